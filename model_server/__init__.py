@@ -1,0 +1,1 @@
+"""The model, the plan pipeline, the command line and the job server."""
