@@ -1,0 +1,1 @@
+"""The shapes of what a house is made of."""

@@ -1,0 +1,48 @@
+"""Floors, ceilings, the slab under a storey, and the volumes of a massing model."""
+
+from ..geometry.fill import fill
+from ..geometry.loops import Loop, reversed_loops
+from ..geometry.offset import offset, without_repeats
+from ..geometry.shape import Shape
+from ..plan import Room
+from ..style import SLAB
+
+_SEAM = 0.015  # keeps the faces of neighbouring volumes apart
+_OPEN_AIR_VOLUME = 0.3
+
+
+def floor(room: Room, polygon: Loop) -> Shape:
+    """Reaches the walls' lines, so that floors meet in the doorways."""
+    shape, faces = Shape(), fill([polygon])
+    shape.level(faces, 0.0, f"floor_{room.type}")
+    shape.solid(faces, -SLAB / 2, 0.0)
+    return shape
+
+
+def ceiling(polygon: Loop, height: float) -> Shape:
+    shape, faces = Shape(), fill([polygon])
+    shape.level(faces, height, "ceiling", up=False)
+    shape.solid(faces, height, height + SLAB / 2)
+    return shape
+
+
+def slab(footprint: list[Loop], reach: float, thickness: float) -> Shape:
+    """The edge and underside of a storey's floors. Its rim is the threshold of the outer doors."""
+    shape = Shape()
+    rim, _ = offset(footprint, reach)
+    shape.solid(shape.band(footprint, rim, 0.0, "slab"), -thickness, 0.0)
+    shape.walls(rim, -thickness, 0.0, "slab")
+    shape.level(fill(rim), -thickness, "slab", up=False)
+    return shape
+
+
+def volume(room: Room, height: float) -> Shape:
+    shape, surface = Shape(), f"volume_{room.type}"
+    loops = [without_repeats(loop) for loop in offset([room.polygon], _SEAM)[0]]
+    top = _OPEN_AIR_VOLUME if room.open_air else height - _SEAM
+    faces = fill(loops)
+    shape.walls(reversed_loops(loops), 0.0, top, surface)
+    shape.level(faces, top, surface)
+    shape.level(faces, 0.0, surface, up=False)
+    shape.solid(faces, 0.0, top)
+    return shape

@@ -1,0 +1,84 @@
+"""A mesh under construction: flat sheets of faces, and the convex solids that stand in for it in collisions."""
+
+from dataclasses import dataclass, field
+
+from .loops import Loop, sides
+
+Point3 = tuple[float, float, float]
+Face = list[Point3]
+
+SMALLEST = 1e-4  # an edge shorter than this is no edge
+
+
+def lifted(loop: Loop, height: float) -> Face:
+    return [(point.real, point.imag, height) for point in loop]
+
+
+def upright(start: complex, end: complex, low: float, high: float) -> Face:
+    """A vertical quad that looks to the left of its line."""
+    return [
+        (end.real, end.imag, low),
+        (start.real, start.imag, low),
+        (start.real, start.imag, high),
+        (end.real, end.imag, high),
+    ]
+
+
+def rectangle(corner: complex, opposite: complex) -> Loop:
+    left, right = sorted((corner.real, opposite.real))
+    near, far = sorted((corner.imag, opposite.imag))
+    return [complex(left, near), complex(right, near), complex(right, far), complex(left, far)]
+
+
+def _distinct(loop: Loop) -> Loop:
+    return [point for point, following in sides(loop) if abs(following - point) > SMALLEST]
+
+
+@dataclass
+class Shape:
+    sheets: list[tuple[str, list[Face]]] = field(default_factory=list)  # surface name, faces in one plane
+    hulls: list[tuple[Face, float]] = field(default_factory=list)  # a convex top, and how far down it reaches
+
+    def sheet(self, faces: list[Face], surface: str) -> None:
+        if faces:
+            self.sheets.append((surface, faces))
+
+    def level(self, faces: list[Loop], height: float, surface: str, up: bool = True) -> None:
+        """Horizontal faces, given counter-clockwise."""
+        loops = [loop for loop in map(_distinct, faces) if len(loop) > 2]
+        self.sheet([lifted(loop if up else loop[::-1], height) for loop in loops], surface)
+
+    def wall(self, start: complex, end: complex, low: float, high: float, surface: str) -> None:
+        if abs(end - start) > SMALLEST:
+            self.sheets.append((surface, [upright(start, end, low, high)]))
+
+    def walls(self, loops: list[Loop], low: float, high: float, surface: str) -> None:
+        """Vertical faces that look to the left of the loops."""
+        for loop in loops:
+            for start, end in sides(loop):
+                self.wall(start, end, low, high, surface)
+
+    def band(self, right: list[Loop], left: list[Loop], height: float, surface: str) -> list[Loop]:
+        """The top of the strip between loops and their offsets. Returns its faces."""
+        pairs = [pair for loops in zip(right, left, strict=True) for pair in zip(*map(sides, loops), strict=True)]
+        faces = [[start, end, left_end, left_start] for (start, end), (left_start, left_end) in pairs]
+        for face in faces:
+            self.level([face], height, surface)
+        return faces
+
+    def box(self, base: Loop, low: float, high: float, surface: str) -> None:
+        self.walls([base[::-1]], low, high, surface)
+        self.level([base], high, surface)
+        self.level([base], low, surface, up=False)
+
+    def solid(self, bases: list[Loop], low: float, high: float) -> None:
+        """Collision over convex bases."""
+        self.hulls += [(lifted(base, high), high - low) for base in map(_distinct, bases) if len(base) > 2]
+
+    def hull_shapes(self) -> list["Shape"]:
+        shapes = []
+        for top, depth in self.hulls:
+            bottom = [(x, y, z - depth) for x, y, z in top]
+            flanks = [[top[k], top[k - 1], bottom[k - 1], bottom[k]] for k in range(len(top))]
+            shapes.append(Shape([("collision", [face]) for face in (top, bottom[::-1], *flanks)]))
+        return shapes

@@ -1,0 +1,46 @@
+"""The script behind `housediffusion build`. It reads an order, writes the house, and answers with any refusal."""
+
+import importlib.util
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+_OLDEST_BLENDER = (4, 2, 0)
+
+
+def _builder() -> Any:
+    """This folder as a package, without the rest of the add-on or a change to `sys.path`."""
+    spec: Any = importlib.util.spec_from_file_location("housediffusion_house", Path(__file__).with_name("__init__.py"))
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _build(order: dict[str, Any]) -> str | None:
+    house = _builder()
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    house.register()
+    try:
+        plan = json.loads(Path(order["plan"]).read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        return f"The plan cannot be read: {error}."
+    try:
+        root = house.new_root(bpy.context, "House")
+        house.configure(root, **order["settings"])
+        house.show_plan(root, plan)
+        house.export_house(bpy.context, root, Path(order["out"]))
+    except house.HouseError as error:
+        return str(error)
+    return None
+
+
+if __name__ == "__main__":
+    if tuple(bpy.app.version) < _OLDEST_BLENDER:
+        sys.exit(f"Blender {bpy.app.version_string} is too old; install 4.2 or later.")
+    _order = json.loads(Path(sys.argv[-1]).read_text(encoding="utf-8"))
+    Path(_order["answer"]).write_text(json.dumps(_build(_order)), encoding="utf-8")
+    os._exit(0)  # Blender 4.2 crashes in its own clean-up after a glTF export

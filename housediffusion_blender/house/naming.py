@@ -1,0 +1,40 @@
+"""Object names that stay the same between exports and mean nothing special to an engine."""
+
+import re
+import zlib
+
+_LONGEST = 18  # bytes: a door's name holds two rooms, and Blender 4 keeps 63 bytes
+_RESERVED_WORDS = (
+    "noimp col convcol occ navmesh vehicle wheel rigid loop cycle alpha vcol "  # Godot
+    "ucx ubx usp ucp mcdcx socket lod "  # Unreal and Unity
+    "leaf glass furniture"  # what is not fixed structure
+)
+_RESERVED = re.compile(rf"(?<![a-z])({'|'.join(_RESERVED_WORDS.split())})(?![a-z])|(col|occ)(?=only)")
+
+
+def safe_name(text: str) -> str:
+    """The text itself where that is safe, else a likeness of it with a checksum."""
+    name = _defused("_".join(re.findall(r"[^\W_]+", text.lower())))
+    if name and name == text and len(name.encode()) <= _LONGEST:
+        return name
+    checksum = zlib.crc32(text.encode(errors="surrogatepass")) % 10_000
+    return f"{_defused(name.encode()[: _LONGEST - 6].decode(errors='ignore')).rstrip('_') or 'room'}_{checksum:04}"
+
+
+def _defused(name: str) -> str:
+    return _RESERVED.sub(r"\g<0>x", name)
+
+
+class Names:
+    """Hands out each name once, numbering the repeats."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def claim(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while name in self._taken:
+            number += 1
+            name = f"{wanted}_{number}"
+        self._taken.add(name)
+        return name

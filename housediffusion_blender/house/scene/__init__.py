@@ -1,0 +1,1 @@
+"""A house as Blender data: its root, settings, objects and materials."""

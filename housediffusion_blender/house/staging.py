@@ -1,0 +1,128 @@
+"""A throwaway scene that holds a copy of one house as an engine wants it: whole, at the origin, with collision."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from .geometry.buffers import buffers
+from .naming import Names
+from .parts import Part
+from .scene.meshes import write_mesh
+from .scene.records import PREFIX, record_of
+from .scene.roots import units_per_metre
+from .scene.sync import built_objects
+from .scene.tree import Object, descendants, matrix_under
+
+
+class Stage:
+    def __init__(self, units: float) -> None:
+        self.units = units  # to the metre
+        self.scene: Any = bpy.data.scenes.new("house")
+        self.scene.unit_settings.scale_length = 1 / units
+        self.made: list[Any] = [self.scene]
+        self.displaced: list[tuple[Any, str]] = []
+        self.names = Names()
+
+    def give_name(self, block: Any, name: str, siblings: Any) -> None:
+        """Names a block exactly; whatever has that name steps aside until the stage is struck."""
+        holder = siblings.get((name, None))
+        if holder and holder != block:
+            self.displaced.append((holder, name))
+            holder.name = f"~{name}"
+        block.name = name
+
+    def add(self, obj: Object, name: str, own_mesh: bool) -> None:
+        self.made += [obj, obj.data] if own_mesh else [obj]
+        self.give_name(obj, self.names.claim(name), bpy.data.objects)
+        if own_mesh:
+            self.give_name(obj.data, obj.name, bpy.data.meshes)
+        self.scene.collection.objects.link(obj)
+
+    def strike(self) -> None:
+        names = [(holder, name) for holder, name in self.displaced if holder not in self.made]
+        bpy.data.batch_remove(self.made)
+        for holder, name in names:
+            holder.name = name
+
+
+@contextmanager
+def staged(root: Object, parts: list[Part], units: float, suffix: str) -> Iterator[Any]:
+    """The scene to write into a file with that suffix, in `units` to the metre."""
+    stage = Stage(units)
+    try:
+        stage.give_name(stage.scene, "house", bpy.data.scenes)
+        _copy_house(stage, root, {part.name: part for part in parts}, suffix)
+        yield stage.scene
+    finally:
+        stage.strike()
+
+
+def _copy_house(stage: Stage, root: Object, parts: dict[str, Part], suffix: str) -> None:
+    preset = root.housediffusion_house.preset if suffix != ".obj" else "real"  # OBJ carries no collision
+    resize = Matrix.Scale(stage.units / units_per_metre(root), 4)
+    part_of = {obj: parts[name] for name, (obj, _) in built_objects(root).items() if name in parts}
+    name_of = {obj: name for name, (obj, _) in built_objects(root).items()} | {root: "house"}
+    copies: dict[Object, tuple[Object, Matrix]] = {}
+    for source in [root, *descendants(root)]:
+        if not source.users_collection:
+            continue
+        if source.mode == "EDIT":
+            source.update_from_editmode()
+        copy, part = source.copy(), part_of.get(source)
+        place = resize @ matrix_under(root, source)
+        # Modifiers work in the object's own units, so such an object keeps those and is scaled instead.
+        own_mesh = source.type == "MESH" and not source.modifiers and (part is not None or resize != Matrix())
+        if own_mesh:
+            copy.data = source.data.copy()
+            copy.data.transform(resize, shape_keys=True)
+        if own_mesh or (source.type == "EMPTY" and source.instance_type == "NONE"):
+            place = place @ resize.inverted()
+        copy.parent, frame = copies.get(source.parent, (None, Matrix()))
+        copy.matrix_parent_inverse, copy.matrix_basis = Matrix(), frame.inverted_safe() @ place
+        copy.hide_viewport = copy.hide_render = copy.hide_select = False
+        if source == root:
+            copy.constraints.clear()
+            copy.animation_data_clear()
+        copies[source] = copy, place
+        solid = bool(part and part.shape and part.shape.hulls)
+        name = name_of.get(source, source.name)
+        stage.add(copy, f"{name}-col" if solid and preset == "godot" else name, own_mesh)
+        if part and solid and preset == "unreal":
+            _add_hulls(
+                stage, copy, part, frame.inverted_safe() @ resize @ matrix_under(root, source) @ resize.inverted()
+            )
+        if solid and preset == "unity":
+            copy["collider"] = "mesh"
+        _prepare_properties(copy, suffix)
+    for copy, _ in copies.values():
+        for modifier in copy.modifiers:
+            if getattr(modifier, "object", None) in copies:
+                modifier.object = copies[modifier.object][0]
+    if suffix == ".blend":
+        copies[root][0].housediffusion_house.cutaway = False
+
+
+def _add_hulls(stage: Stage, owner: Object, part: Part, place: Matrix) -> None:
+    for number, shape in enumerate(part.shape.hull_shapes() if part.shape else []):
+        name = f"UCX_{owner.name}_{number:02}"
+        hull = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+        stage.add(hull, name, own_mesh=True)
+        write_mesh(hull.data, buffers(shape), part.origin, stage.units)
+        hull.parent, hull.matrix_basis, hull.display_type = owner.parent, place, "WIRE"
+
+
+def _prepare_properties(copy: Object, suffix: str) -> None:
+    """A .blend stays a live house; other formats lose the add-on's bookkeeping, and FBX gets lists as JSON."""
+    if suffix == ".blend":
+        return
+    record = record_of(copy)
+    if record and suffix == ".fbx":
+        for key, value in json.loads(record.properties).items():
+            if isinstance(value, list) and not isinstance(copy.get(key, ""), str):
+                copy[key] = json.dumps(list(copy[key]), ensure_ascii=False)
+    for key in [key for key in copy.keys() if key.startswith(PREFIX)]:  # noqa: SIM118
+        del copy[key]

@@ -1,0 +1,127 @@
+"""Where the walls of one storey stand. Every wall is seen as two sides, each facing a room or the open air."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from .geometry.loops import Loop, Segment, all_sides, distance, dot, sides, simplified, unit
+from .geometry.network import chains, outline
+from .geometry.offset import offset
+from .plan import TOLERANCE, Room
+from .style import SLAB, Style
+
+LOWEST_CEILING = 1.6
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A hole through a wall, between two points of its line in the plan."""
+
+    start: complex
+    end: complex
+    low: float
+    high: float
+
+
+@dataclass(eq=False)
+class WallSide:
+    """One side of a straight wall: its line in the plan, and its face `depth` to the left of that."""
+
+    start: complex
+    end: complex
+    face: Segment
+    depth: float
+    cuts: list[Cut] = field(default_factory=list)
+
+    @property
+    def direction(self) -> complex:
+        return unit(self.end - self.start)
+
+    def along(self, point: complex) -> float:
+        return dot(point - self.start, self.direction)
+
+    def on_face(self, point: complex) -> complex:
+        """The point of the face that is opposite a point of the line."""
+        found = self.start + self.direction * complex(self.along(point), self.depth)
+        return next((end for end in self.face if abs(end - found) < TOLERANCE), found)
+
+    def spans(self) -> list[tuple[complex, complex, Cut]]:
+        """Each cut with its two ends, in order along this side."""
+        spans = [
+            (cut.start, cut.end, cut) if self.along(cut.start) < self.along(cut.end) else (cut.end, cut.start, cut)
+            for cut in self.cuts
+        ]
+        return sorted(spans, key=lambda span: self.along(span[0]))
+
+
+Ring = list[WallSide]
+
+
+@dataclass(frozen=True)
+class Storey:
+    rooms: dict[str, Room]
+    floors: dict[str, Loop]
+    rings: dict[str, Ring]  # around each indoor room
+    facade: list[Ring]  # clockwise around the indoor rooms
+    footprint: list[Loop]  # clockwise around all rooms
+    railings: list[Segment]
+    ceilings: dict[str, float]
+    wall_height: float
+
+
+def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
+    edges = room_edges(rooms)
+    indoors = [room for room in rooms if not room.open_air]
+    floors = {room.id: simplified([start for start, _ in edges[room.id]], 1e-4) for room in rooms}
+    walls = [(end, start) for room in indoors for start, end in edges[room.id]]
+    taken = set(walls)
+    railings = []
+    for start, end in (edge for room in rooms if room.open_air for edge in edges[room.id]):
+        if (start, end) not in taken:
+            railings.append((start, end))
+            taken.add((end, start))
+
+    # A ceiling above the storey's own lifts the roof, which only the topmost storey can do.
+    usual = style.storey_height - SLAB
+    ceilings = {room.id: max(room.ceiling_height or usual, LOWEST_CEILING) for room in indoors}
+    wall_height = max([usual, *ceilings.values()]) if topmost else usual
+    return Storey(
+        rooms={room.id: room for room in rooms},
+        floors=floors,
+        rings={r.id: _rings([simplified(floors[r.id], TOLERANCE)], style.inner_depth)[0] for r in indoors},
+        facade=_rings(outline(walls, TOLERANCE), style.outer_depth) if indoors else [],
+        footprint=footprint(edges),
+        railings=railings,
+        ceilings={name: min(height, wall_height) for name, height in ceilings.items()},
+        wall_height=wall_height,
+    )
+
+
+def room_edges(rooms: list[Room]) -> dict[str, list[Segment]]:
+    """Each room's boundary, split wherever another wall meets it."""
+    found = iter(chains(all_sides(room.polygon for room in rooms), TOLERANCE))
+    return {room.id: [edge for _ in room.polygon for edge in pairwise(next(found))] for room in rooms}
+
+
+def footprint(edges: dict[str, list[Segment]]) -> list[Loop]:
+    return outline([(end, start) for boundary in edges.values() for start, end in boundary], TOLERANCE)
+
+
+def _rings(loops: list[Loop], wanted_depth: float) -> list[Ring]:
+    moved, depth = offset(loops, wanted_depth)
+    return [
+        [WallSide(*line, face, depth) for line, face in zip(sides(loop), sides(faces), strict=True)]
+        for loop, faces in zip(loops, moved, strict=True)
+    ]
+
+
+def line_loop(ring: Ring) -> Loop:
+    return [side.start for side in ring]
+
+
+def face_loop(ring: Ring) -> Loop:
+    return [side.face[0] for side in ring]
+
+
+def nearest_side(candidates: list[WallSide], point: complex) -> WallSide | None:
+    """The side on whose line a point lies."""
+    return next((side for side in candidates if distance(point, side.start, side.end) < 3 * TOLERANCE), None)

@@ -1,0 +1,89 @@
+"""How a plan is built: its look and sizes in metres, and each engine's preset."""
+
+from dataclasses import dataclass
+
+LOOKS = {
+    "massing": "A coloured volume for each room",
+    "blockout": "Walls and openings with a metre grid",
+    "finished": "Doors, glazed windows, skirting and railings, with materials by room",
+}
+ROOFS = {
+    "flat": "A flat roof behind a parapet",
+    "hipped": "Slopes down to every wall",
+    "gabled": "Like hipped, with a gable wherever a ridge ends at a wall",
+}
+LIMITS = {
+    "scale": (0.25, 20.0),
+    "storey_height": (2.0, 30.0),
+    "inner_wall": (0.04, 1.0),
+    "outer_wall": (0.04, 1.5),
+    "door_width": (0.5, 5.0),
+    "door_height": (1.5, 10.0),
+    "window_scale": (0.2, 3.0),
+    "window_height": (0.3, 10.0),
+    "roof_pitch": (5.0, 60.0),
+    "eaves": (0.0, 2.0),
+    "leaf_angle": (0.0, 90.0),
+    "grid": (0.0, 2.0),
+}
+FINEST_GRID = 0.25
+SLAB = 0.2  # from a ceiling to the floor above it
+
+
+@dataclass(frozen=True)
+class Style:
+    look: str = "finished"
+    scale: float = 1.0
+    storey_height: float = 2.8
+    inner_wall: float = 0.12
+    outer_wall: float = 0.22
+    door_width: float = 0.8  # narrower doors are widened to this
+    door_height: float = 2.1  # windows end at the same height
+    window_scale: float = 1.0
+    window_height: float = 1.25
+    roof: str = "hipped"
+    roof_pitch: float = 30.0
+    eaves: float = 0.3
+    leaf_angle: float = 75.0
+    grid: float = 0.0
+
+    @property
+    def inner_depth(self) -> float:
+        """From a wall's line in the plan to its face in a room."""
+        return self.inner_wall / 2
+
+    @property
+    def outer_depth(self) -> float:
+        """From a wall's line to its face in the open air. Outer walls thicken outwards, so rooms have no steps."""
+        return max(self.outer_wall - self.inner_depth, 0.02)
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: str
+    style: Style
+    units_per_metre: float = 1.0  # in FBX and OBJ; glTF is always in metres with Y up
+    up_axis: str = "Y"
+
+
+def _level(scale: float, door_width: float, door_height: float) -> Style:
+    return Style(
+        look="blockout",
+        scale=scale,
+        storey_height=3.0 + SLAB,
+        inner_wall=0.2,
+        outer_wall=0.2,
+        door_width=door_width,
+        door_height=door_height,
+        window_height=door_height - 1.0,
+        roof="flat",
+    )
+
+
+# Doors are as wide as the engine's default navigation agent needs once the walls are turned into voxels.
+PRESETS = {
+    "real": Preset("Real", Style()),
+    "godot": Preset("Godot", _level(2.0, 1.7, 2.5)),
+    "unity": Preset("Unity", _level(2.0, 1.5, 2.5)),
+    "unreal": Preset("Unreal", _level(1.5, 1.3, 2.2), units_per_metre=100.0, up_axis="Z"),
+}
