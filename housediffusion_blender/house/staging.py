@@ -56,6 +56,7 @@ def staged(root: Object, parts: list[Part], units: float, suffix: str) -> Iterat
     try:
         stage.give_name(stage.scene, "house", bpy.data.scenes)
         _copy_house(stage, root, {part.name: part for part in parts}, suffix)
+        stage.scene.view_layers[0].update()
         yield stage.scene
     finally:
         stage.strike()
