@@ -3,6 +3,8 @@
 Outside `scene`, `staging`, `export`, `batch` and `operators`, the code only computes and leaves Blender's data alone.
 """
 
+from typing import Any
+
 import bpy
 
 from . import batch, operators
@@ -28,21 +30,20 @@ __all__ = [
 ]
 
 _CLASSES = (HouseDiffusionRoomSettings, HouseDiffusionHouseSettings, *operators.CLASSES)
-_POINTERS = (
-    (bpy.types.Object, "housediffusion_house", HouseDiffusionHouseSettings),
-    (bpy.types.Scene, "housediffusion_last_root", bpy.types.Object),
-)
 
 
 def register() -> None:
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
-    for owner, name, target in _POINTERS:
-        setattr(owner, name, bpy.props.PointerProperty(type=target))
+    types: Any = bpy.types
+    props: Any = bpy.props
+    types.Object.housediffusion_house = props.PointerProperty(type=HouseDiffusionHouseSettings)
+    # A name, since a pointer would keep a deleted house in the file.
+    types.Scene.housediffusion_last_root = props.StringProperty(options={"HIDDEN"})
 
 
 def unregister() -> None:
-    for owner, name, _ in _POINTERS:
-        delattr(owner, name)
+    types: Any = bpy.types
+    del types.Object.housediffusion_house, types.Scene.housediffusion_last_root
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)

@@ -11,6 +11,7 @@ from itertools import combinations
 
 from .errors import HouseError
 from .geometry.loops import Loop, Segment, area, distance, dot, is_simple, sides, simplified, unit
+from .geometry.offset import offset
 from .openings import fitted
 from .plan import TOLERANCE, Link, Plan
 from .storey import footprint, room_edges
@@ -67,8 +68,8 @@ def snapped(plan: Plan, cell: float, scale: float) -> Plan:
 
     x_axis, y_axis = _Axis(cell), _Axis(cell)
 
-    def keep_apart(first: Segment, second: Segment, most: float, least: float = 0.0) -> None:
-        """Holds the gap between two sides, up to `most`, along the axis on which it is wider."""
+    def keep_apart(first: Segment, second: Segment, *widths: float) -> None:
+        """Holds the first of the widths that the gap between two sides has, along the axis on which it is wider."""
         options = [
             (min(map(read, b)) - max(map(read, a)), max(map(read, a)), min(map(read, b)), axis)
             for read, axis in ((lambda p: p.real, x_axis), (lambda p: p.imag, y_axis))
@@ -76,7 +77,7 @@ def snapped(plan: Plan, cell: float, scale: float) -> Plan:
         ]
         gap, low, high, axis = max(options, key=lambda option: option[0])
         if gap > TOLERANCE:
-            axis.keep_apart(low, high, min(gap, most) if gap > most - TOLERANCE or not least else min(gap, least))
+            axis.keep_apart(low, high, next((width for width in widths if gap > width - TOLERANCE), gap))
 
     for loop in [*(simplified(boundary, TOLERANCE) for boundary in boundaries.values()), *outlines]:
         for start, end in sides(loop):
@@ -93,7 +94,7 @@ def snapped(plan: Plan, cell: float, scale: float) -> Plan:
         ys = y_axis.places({point.imag for point in points}, growth)
         moved = {point: complex(xs[point.real], ys[point.imag]) for point in points}
         rooms = [replace(r, polygon=simplified([moved[p] for p in boundaries[r.id]], 1e-6)) for r in plan.rooms]
-        if all(len(room.polygon) > 2 and area(room.polygon) > 0 and is_simple([room.polygon]) for room in rooms):
+        if all(_is_as_sound(new.polygon, old.polygon) for new, old in zip(rooms, plan.rooms, strict=True)):
             break
     else:
         raise HouseError(f"The plan's slanted walls cross on a grid of {cell:g} m. Choose a finer grid.")
@@ -102,6 +103,14 @@ def snapped(plan: Plan, cell: float, scale: float) -> Plan:
     for (_, wall), links in on_wall.items():
         placed |= _replaced(links, wall, (moved[wall[0]], moved[wall[1]]), cell, scale)
     return Plan(rooms, [placed.get(id(link), link) for link in plan.links if id(link) in placed or not link.segment])
+
+
+def _is_as_sound(polygon: Loop, before: Loop) -> bool:
+    """Whether a room is still a room, with no passage that has shrunk below the least width."""
+    if len(polygon) < 3 or area(polygon) <= 0 or not is_simple([polygon]):
+        return False
+    half = _PASSAGE / 2 - TOLERANCE
+    return offset([polygon], half)[1] >= 0.999 * offset([before], half)[1]
 
 
 def _middle(link: Link) -> complex:

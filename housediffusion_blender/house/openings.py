@@ -55,7 +55,6 @@ class Opening:
 
 def cut_openings(storey: Storey, links: list[Link], style: Style) -> list[Opening]:
     """Cuts the links into the storey's walls. A window that finds no room is left out."""
-    facade = [side for ring in storey.facade for side in ring]
     by_wall: dict[tuple[WallSide, WallSide], list[tuple[Link, Segment]]] = defaultdict(list)
     openings = []
     for link in links:
@@ -66,7 +65,7 @@ def cut_openings(storey: Storey, links: list[Link], style: Style) -> list[Openin
             openings.append(_gate(storey, link, link.segment, style))
             continue
         middle = sum(link.segment) / 2
-        near, far = nearest_side(storey.rings[room], middle), nearest_side(storey.rings.get(beyond, facade), middle)
+        near, far = nearest_side(storey.rings[room], middle), nearest_side(storey.sides_facing(beyond), middle)
         if not (near and far):
             raise _off_the_wall(link)
         by_wall[near, far].append((link, link.segment))
@@ -103,8 +102,8 @@ def _gate(storey: Storey, link: Link, segment: Segment, style: Style) -> Opening
     if not line:
         raise _off_the_wall(link)
     start, end = sorted(map(line.along, segment))
-    low, high = _widened((start, end), max(end - start, style.door_width), (0.0, line.along(line.end)))
-    cut = Cut(line.start + low * line.direction, line.start + high * line.direction, 0.0, style.door_height)
+    low, high = _widened((start, end), max(end - start, style.least_door(line.direction)), (0.0, line.along(line.end)))
+    cut = Cut(line.at(low), line.at(high), 0.0, style.door_height)
     return Opening(link, room, beyond, cut, None)
 
 
@@ -135,12 +134,12 @@ def _cut_wall(
             reach = max(width - (wanted[1] - wanted[0]), 0.0) / 2
             low, high = _widened((wanted[0] - reach, wanted[1] + reach), width, free)
         else:
-            low, high = _widened(wanted, max(width, style.door_width), free)
+            low, high = _widened(wanted, max(width, style.least_door(near.direction)), free)
         if high - low < _NARROWEST[link.kind]:
             continue
         blocked.append((low - _PIER, high + _PIER))
         room, beyond = _rooms(storey, link)
-        cut = Cut(*(near.start + at * near.direction for at in (low, high)), *_heights(storey, link, style))  # type: ignore[call-arg]
+        cut = Cut(near.at(low), near.at(high), *_heights(storey, link, style))
         near.cuts.append(cut)
         far.cuts.append(cut)
         openings.append(Opening(link, room, beyond, cut, (near.depth, far.depth)))

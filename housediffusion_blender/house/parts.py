@@ -93,8 +93,8 @@ class _Assembly:
         if storey.facade:
             self.add(Part(f"{name}_roof", name, roof(storey, style, topmost), overhead=True))
         thickness = SLAB if lowest else SLAB / 2
+        self.add(Part(f"{name}_slab", name, slabs.slab(storey.footprint, style.outer_depth, thickness, massing)))
         if not massing:
-            self.add(Part(f"{name}_slab", name, slabs.slab(storey.footprint, style.outer_depth, thickness)))
             self.add_shell(storey, openings, name)
 
     def add_shell(self, storey: Storey, openings: list[Opening], parent: str) -> None:
@@ -128,7 +128,7 @@ class _Assembly:
             self.add(Part(f"{name}_{role}", marker, shape, origin=middle, overhead=role == "ceiling"))
 
         if self.style.look == "massing":
-            add_mesh("volume", slabs.volume(room, storey.ceilings.get(room.id, 0.0)))
+            add_mesh("volume", slabs.volume(room, storey.wall_height))
             return
         add_mesh("floor", slabs.floor(room, storey.floors[room.id]))
         if ring := storey.rings.get(room.id):
@@ -182,8 +182,8 @@ class _Assembly:
                 marker,
                 joinery.leaf(leaf.width, door.cut.high, -leaf.turn),
                 location=(hinge.real, hinge.imag, 0.0),
-                turn=shut + leaf.turn * math.radians(self.style.leaf_angle),
-                properties={"opens_into": leaf.room, "shut_angle": math.degrees(shut), "swing": 90 * leaf.turn},
+                turn=shut + leaf.turn * math.radians(min(self.style.leaf_angle, leaf.swing)),
+                properties={"opens_into": leaf.room, "shut_angle": math.degrees(shut), "swing": leaf.turn * leaf.swing},
             )
         )
 

@@ -12,7 +12,7 @@ from .geometry.buffers import buffers
 from .naming import Names
 from .parts import Part
 from .scene.meshes import write_mesh
-from .scene.records import PREFIX, record_of
+from .scene.records import PREFIX, Record, record_of
 from .scene.roots import units_per_metre
 from .scene.sync import built_objects
 from .scene.tree import Object, descendants, matrix_under
@@ -65,65 +65,74 @@ def staged(root: Object, parts: list[Part], units: float, suffix: str) -> Iterat
 def _copy_house(stage: Stage, root: Object, parts: dict[str, Part], suffix: str) -> None:
     preset = root.housediffusion_house.preset if suffix != ".obj" else "real"  # OBJ carries no collision
     resize = Matrix.Scale(stage.units / units_per_metre(root), 4)
-    part_of = {obj: parts[name] for name, (obj, _) in built_objects(root).items() if name in parts}
     name_of = {obj: name for name, (obj, _) in built_objects(root).items()} | {root: "house"}
+    in_scene = {root, *(obj for scene in root.users_scene for obj in scene.objects)}
     copies: dict[Object, tuple[Object, Matrix]] = {}
-    for source in [root, *descendants(root)]:
-        if not source.users_collection:
-            continue
-        if source.mode == "EDIT":
-            source.update_from_editmode()
-        copy, part = source.copy(), part_of.get(source)
-        place = resize @ matrix_under(root, source)
-        # Modifiers work in the object's own units, so such an object keeps those and is scaled instead.
-        own_mesh = source.type == "MESH" and not source.modifiers and (part is not None or resize != Matrix())
-        if own_mesh:
-            copy.data = source.data.copy()
-            copy.data.transform(resize, shape_keys=True)
-        if own_mesh or (source.type == "EMPTY" and source.instance_type == "NONE"):
-            place = place @ resize.inverted()
+    for source in filter(in_scene.__contains__, [root, *descendants(root)]):
+        part = parts.get(name_of.get(source, ""))
+        copy, resized = _copy(source, resize, own_mesh=part is not None or resize != Matrix())
+        scaled = resize @ matrix_under(root, source)
+        rigid = scaled @ resize.inverted()
+        place = rigid if resized else scaled
         copy.parent, frame = copies.get(source.parent, (None, Matrix()))
         copy.matrix_parent_inverse, copy.matrix_basis = Matrix(), frame.inverted_safe() @ place
-        copy.hide_viewport = copy.hide_render = copy.hide_select = False
-        if source == root:
-            copy.constraints.clear()
-            copy.animation_data_clear()
         copies[source] = copy, place
+
         solid = bool(part and part.shape and part.shape.hulls)
         name = name_of.get(source, source.name)
-        stage.add(copy, f"{name}-col" if solid and preset == "godot" else name, own_mesh)
-        if part and solid and preset == "unreal":
-            _add_hulls(
-                stage, copy, part, frame.inverted_safe() @ resize @ matrix_under(root, source) @ resize.inverted()
-            )
+        stage.add(copy, f"{name}-col" if solid and preset == "godot" else name, own_mesh=copy.data != source.data)
+        if part and preset == "unreal":
+            _add_hulls(stage, copy, part, frame.inverted_safe() @ rigid, live=suffix == ".blend")
         if solid and preset == "unity":
             copy["collider"] = "mesh"
-        _prepare_properties(copy, suffix)
+        if suffix != ".blend":  # which stays a live house
+            _prepare_properties(copy, suffix)
+
     for copy, _ in copies.values():
         for modifier in copy.modifiers:
             if getattr(modifier, "object", None) in copies:
                 modifier.object = copies[modifier.object][0]
+    top = copies[root][0]
+    top.constraints.clear()
+    top.animation_data_clear()
     if suffix == ".blend":
-        copies[root][0].housediffusion_house.cutaway = False
+        top.housediffusion_house.cutaway = False
 
 
-def _add_hulls(stage: Stage, owner: Object, part: Part, place: Matrix) -> None:
+def _copy(source: Object, resize: Matrix, own_mesh: bool) -> tuple[Object, bool]:
+    """A visible copy, and whether it is in the stage's units. Modifiers need the old ones, and get a scale instead."""
+    if source.mode == "EDIT":
+        source.update_from_editmode()
+    copy = source.copy()
+    copy.hide_viewport = copy.hide_render = copy.hide_select = False
+    if own_mesh and source.type == "MESH" and not source.modifiers:
+        copy.data = source.data.copy()
+        copy.data.transform(resize, shape_keys=True)
+        return copy, True
+    return copy, source.type == "EMPTY" and source.instance_type == "NONE"
+
+
+def _add_hulls(stage: Stage, owner: Object, part: Part, place: Matrix, live: bool) -> None:
     for number, shape in enumerate(part.shape.hull_shapes() if part.shape else []):
         name = f"UCX_{owner.name}_{number:02}"
         hull = bpy.data.objects.new(name, bpy.data.meshes.new(name))
         stage.add(hull, name, own_mesh=True)
         write_mesh(hull.data, buffers(shape), part.origin, stage.units)
-        hull.parent, hull.matrix_basis, hull.display_type = owner.parent, place, "WIRE"
+        hull.parent, hull.matrix_basis = owner.parent, place
+        if live:  # the next rebuild clears it away, since it would no longer fit
+            hull.display_type = "WIRE"
+            Record(name, name).save(hull)
 
 
 def _prepare_properties(copy: Object, suffix: str) -> None:
-    """A .blend stays a live house; other formats lose the add-on's bookkeeping, and FBX gets lists as JSON."""
-    if suffix == ".blend":
-        return
+    """Drops the add-on's bookkeeping. FBX has no lists, so it gets them as JSON."""
     record = record_of(copy)
     if record and suffix == ".fbx":
         for key, value in json.loads(record.properties).items():
             if isinstance(value, list) and not isinstance(copy.get(key, ""), str):
                 copy[key] = json.dumps(list(copy[key]), ensure_ascii=False)
+    for name in copy.bl_rna.properties.keys():  # noqa: SIM118
+        if name.startswith(PREFIX):
+            copy.property_unset(name)
     for key in [key for key in copy.keys() if key.startswith(PREFIX)]:  # noqa: SIM118
         del copy[key]

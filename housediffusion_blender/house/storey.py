@@ -39,6 +39,9 @@ class WallSide:
     def along(self, point: complex) -> float:
         return dot(point - self.start, self.direction)
 
+    def at(self, length: float) -> complex:
+        return self.start + length * self.direction
+
     def on_face(self, point: complex) -> complex:
         """The point of the face that is opposite a point of the line."""
         found = self.start + self.direction * complex(self.along(point), self.depth)
@@ -66,6 +69,10 @@ class Storey:
     railings: list[Segment]
     ceilings: dict[str, float]
     wall_height: float
+
+    def sides_facing(self, room: str) -> list[WallSide]:
+        """The sides around an indoor room, or all that face the open air."""
+        return self.rings.get(room) or [side for ring in self.facade for side in ring]
 
 
 def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:

@@ -18,6 +18,7 @@ LIMITS = {
     "inner_wall": (0.04, 1.0),
     "outer_wall": (0.04, 1.5),
     "door_width": (0.5, 5.0),
+    "slant_allowance": (0.0, 0.6),
     "door_height": (1.5, 10.0),
     "window_scale": (0.2, 3.0),
     "window_height": (0.3, 10.0),
@@ -38,6 +39,7 @@ class Style:
     inner_wall: float = 0.12
     outer_wall: float = 0.22
     door_width: float = 0.8  # narrower doors are widened to this
+    slant_allowance: float = 0.0  # and to this much more in a wall that follows neither axis
     door_height: float = 2.1  # windows end at the same height
     window_scale: float = 1.0
     window_height: float = 1.25
@@ -57,6 +59,11 @@ class Style:
         """From a wall's line to its face in the open air. Outer walls thicken outwards, so rooms have no steps."""
         return max(self.outer_wall - self.inner_depth, 0.02)
 
+    def least_door(self, direction: complex) -> float:
+        """The width that a door in a wall of that direction is widened to."""
+        slanted = min(abs(direction.real), abs(direction.imag)) > 0.01
+        return self.door_width + slanted * self.slant_allowance
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -66,7 +73,7 @@ class Preset:
     up_axis: str = "Y"
 
 
-def _level(scale: float, door_width: float, door_height: float) -> Style:
+def _level(scale: float, door_width: float, slant_allowance: float, door_height: float) -> Style:
     return Style(
         look="blockout",
         scale=scale,
@@ -74,6 +81,7 @@ def _level(scale: float, door_width: float, door_height: float) -> Style:
         inner_wall=0.2,
         outer_wall=0.2,
         door_width=door_width,
+        slant_allowance=slant_allowance,
         door_height=door_height,
         window_height=door_height - 1.0,
         roof="flat",
@@ -83,7 +91,7 @@ def _level(scale: float, door_width: float, door_height: float) -> Style:
 # Doors are as wide as the engine's default navigation agent needs once the walls are turned into voxels.
 PRESETS = {
     "real": Preset("Real", Style()),
-    "godot": Preset("Godot", _level(2.0, 1.7, 2.5)),
-    "unity": Preset("Unity", _level(2.0, 1.5, 2.5)),
-    "unreal": Preset("Unreal", _level(1.5, 1.3, 2.2), units_per_metre=100.0, up_axis="Z"),
+    "godot": Preset("Godot", _level(2.0, 1.6, 0.55, 2.5)),
+    "unity": Preset("Unity", _level(2.0, 1.5, 0.2, 2.5)),
+    "unreal": Preset("Unreal", _level(1.5, 1.2, 0.55, 2.2), units_per_metre=100.0, up_axis="Z"),
 }

@@ -59,7 +59,7 @@ class HOUSEDIFFUSION_PT_house_sizes(_HousePanel, bpy.types.Panel):
     def draw_settings(self, layout: Any, settings: Any, _context: Any) -> None:
         _column(layout, settings, "scale", "storey_height")
         _column(layout, settings, "inner_wall", "outer_wall")
-        _column(layout, settings, "door_width", "door_height", "leaf_angle")
+        _column(layout, settings, "door_width", "slant_allowance", "door_height", "leaf_angle")
         _column(layout, settings, "window_scale", "window_height")
         _column(layout, settings, "roof_pitch", "eaves").active = settings.roof != "flat"
 

@@ -41,9 +41,13 @@ def build_house(
             raise BadInput(f"{plan_path}: {refusal}")
 
 
+def _has_bpy() -> bool:
+    spec = importlib.util.find_spec("bpy") if "bpy" not in sys.modules else None
+    return "bpy" in sys.modules or bool(spec and spec.origin)  # a folder of type stubs has no origin
+
+
 def _blender() -> list[str]:
-    """The command that runs a script with `bpy`. Type stubs alone do not count as the module."""
-    module = importlib.util.find_spec("bpy") if "bpy" not in sys.modules else sys.modules["bpy"]
-    if module and getattr(module, "origin", True):
+    """The command that runs a script with `bpy`."""
+    if _has_bpy():
         return [sys.executable, "-P"]
     return [str(find_blender()), "--background", "--factory-startup", "--python-exit-code", "1", "--python"]

@@ -26,20 +26,26 @@ def ceiling(polygon: Loop, height: float) -> Shape:
     return shape
 
 
-def slab(footprint: list[Loop], reach: float, thickness: float) -> Shape:
-    """The edge and underside of a storey's floors. Its rim is the threshold of the outer doors."""
+def slab(footprint: list[Loop], reach: float, thickness: float, closed: bool) -> Shape:
+    """The edge and underside of a storey's floors. Its rim is the threshold of the outer doors.
+
+    It is `closed` with a top of its own where there are no floors.
+    """
     shape = Shape()
     rim, _ = offset(footprint, reach)
-    shape.solid(shape.band(footprint, rim, 0.0, "slab"), -thickness, 0.0)
+    faces = fill(rim)
+    if closed:
+        shape.level(faces, 0.0, "slab")
+    shape.solid(faces if closed else shape.band(footprint, rim, 0.0, "slab"), -thickness, 0.0)
     shape.walls(rim, -thickness, 0.0, "slab")
-    shape.level(fill(rim), -thickness, "slab", up=False)
+    shape.level(faces, -thickness, "slab", up=False)
     return shape
 
 
 def volume(room: Room, height: float) -> Shape:
     shape, surface = Shape(), f"volume_{room.type}"
     loops = [without_repeats(loop) for loop in offset([room.polygon], _SEAM)[0]]
-    top = _OPEN_AIR_VOLUME if room.open_air else height - _SEAM
+    top = _OPEN_AIR_VOLUME if room.open_air else height
     faces = fill(loops)
     shape.walls(reversed_loops(loops), 0.0, top, surface)
     shape.level(faces, top, surface)

@@ -18,7 +18,7 @@ _SHARPEST_MITRE = -0.95  # the cosine of a turn beyond which a strip ends square
 def add_skirting(shape: Shape, ring: Ring) -> None:
     runs: list[Segment] = []
     for side in ring:
-        doorways = [side.on_face(end) for *span, cut in side.spans() if not cut.low for end in span]  # type: ignore[arg-type]
+        doorways = [side.on_face(end) for a, b, cut in side.spans() if not cut.low for end in (a, b)]
         points = [side.face[0], *doorways, side.face[1]]
         runs += [run for run in zip(points[::2], points[1::2], strict=True) if abs(run[1] - run[0]) > 0.03]
     _add_strip(shape, runs, _SKIRTING_DEPTH, 0.0, _SKIRTING_HEIGHT, "trim")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .loops import Loop, all_sides, cross, ends, sides, unit
+from .loops import Loop, all_sides, cross, ends, unit
 from .network import merged
 from .offset import mitre
 
@@ -58,7 +58,7 @@ def _following(loops: list[Loop]) -> list[int]:
     following: list[int] = []
     for loop in loops:
         first = len(following)
-        following += [first + (index + 1) % len(sides(loop)) for index in range(len(loop))]
+        following += [first + (index + 1) % len(loop) for index in range(len(loop))]
     return following
 
 

@@ -43,7 +43,7 @@ def forget(obj: Object) -> None:
 
 
 def flat(matrix: Matrix) -> list[float]:
-    return [*matrix[0], *matrix[1], *matrix[2]]
+    return [*matrix[0][:], *matrix[1][:], *matrix[2][:]]
 
 
 def was_moved(obj: Object, record: Record) -> bool:

@@ -35,14 +35,14 @@ def active_root(context: Any) -> Object | None:
     obj = context.view_layer.objects.active
     while obj and not is_root(obj):
         obj = obj.parent
-    last = context.scene.housediffusion_last_root
-    if obj or (is_root(last) and last.name in context.scene.objects):
-        return obj or last
-    return next(filter(is_root, context.scene.objects), None)
+    if obj:
+        return obj
+    last = context.scene.objects.get(context.scene.housediffusion_last_root)
+    return last if is_root(last) else next(filter(is_root, context.scene.objects), None)
 
 
 def set_active_root(context: Any, root: Object | None) -> None:
-    context.scene.housediffusion_last_root = root
+    context.scene.housediffusion_last_root = root.name if root else ""
     if root and active_root(context) != root and root.name in context.view_layer.objects:
         context.view_layer.objects.active = root
 
@@ -54,10 +54,10 @@ def plan_of(root: Object) -> Json | None:
 
 def show_plan(root: Object, plan: Json) -> None:
     """Stores a plan on a root and builds it. A plan that cannot be built raises HouseError and changes nothing."""
-    settings, read = root.housediffusion_house, read_plan(plan)
+    settings, read, text = root.housediffusion_house, read_plan(plan), json.dumps(plan)
     before = plan_of(root)
     _build(root, read, plan_changed=before is None or _walls(read_plan(before)) != _walls(read))
-    settings.plan = json.dumps(plan)
+    settings.plan = text
     known = {entry.name for entry in settings.rooms}
     for key in (room_key(room.id) for room in read.rooms):
         if key not in known:
@@ -82,7 +82,7 @@ def style_of(root: Object) -> Style:
 
 def units_per_metre(root: Object) -> float:
     scene: Any = next(iter(root.users_scene), bpy.context.scene)
-    return float(1 / scene.unit_settings.scale_length)
+    return float(f"{1 / scene.unit_settings.scale_length:.6g}")
 
 
 def parts_of(root: Object, plan: Plan) -> list[Part]:

@@ -39,7 +39,7 @@ def configure(root: Object, **values: Any) -> None:
 
 def _check(name: str, value: Any) -> None:
     label = name.replace("_", " ")
-    choices = {"preset": PRESETS, "look": LOOKS, "roof": ROOFS}.get(name)
+    choices = {"preset": list(PRESETS), "look": list(LOOKS), "roof": list(ROOFS)}.get(name)
     if choices and value not in choices:
         raise HouseError(f"There is no {label} '{value}'. Choose one of {', '.join(choices)}.")
     if name in LIMITS and not LIMITS[name][0] <= round(value, 5) <= LIMITS[name][1]:
@@ -147,6 +147,7 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     inner_wall: _number("inner_wall", "Inner Walls (m)", "Thickness of the walls between rooms", 0.5, step=1)
     outer_wall: _number("outer_wall", "Outer Walls (m)", "Thickness of the walls that face the open air", 0.6, step=1)
     door_width: _number("door_width", "Door Width (m)", "Narrower doors grow to this, by up to 0.3 m each way", 2.5)
+    slant_allowance: _number("slant_allowance", "In Slanted Walls (+m)", "More door width, for navigation meshes", 0.6)
     door_height: _number("door_height", "Door Height (m)", "Also where the windows end", 4.0)
     window_scale: _number("window_scale", "Window Width (x)", "Multiplies the widths of the plan's windows", 2.0)
     window_height: _number("window_height", "Window Height (m)", "A bedroom's; other rooms are in proportion", 3.0)

@@ -36,10 +36,6 @@ def built_objects(root: Object) -> dict[str, tuple[Object, Record]]:
     return found
 
 
-def edited_objects(root: Object) -> list[Object]:
-    return [obj for obj, record in built_objects(root).values() if was_reshaped(obj, record) or was_moved(obj, record)]
-
-
 def discard_edits(root: Object) -> None:
     """Lets the next rebuild overwrite the parts that the user has moved or reshaped."""
     for obj, record in built_objects(root).values():
@@ -57,7 +53,7 @@ def set_cutaway(root: Object, hidden: bool) -> None:
             obj.hide_viewport = obj.hide_render = hidden
 
 
-def placement(part: Part, units_per_metre: float) -> Matrix:
+def _placement(part: Part, units_per_metre: float) -> Matrix:
     return Matrix.Translation(Vector(part.location) * units_per_metre) @ Matrix.Rotation(part.turn, 4, "Z")
 
 
@@ -77,19 +73,26 @@ class Sync:
         for obj in self.users_objects:
             forget(obj)
         if plan_changed:
-            for name, (obj, record) in list(self.waiting.items()):
-                if was_reshaped(obj, record) or (obj.type == "MESH" and was_moved(obj, record)):
-                    self._set_aside(*self.waiting.pop(name))
-            # What the user placed stays where it stands, although the markers that it hangs from will move.
-            for obj in self.users_objects:
-                if record_of(obj.parent):
-                    move_up(obj, self.root)
+            self._leave_the_old_plan()
         for part in parts:
             if part.slot:
                 self._place_kit(part, self.kits[str(part.properties["kit"])])
             else:
-                self._place(part, part.name, placement(part, self.units_per_metre))
+                self._place(part, part.name, _placement(part, self.units_per_metre))
         self._clear_away()
+
+    def _leave_the_old_plan(self) -> None:
+        """What the user made for the old plan stays where it stands, while the markers around it move."""
+        for obj in self.users_objects:
+            if record_of(obj.parent):
+                move_up(obj, self.root)
+        displaced: set[Object] = set()
+        for name, (obj, record) in list(self.waiting.items()):
+            follows_plan = obj.get("marker") not in {"storey", "player_start"}
+            if obj.parent in displaced or was_reshaped(obj, record) or (follows_plan and was_moved(obj, record)):
+                displaced.add(obj)
+                del self.waiting[name]
+                self._set_aside(obj, record, lift=obj.parent not in displaced)
 
     def _place_kit(self, part: Part, kit: Kit) -> None:
         for number, (source, matrix) in enumerate(kit.pieces, 1):
@@ -159,15 +162,17 @@ class Sync:
             self.root[CHOSEN_MATERIALS][record.part] = chosen
         return chosen
 
-    def _set_aside(self, obj: Object, record: Record) -> None:
-        move_up(obj, self.root)
+    def _set_aside(self, obj: Object, record: Record, lift: bool = True) -> None:
+        if lift:
+            move_up(obj, self.root)
         forget(obj)
+        obj.pop("marker", None)
         obj.name = f"{obj.name}_edited"
         if record.overhead:
             obj.hide_viewport = obj.hide_render = False
 
     def _retire(self, obj: Object, record: Record) -> None:
-        if was_reshaped(obj, record) or has_additions(obj, record) or (obj.type == "MESH" and was_moved(obj, record)):
+        if was_reshaped(obj, record) or was_moved(obj, record) or has_additions(obj, record):
             self._set_aside(obj, record)
             return
         if record.roles:

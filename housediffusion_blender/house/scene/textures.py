@@ -1,6 +1,7 @@
 """Tiling images of one square metre, drawn here and packed into the .blend, so that every format can carry them."""
 
 from collections.abc import Callable
+from typing import Any
 
 import bpy
 import numpy as np
@@ -41,10 +42,11 @@ PATTERNS: dict[str, Callable[[], np.ndarray]] = {
 }
 
 
-def pattern_image(pattern: str, colour: Colour) -> bpy.types.Image:
+def pattern_image(pattern: str, colour: Colour) -> Any:
     code = bytes(round(255 * channel) for channel in colour).hex()
     name = f"{pattern}_{code}.png"
-    if image := bpy.data.images.get(name):
+    image: Any = bpy.data.images.get(name)
+    if image:
         return image
     pixels = np.ones((_SIZE, _SIZE, 4), np.float32)
     pixels[..., :3] = PATTERNS[pattern]()[..., None] * colour

@@ -1,0 +1,147 @@
+"""Plans to build: one written out, and seeded random ones with every awkward feature."""
+
+import cmath
+import random
+from itertools import accumulate, combinations, pairwise
+from typing import Any
+
+from shapely import LineString, Point, Polygon, box, unary_union
+
+Json = dict[str, Any]
+
+INDOOR_TYPES = ["living_room", "bedroom", "kitchen", "bathroom", "corridor", "study", "storage"]
+OPEN_AIR = {"balcony", "courtyard"}
+
+
+def rectangle(left: float, near: float, right: float, far: float) -> list[list[float]]:
+    return [[left, near], [right, near], [right, far], [left, far]]
+
+
+def flat() -> Json:
+    return {
+        "version": 1,
+        "rooms": [
+            {"id": "living", "type": "living_room", "polygon": rectangle(0, 0, 4, 5), "tags": ["start"]},
+            {"id": "kitchen", "type": "kitchen", "polygon": rectangle(4, 0, 7, 2)},
+            {"id": "bed", "type": "bedroom", "polygon": rectangle(4, 2, 7, 5), "label": "Guest room"},
+            {"id": "deck", "type": "balcony", "polygon": rectangle(0, 5, 3, 6.5)},
+        ],
+        "doors": [
+            {"between": ["outside", "living"], "kind": "door", "segment": [[0.3, 0], [1.3, 0]]},
+            {"between": ["living", "bed"], "kind": "door", "segment": [[4, 2.1], [4, 2.9]], "tags": ["locked"]},
+            {"between": ["living", "kitchen"], "kind": "open", "segment": [[4, 0], [4, 2]]},
+            {"between": ["living", "deck"], "kind": "door", "segment": [[2.1, 5], [2.9, 5]]},
+        ],
+        "windows": [
+            {"room": "living", "segment": [[0, 1.5], [0, 3.5]]},
+            {"room": "bed", "segment": [[7, 2.9], [7, 4.1]]},
+        ],
+    }
+
+
+def random_plan(seed: int, size: int = 4) -> Json:
+    """L, T and U rooms with T-junctions, open-air rooms, and doors 0.1 m from corners. Half have slanted walls."""
+    chance = random.Random(seed)
+    while not (plan := _attempt(chance, size)):
+        pass
+    return plan
+
+
+def _attempt(chance: random.Random, size: int) -> Json | None:
+    xs, ys = (list(accumulate(chance.randint(5, 14) / 4 for _ in range(size + 1))) for _ in "xy")
+    cells = [(x, y) for x in range(size) for y in range(size) if chance.random() < 0.82]
+    chance.shuffle(cells)
+    owner: dict[tuple[int, int], int] = {}
+    for x, y in cells:
+        near = [owner[cell] for cell in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)) if cell in owner]
+        owner[x, y] = chance.choice(near) if near and chance.random() < 0.6 else len(owner)
+    shapes = {
+        f"room_{number}": unary_union(
+            [box(xs[x], ys[y], xs[x + 1], ys[y + 1]) for (x, y), own in owner.items() if own == number]
+        ).simplify(0)
+        for number in sorted(set(owner.values()))
+    }
+    whole = unary_union(list(shapes.values()))
+    if whole.geom_type != "Polygon" or whole.interiors or any(shape.interiors for shape in shapes.values()):
+        return None
+    slanted = chance.random() < 0.5
+    if slanted:
+        cuts = [
+            Polygon([(x - a, y), (x, y - b), (x + a, y), (x, y + b)])
+            for x, y in whole.convex_hull.exterior.coords[:-1]
+            for a, b in [(chance.uniform(0.25, 0.45), chance.uniform(0.25, 0.45))]
+            if chance.random() < 0.6
+        ]
+        shapes = {name: shape.difference(unary_union(cuts)) for name, shape in shapes.items()}
+        whole = unary_union(list(shapes.values()))
+
+    types = {name: chance.choice(INDOOR_TYPES) for name in shapes}
+    for name in list(shapes)[1:]:
+        if chance.random() < 0.2:
+            types[name] = "balcony" if shapes[name].intersection(whole.exterior).length else "courtyard"
+    doors, reached = [], {name: {name} for name in shapes}
+    pairs = list(combinations(shapes, 2))
+    chance.shuffle(pairs)
+    for first, second in pairs:
+        wall = _longest_shared(shapes[first], shapes[second])
+        if wall and (second not in reached[first] or chance.random() < 0.2):
+            kind = "open" if chance.random() < 0.25 else "door"
+            segment = [list(end) for end in wall.coords] if kind == "open" else _door_on(wall, chance)
+            doors.append({"between": [first, second], "kind": kind, "segment": segment})
+            reached |= dict.fromkeys(joined := reached[first] | reached[second], joined)
+    outer = [(name, wall) for name, shape in shapes.items() if (wall := _longest_shared(shape, whole))]
+    if len(reached[next(iter(shapes))]) < len(shapes):
+        return None
+    name, wall = outer.pop(chance.randrange(len(outer)))
+    doors.append({"between": ["outside", name], "kind": "door", "segment": _door_on(wall, chance)})
+    windows = [
+        {"room": name, "segment": _stretch(wall, wall.length * 0.2, wall.length * 0.8)}
+        for name, wall in outer
+        if types[name] not in OPEN_AIR
+    ]
+    rooms = [
+        {"id": name, "type": types[name], "polygon": shape.exterior.coords[:-1][:: 1 if shape.exterior.is_ccw else -1]}
+        for name, shape in shapes.items()
+    ]
+    plan = {"version": 1, "rooms": rooms, "doors": doors, "windows": windows}
+    shear, turn = (chance.choice([0, 0.3]), chance.choice([0, 0.5])) if slanted else (0, 0)
+    for item in [*rooms, *doors, *windows]:
+        key = "polygon" if "polygon" in item else "segment"
+        points = [complex(x + shear * y, y) * cmath.rect(1, turn) for x, y in item[key]]
+        item[key] = [[round(point.real, 4), round(point.imag, 4)] for point in points]
+    return plan
+
+
+def _longest_shared(first: Polygon, second: Polygon) -> LineString | None:
+    first_walls, second_walls = (
+        [LineString(wall) for wall in pairwise(shape.simplify(0).exterior.coords)] for shape in (first, second)
+    )
+    shared = [a.intersection(b) for a in first_walls for b in second_walls]
+    return max((wall for wall in shared if wall.length > 1.05), key=lambda wall: wall.length, default=None)
+
+
+def _stretch(wall: LineString, start: float, end: float) -> list[list[float]]:
+    points: list[Point] = [wall.interpolate(start), wall.interpolate(end)]
+    return [[point.x, point.y] for point in points]
+
+
+def _door_on(wall: LineString, chance: random.Random) -> list[list[float]]:
+    start = chance.choice([0.1, wall.length - 0.9, (wall.length - 0.8) / 2])
+    return _stretch(wall, start, start + 0.8)
+
+
+def two_storeys() -> Json:
+    plan = flat()
+    plan["rooms"] += [
+        {"id": "stairs_0", "type": "stairs", "polygon": rectangle(7, 0, 9, 2)},
+        {"id": "stairs_1", "type": "stairs", "storey": 1, "polygon": rectangle(7, 0, 9, 2)},
+        {"id": "loft", "type": "study", "storey": 1, "polygon": rectangle(2, 0, 7, 5)},
+        {"id": "terrace", "type": "balcony", "storey": 1, "polygon": rectangle(0, 0, 2, 3)},
+    ]
+    plan["doors"] += [
+        {"between": ["kitchen", "stairs_0"], "kind": "open", "segment": [[7, 0.3], [7, 1.7]]},
+        {"between": ["stairs_0", "stairs_1"], "kind": "stairs"},
+        {"between": ["stairs_1", "loft"], "kind": "door", "segment": [[7, 0.5], [7, 1.4]]},
+        {"between": ["loft", "terrace"], "kind": "door", "segment": [[2, 1], [2, 1.9]]},
+    ]
+    return plan
