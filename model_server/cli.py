@@ -1,0 +1,146 @@
+"""The command line. Each command imports what it needs when it runs, so that help and refusals are instant."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from model_server.console import messages
+from model_server.errors import Failure
+from model_server.limits import MAX_COUNT, MAX_SEED
+from model_server.resources import WEIGHTS
+
+app = typer.Typer(
+    help="Floor plans and 3D houses from bubble diagrams.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipped weights")]
+Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
+Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
+Look = StrEnum("Look", ["massing", "blockout", "finished"])
+Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
+
+
+@app.command()
+def generate(
+    diagrams: Annotated[list[Path], Argument(help="Diagram files.")],
+    count: Annotated[int, Option(min=1, max=MAX_COUNT, help="Plans for each diagram.")] = 4,
+    seed: Seed = 0,
+    out: Annotated[Path, Option(help="The folder for the plans.")] = Path("out"),
+    raw: Annotated[bool, Option("--raw", help="Write samples as the model left them.")] = False,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Draw floor plans, as JSON and SVG, best first."""
+    from model_server.plan_files import generate_files
+
+    raise typer.Exit(generate_files(diagrams, out, count, seed, raw, weights, device))
+
+
+@app.command()
+def build(
+    plan: Annotated[Path, Argument(help="A plan file.")],
+    out: Annotated[Path, Option(help="A .glb, .fbx, .obj or .blend file.")],
+    look: Annotated[Look | None, Option(case_sensitive=False)] = None,
+    preset: Annotated[Preset, Option(case_sensitive=False, help="An engine's metrics and collision.")] = Preset.real,
+    scale: Annotated[float | None, Option(help="Multiplies the plan's x and y.")] = None,
+    storey_height: Annotated[float | None, Option(help="In metres.")] = None,
+) -> None:
+    """Build a plan into a 3D house."""
+    from model_server.blender.build import build_house
+    from model_server.plan_files import clean_plan
+
+    with clean_plan(plan) as cleaned:
+        build_house(cleaned, out, look and look.value, preset.value, scale, storey_height)
+    print(out)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free port.")] = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+    exit_with_stdin: Annotated[bool, Option("--exit-with-stdin", help="Stop when standard input closes.")] = False,
+) -> None:
+    """Run the job server on 127.0.0.1."""
+    from model_server.server import run_server
+
+    run_server(port, weights, device, exit_with_stdin)
+
+
+@app.command()
+def install(
+    blender: Annotated[Path | None, Option(help="Blender's program.", show_default="found by itself")] = None,
+    zip_file: Annotated[Path | None, Option("--zip", help="Only write the extension's zip.")] = None,
+) -> None:
+    """Put the add-on into Blender."""
+    from model_server.blender.install import install_addon, write_zip
+
+    if zip_file:
+        write_zip(zip_file)
+        print(zip_file)
+    else:
+        install_addon(blender)
+
+
+@app.command()
+def train(
+    out: Annotated[Path, Option(help="The folder for the checkpoint and weights.")] = Path("runs/model"),
+    corpus: Annotated[Path, Option(help="The corpus's folder; missing plans are synthesised.")] = Path("runs/corpus"),
+    plans: Annotated[int, Option(min=1, help="The corpus's size.")] = 100_000,
+    steps: Annotated[int, Option(min=1)] = 40_000,
+    size: Annotated[str, Option(help="The network: standard or tiny.")] = "standard",
+    seed: Seed = 0,
+    device: Device = "auto",
+    compiled: Annotated[bool, Option("--compile", help="Faster, but needs a C++ compiler.")] = False,
+) -> None:
+    """Train a model. Run the same command again to resume."""
+    from model_server.training.run import train as run
+
+    run(out, corpus, plans, size, steps, seed, device, compiled)
+
+
+@app.command()
+def evaluate(
+    diagrams: Annotated[list[Path] | None, Argument(help=".json or .jsonl files.", show_default="unseen ones")] = None,
+    out: Annotated[Path, Option(help="The folder for the report and picture sheets.")] = Path("out/evaluation"),
+    corpus: Annotated[Path, Option(help="The training corpus, to find the nearest plans in.")] = Path("runs/corpus"),
+    count: Annotated[int, Option(min=2, max=MAX_COUNT, help="Samples and plans for each diagram.")] = 4,
+    seed: Seed = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Measure how well a model follows diagrams."""
+    from model_server.evaluation.report import evaluate as run
+
+    print(json.dumps(run(diagrams or [], out, corpus, count, seed, weights, device), indent=2))
+
+
+@app.command()
+def bench(
+    repeats: Annotated[int, Option(min=1, help="Diagrams of each size.")] = 20,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Measure time and memory, against the paper's configuration."""
+    from model_server.benchmark import run_benchmark
+
+    print(json.dumps(run_benchmark(repeats, weights, device), indent=2))
+
+
+def main() -> None:
+    try:
+        app()
+    except Failure as failure:
+        messages.print(str(failure))
+        sys.exit(failure.exit_status)
+    except OSError as error:
+        messages.print(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Tokens, network, noise schedule and sampler. Needs only torch, numpy and safetensors."""

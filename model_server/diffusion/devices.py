@@ -1,0 +1,22 @@
+"""Where the network runs, and at what precision."""
+
+import torch
+
+from model_server.errors import BadInput
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
+    present = [kind for kind, found in available.items() if found]
+    if name != "auto" and name not in present:
+        raise BadInput(f"This machine has no device '{name}'. Use auto or one of: {', '.join(present)}.")
+    return torch.device(present[0] if name == "auto" else name)
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)

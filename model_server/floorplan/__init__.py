@@ -1,0 +1,1 @@
+"""Diagrams, plans, their rules and their drawings."""

@@ -1,0 +1,143 @@
+"""The bubble diagram: what the designer asks for."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from model_server.floorplan.layout import OUTSIDE, Brief, Controls, Link
+from model_server.floorplan.room_types import ROOM_TYPES
+
+VERSION = 1
+OUTSIDE_ID = "outside"
+MAX_ROOMS = 60
+MAX_DOORS = 200
+MAX_CORNERS = 32
+MAX_COORDINATE = 10_000
+
+
+def unknown(what: str, given: str, known: Any) -> str:
+    """A message about an unknown word, with the nearest spelling."""
+    near = get_close_matches(given[:100], list(known), 1)
+    cure = f"Did you mean '{near[0]}'?" if near else f"Use one of: {', '.join(known)}."
+    return f"unknown {what} {given[:100]!r}. {cure}"
+
+
+def _keyword(text: Any) -> Any:
+    """'Living Room' as 'living_room'."""
+    return re.sub(r"[\s_-]+", "_", text.strip().lower()) if isinstance(text, str) else text
+
+
+def _room_type(name: str) -> str:
+    if name not in ROOM_TYPES:
+        raise ValueError(unknown("type", name, ROOM_TYPES))
+    return name
+
+
+def _printable(text: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" for letter in text):
+        raise ValueError("it holds a control character. Remove it.")
+    return text
+
+
+def _readable(version: int) -> int:
+    if version > VERSION:
+        raise ValueError(f"version {version} is newer than this HouseDiffusion reads. Upgrade it.")
+    return version
+
+
+def _end(name: str) -> str:
+    return OUTSIDE_ID if name.lower() == OUTSIDE_ID else name
+
+
+Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
+Id = Annotated[Text, Field(min_length=1), AfterValidator(_end)]
+Tags = Annotated[list[Text], Field(max_length=32)]
+TypeName = Annotated[str, BeforeValidator(_keyword), AfterValidator(_room_type)]
+DoorKind = Annotated[Literal["door", "open", "stairs"], BeforeValidator(_keyword)]
+Version = Annotated[int, Field(ge=1), AfterValidator(_readable)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Point = tuple[Coordinate, Coordinate]
+Loop = Annotated[list[Point], Field(min_length=3, max_length=2 * MAX_CORNERS)]
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, str_strip_whitespace=True)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Authored(Document):
+    """Written by people, so a key that we do not know is a slip that must not pass unnoticed."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, fields: Any) -> Any:
+        for key in fields if isinstance(fields, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return fields
+
+
+class RoomIdentity(Document):
+    """What a room keeps from the diagram to the plan."""
+
+    id: Id
+    type: TypeName
+    storey: int = Field(0, ge=-1, le=4)
+    label: Text | None = None
+    tags: Tags | None = None
+    ceiling_height: float | None = Field(None, gt=0, le=100)
+    windows: bool | None = None
+
+
+class DoorIdentity(Document):
+    between: tuple[Id, Id]
+    kind: DoorKind = "door"
+    tags: Tags | None = None
+
+
+class Room(Authored, RoomIdentity):
+    area: float | None = Field(None, ge=1, le=10_000)
+    corners: int | None = Field(None, ge=4, le=MAX_CORNERS)
+    at: Point | None = None
+    pinned: bool | None = None
+    polygon: Loop | None = None
+
+
+class Door(Authored, DoorIdentity):
+    width: float | None = Field(None, gt=0, le=100)
+
+
+def _long_form(door: Any) -> Any:
+    return {"between": door} if isinstance(door, list | tuple) else door
+
+
+class Diagram(Authored):
+    version: Version = VERSION
+    name: Text | None = None
+    rooms: list[Room] = Field(min_length=1, max_length=MAX_ROOMS)
+    doors: list[Annotated[Door, BeforeValidator(_long_form)]] = Field([], max_length=MAX_DOORS)
+    footprint: Loop | None = None
+    follow_sketch: bool | None = None
+
+    def brief(self) -> Brief:
+        """A checked diagram, in numbers."""
+        number = {room.id: index for index, room in enumerate(self.rooms)} | {OUTSIDE_ID: OUTSIDE}
+        ends = [[number[end] for end in door.between] for door in self.doors]
+        rooms = list(enumerate(self.rooms))
+        controls = Controls(
+            areas={k: room.area for k, room in rooms if room.area},
+            corners={k: room.corners for k, room in rooms if room.corners},
+            sketch={k: np.array(room.at) for k, room in rooms if room.at and self.follow_sketch},
+            pins={k: np.array(room.at) for k, room in rooms if room.pinned},
+            locks={k: np.array(room.polygon) for k, room in rooms if room.polygon},
+            widths={k: door.width for k, door in enumerate(self.doors) if door.width},
+            footprint=np.array(self.footprint) if self.footprint else None,
+        )
+        links = [Link(max(pair), min(pair), door.kind) for pair, door in zip(ends, self.doors, strict=True)]
+        return Brief([room.type for room in self.rooms], links, controls)

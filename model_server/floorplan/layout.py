@@ -1,0 +1,61 @@
+"""A storey as numbers: what the corpus, the model and repair pass between them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+OUTSIDE = -1
+LATTICE = 0.25  # metres; the corpus's corners lie on it, and the discrete branch picks points of it
+
+
+class Link(NamedTuple):
+    """A door between two rooms, by their numbers. Only `b` can be OUTSIDE."""
+
+    a: int
+    b: int
+    kind: str = "door"
+
+
+@dataclass
+class Controls:
+    """What the designer fixed, by room or link number."""
+
+    areas: dict[int, float] = field(default_factory=dict)
+    corners: dict[int, int] = field(default_factory=dict)
+    sketch: dict[int, np.ndarray] = field(default_factory=dict)
+    pins: dict[int, np.ndarray] = field(default_factory=dict)
+    locks: dict[int, np.ndarray] = field(default_factory=dict)
+    widths: dict[int, float] = field(default_factory=dict)
+    footprint: np.ndarray | None = None
+
+
+@dataclass
+class Brief:
+    """The rooms and doors to draw."""
+
+    types: list[str]
+    links: list[Link]
+    controls: Controls = field(default_factory=Controls)
+
+    def door_counts(self) -> list[int]:
+        ends = [end for link in self.links for end in (link.a, link.b)]
+        return [ends.count(room) for room in range(len(self.types))]
+
+
+@dataclass
+class Layout:
+    """A loop of corners for each room of a brief, and a segment for each of its links."""
+
+    rooms: list[np.ndarray]  # each [corners, 2], counter-clockwise
+    doors: np.ndarray  # [links, 2, 2]
+
+
+def signed_area(loop: np.ndarray) -> float:
+    x, y = loop.T
+    return float(x[:-1] @ y[1:] - x[1:] @ y[:-1] + x[-1] * y[0] - x[0] * y[-1]) / 2
+
+
+def following(loop: np.ndarray) -> np.ndarray:
+    """Each corner's successor; far quicker than np.roll on short loops."""
+    return np.concatenate([loop[1:], loop[:1]])

@@ -1,0 +1,105 @@
+"""Reading JSON documents, and saying in the user's terms what is wrong with one."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from model_server.errors import BadInput
+
+MAX_BYTES = 2**20
+SHOWN_PROBLEMS = 5
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Problem(BaseModel):
+    message: str
+    rooms: list[str] = []
+    doors: list[tuple[str, str]] = []
+
+
+class Refusal(BadInput):
+    """A document that cannot be used, with every problem found in it."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        more = len(self.problems) - SHOWN_PROBLEMS
+        messages = [problem.message for problem in self.problems[:SHOWN_PROBLEMS]]
+        super().__init__(" ".join(messages + [f"There are {more} more problems."] * (more > 0)))
+
+
+@contextmanager
+def opened(path: Path, limit: int = MAX_BYTES) -> Iterator[bytes]:
+    """A file's bytes. A refusal inside the block gains the file's name."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}.") from error
+    if len(data) > limit:
+        raise BadInput(f"{path}: the file is over the limit of {limit >> 20} MiB.")
+    try:
+        yield data
+    except Refusal as refusal:
+        raise BadInput(f"{path}: {refusal}") from refusal
+
+
+def parse(model: type[Model], data: bytes) -> Model:
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        cause = f"This is not JSON, or is cut short: {error.msg} ({place})." if error.doc.strip() else "It is empty."
+        raise Refusal([Problem(message=cause)]) from error
+    except UnicodeDecodeError as error:
+        raise Refusal([Problem(message="The text is not Unicode. Save it as UTF-8.")]) from error
+    except (RecursionError, ValueError) as error:
+        raise Refusal([Problem(message="The JSON is nested too deeply, or holds too long a number.")]) from error
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        raise Refusal(_explain(document, dict(detail)) for detail in error.errors()[:100]) from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise Refusal([Problem(message=f"The key {key[:100]!r} stands twice in one object. Remove one.")])
+    return fields
+
+
+def _explain(document: Any, error: dict[str, Any]) -> Problem:
+    """Name the room or door that an error's path leads through."""
+    problem, words, node = Problem(message=""), [], document
+    for step in error["loc"]:
+        try:
+            node = node[step]
+        except (LookupError, TypeError):
+            node = None
+        if isinstance(step, str):
+            words.append(f"'{step}'")
+        elif words[-1:] == ["'rooms'"]:
+            name = node.get("id") if isinstance(node, dict) else None
+            problem.rooms = _texts([name])
+            words = [f"Room {problem.rooms[0]!r}" if problem.rooms else f"Room {step + 1}"]
+        elif words[-1:] == ["'doors'"]:
+            ends = _texts(node.get("between") if isinstance(node, dict) else node)
+            problem.doors = [(ends[0], ends[1])] if len(ends) == 2 else []
+            words = [f"Door {ends[0]!r} to {ends[1]!r}" if problem.doors else f"Door {step + 1}"]
+    cause = {"missing": "it is missing. Add it", "model_type": "it should be a JSON object"}.get(
+        error["type"], error["msg"]
+    )
+    cause = cause.removeprefix("Value error, ").replace(" after validation", "").replace("Input should", "it should")
+    problem.message = f"{', '.join(words) or 'Top level'}: {cause}" + "." * (cause[-1] not in ".?")
+    return problem
+
+
+def _texts(values: Any) -> list[str]:
+    values = values if isinstance(values, list) else []
+    return [value[:200].encode(errors="replace").decode() for value in values if isinstance(value, str)]

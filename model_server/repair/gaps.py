@@ -1,0 +1,67 @@
+"""Giving holes and slits to the rooms beside them."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from model_server.floorplan.geometry import TOLERANCE, corners, largest_part
+from model_server.floorplan.validity import has_jog, too_narrow, without_slits
+
+SPECK = 1e-4  # square metres
+
+
+def close_gaps(
+    shapes: np.ndarray, footprint: Polygon | None = None, locked: frozenset[int] = frozenset()
+) -> np.ndarray:
+    """The rooms, grown over what they enclose, or over all that they leave of a footprint."""
+    whole = shapely.union_all(shapes)
+    filled = footprint or Polygon(largest_part(without_slits(whole)).exterior)
+    if filled.area - whole.area < SPECK:
+        return shapes
+    shapes = shapes.copy()
+    # Offsetting leaves rounding errors, which would keep walls from meeting.
+    filled = shapely.transform(filled, lambda points: points.round(6))
+    for gap in _parts(shapely.make_valid(filled).difference(whole)):
+        if not _give(gap, shapes, locked, tidy_only=True):
+            for slab in _slabs(gap, shapes):
+                _give(slab, shapes, locked, tidy_only=False)
+    return shapes
+
+
+def _parts(shape: Any) -> list[Polygon]:
+    return [part for part in shapely.get_parts(shape) if part.area > SPECK]
+
+
+def _give(gap: Polygon, shapes: np.ndarray, locked: frozenset[int], tidy_only: bool) -> bool:
+    """Join a gap to the neighbour that it spoils least."""
+    offers = []
+    for room in set(np.flatnonzero(shapely.intersects(shapes, gap)).tolist()) - locked:
+        grown = shapes[room].union(gap)
+        if isinstance(grown, Polygon) and not grown.interiors:
+            loop = corners(grown)
+            untidy = has_jog(loop) or bool(too_narrow(grown))
+            cost = len(loop) - len(corners(shapes[room])) + 8 * gap.area / shapes[room].area
+            offers.append((untidy, cost, room, grown))
+    if not offers:
+        return False
+    untidy, _, room, grown = min(offers)
+    if untidy and tidy_only:
+        return False
+    shapes[room] = grown
+    return True
+
+
+def _slabs(gap: Polygon, shapes: np.ndarray) -> list[Polygon]:
+    """A gap cut across its length, wherever a room has a corner on it."""
+    low, high = np.reshape(gap.bounds, (2, 2))
+    axis = int(np.argmax(high - low))
+    points = shapely.get_coordinates(shapes)
+    touching = points[shapely.dwithin(gap, shapely.points(points), TOLERANCE), axis]
+    slabs = []
+    for start, end in pairwise(np.unique([low[axis], *touching, high[axis]])):
+        low[axis], high[axis] = start, end
+        slabs += _parts(gap.intersection(shapely.box(low[0], low[1], high[0], high[1])))
+    return slabs

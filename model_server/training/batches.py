@@ -1,0 +1,83 @@
+"""Training batches: plans of like length, turned and mirrored, with controls taken from them at random."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from model_server.data.corpus import Example
+from model_server.diffusion.tokens import KINDS, LABEL_SIZES, Tokens, collate, encode, token_count
+from model_server.floorplan.layout import Brief, Controls, Layout, signed_area
+
+SYMMETRIES = [
+    np.array(axes, np.float32) * [x, y]
+    for axes in ([[1, 0], [0, 1]], [[0, 1], [1, 0]])
+    for x in (1, -1)
+    for y in (1, -1)
+]
+# The odds of each control. Footprints add tokens, so they are given to whole batches.
+FOOTPRINT, AREAS, SKETCH, PINS, LOCKS, WIDTHS = 0.1, 0.18, 0.08, 0.05, 0.07, 0.1
+
+
+class Batches:
+    def __init__(self, examples: Sequence[Example], tokens: int) -> None:
+        self.examples, self.tokens = examples, tokens
+        lengths = np.array([token_count(list(map(len, plan.rooms))) + len(plan.doors) for _, plan, _ in examples])
+        self.by_length = np.argsort(lengths, kind="stable")
+        self.lengths = lengths[self.by_length]
+        self.cumulative = np.cumsum(self.lengths)
+
+    def draw(self, rng: np.random.Generator) -> Tokens:
+        """Every plan is about as likely as every other to be in the batch."""
+        length = self.lengths[np.searchsorted(self.cumulative, rng.integers(self.cumulative[-1]), "right")]
+        low, high = np.searchsorted(self.lengths, [length - length // 40, length + length // 40 + 1])
+        chosen = self.by_length[rng.integers(low, high, max(self.tokens // length, 1))]
+        footprints = rng.random() < FOOTPRINT
+        return collate([_augmented(self.examples[index], footprints, rng) for index in chosen])
+
+    def corner_odds(self) -> torch.Tensor:
+        kinds, corners, _, doors = LABEL_SIZES
+        odds = np.zeros((kinds, doors, corners), np.float32)
+        for brief, layout, _ in self.examples:
+            for name, count, loop in zip(brief.types, brief.door_counts(), layout.rooms, strict=True):
+                odds[KINDS[name], min(count, doors - 1), min(len(loop), corners - 1)] += 1
+        return torch.from_numpy(odds)
+
+
+def _augmented(example: Example, with_footprint: bool, rng: np.random.Generator) -> list[np.ndarray]:
+    brief, layout, outline = example
+    symmetry = SYMMETRIES[rng.integers(len(SYMMETRIES))]
+    layout = Layout([loop @ symmetry for loop in layout.rooms], layout.doors @ symmetry)
+    controls = _controls(layout, rng)
+    controls.footprint = outline @ symmetry if with_footprint else None
+    return encode(Brief(brief.types, brief.links, controls), list(map(len, layout.rooms)), layout)
+
+
+def _controls(layout: Layout, rng: np.random.Generator) -> Controls:
+    rooms, controls = layout.rooms, Controls()
+
+    def some(odds: float, count: int, most: float) -> list[int]:
+        if rng.random() >= odds:
+            return []
+        return np.flatnonzero(rng.random(count) < rng.uniform(0.1, most)).tolist()
+
+    controls.areas = {room: abs(signed_area(rooms[room])) for room in some(AREAS, len(rooms), 1.8)}
+    controls.locks = {room: rooms[room] for room in some(LOCKS, len(rooms), 0.9)}
+    controls.pins = {room: _inner_point(rooms[room], rng) for room in some(PINS, len(rooms), 0.6)}
+    for door in some(WIDTHS, len(layout.doors), 0.6):
+        controls.widths[door] = float(np.linalg.norm(layout.doors[door, 1] - layout.doors[door, 0]))
+    if rng.random() < SKETCH:
+        # A sketch is loose, and at its own scale unless pins or locks tie it to the plan.
+        centres = np.array([loop.mean(0) for loop in rooms]) + rng.normal(0, rng.uniform(0.2, 0.9), (len(rooms), 2))
+        stretch = 1.0 if controls.pins or controls.locks else rng.uniform(0.85, 1.2)
+        controls.sketch = dict(enumerate(centres.mean(0) + (centres - centres.mean(0)) * stretch))
+    return controls
+
+
+def _inner_point(loop: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A random point inside a loop, by counting the walls that a ray from it crosses."""
+    (x0, y0), (x1, y1) = loop.T, np.roll(loop, -1, 0).T
+    while True:
+        x, y = point = rng.uniform(loop.min(0), loop.max(0))
+        if (((y0 > y) != (y1 > y)) & (((x1 - x0) * (y - y0) - (x - x0) * (y1 - y0)) * (y1 - y0) > 0)).sum() % 2:
+            return point

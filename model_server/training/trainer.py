@@ -1,0 +1,119 @@
+"""The training loop. A step depends only on the seed, its number and the checkpoint, so resuming is exact."""
+
+import copy
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from model_server.data.corpus import Example
+from model_server.diffusion.devices import mixed_precision
+from model_server.diffusion.network import Config, Denoiser
+from model_server.diffusion.weights import save_weights
+from model_server.errors import BadInput
+from model_server.files import replacing
+from model_server.training.batches import Batches
+from model_server.training.objective import draw_noise, losses
+
+WARM_UP = 100
+DECAY_SHARE = 0.6  # the rate falls to zero over this last part of the run
+AVERAGING = 0.995
+
+
+@dataclass(frozen=True)
+class Recipe:
+    steps: int
+    seed: int = 0
+    batch_tokens: int = 2048
+    rate: float = 2.5e-3
+    weight_decay: float = 0.05
+
+
+class Trainer:
+    def __init__(
+        self, examples: Sequence[Example], config: Config, recipe: Recipe, device: torch.device, compiled: bool = False
+    ) -> None:
+        self.recipe, self.device, self.step = recipe, device, 0
+        self.batches = Batches(examples, recipe.batch_tokens)
+        torch.manual_seed(recipe.seed)
+        self.network = Denoiser(config).to(device)
+        self.network.corner_odds.copy_(self.batches.corner_odds())
+        self.average = copy.deepcopy(self.network).requires_grad_(False)
+        matrices, others = [], []
+        for name, parameter in self.network.named_parameters():
+            in_block = name.endswith(("qkv.weight", "merge.weight", "up.weight", "down.weight"))
+            (matrices if in_block else others).append(parameter)
+        self.optimisers = [
+            torch.optim.Muon(matrices, recipe.rate, recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, recipe.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
+        ]
+        if compiled:
+            self.network.compile_parts()
+
+    def advance(self) -> float:
+        """Take one step, and return its error."""
+        rng = np.random.default_rng([self.recipe.seed, self.step])
+        tokens = self.batches.draw(rng)
+        angle, noise = draw_noise(tokens, torch.Generator().manual_seed(int(rng.integers(2**62))))
+        with mixed_precision(self.device):
+            loss, error = losses(self.network, tokens.to(self.device), angle.to(self.device), noise.to(self.device))
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        share = min((self.step + 1) / WARM_UP, 1, (1 - self.step / self.recipe.steps) / DECAY_SHARE)
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.recipe.rate * share
+            optimiser.step()
+            optimiser.zero_grad()
+        self.step += 1
+        with torch.no_grad():
+            for averaged, parameter in zip(self.average.parameters(), self.network.parameters(), strict=True):
+                averaged.lerp_(parameter, max(1 - AVERAGING, min(20 / self.step, 1)))
+        return error.item()
+
+    def save(self, folder: Path) -> None:
+        """Write the checkpoint, and the averaged weights for `generate`."""
+        tensors = self._networks().state_dict()
+        for which, optimiser in enumerate(self.optimisers):
+            for index, state in optimiser.state_dict()["state"].items():
+                tensors |= {f"optimiser.{which}.{index}.{name}": value for name, value in state.items()}
+        with replacing(folder / "checkpoint.safetensors") as scratch:
+            save_file(tensors, scratch, {"step": str(self.step), "run": self._identity()})
+        training = {**asdict(self.recipe), "step": self.step, "plans": len(self.batches.examples)}
+        save_weights(self.average, folder / "weights.safetensors", training)
+
+    def resume(self, folder: Path) -> None:
+        """Continue from the folder's checkpoint, if it has one."""
+        path = folder / "checkpoint.safetensors"
+        if not path.exists():
+            return
+        try:
+            with safe_open(path, "pt") as file:
+                metadata, tensors = file.metadata(), {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        except SafetensorError as error:
+            raise BadInput(f"{path} is damaged. Move it away to start again.") from error
+        if metadata["run"] != self._identity():
+            raise BadInput(
+                f"{folder} holds a run with other settings: {metadata['run']}. Use those, or another folder."
+            )
+        states = [optimiser.state_dict() for optimiser in self.optimisers]
+        for key in [key for key in tensors if key.startswith("optimiser.")]:
+            _, which, index, name = key.split(".")
+            states[int(which)]["state"].setdefault(int(index), {})[name] = tensors.pop(key)
+        for optimiser, state in zip(self.optimisers, states, strict=True):
+            optimiser.load_state_dict(state)
+        self._networks().load_state_dict(tensors)
+        self.step = int(metadata["step"])
+
+    def _networks(self) -> torch.nn.Module:
+        return torch.nn.ModuleDict({"network": self.network, "average": self.average})
+
+    def _identity(self) -> str:
+        """What a resumed run must share with its checkpoint. It may be longer, and on a larger corpus."""
+        settings = asdict(self.network.config) | asdict(self.recipe)
+        del settings["steps"]
+        return json.dumps(settings)
