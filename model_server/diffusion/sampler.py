@@ -45,7 +45,7 @@ def sample(
     seeds: Sequence[Sequence[int]],
     sampling: Sampling,
     trace: bool = False,
-    on_step: Callable[[], None] = lambda: None,
+    on_step: Callable[[float], None] = lambda share: None,
 ) -> list[list[Layout]]:
     """For each seed a list that ends with its sample; with `trace`, every step before it too."""
     device = network.corner_odds.device
@@ -72,6 +72,6 @@ def sample(
             )
         if step + 1 < sampling.steps:
             noisy = step_down(noisy, clean, noises[step + 1], angle, angles[step + 1], sampling.renewal)
-        on_step()
+        on_step((step + 1) / sampling.steps)
     drawn = torch.stack([*frames, clean], 1).cpu().numpy()
     return [[decode(frame, brief, corners) for frame in steps] for steps, corners in zip(drawn, counts, strict=True)]

@@ -1,0 +1,120 @@
+"""The job queue: one worker thread, which owns the model."""
+
+import logging
+import queue
+import threading
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from model_server.errors import Failure
+from model_server.floorplan.diagram import Document
+from model_server.floorplan.plan import Plan
+from model_server.orders import Order
+
+if TYPE_CHECKING:
+    from model_server.generate import Generator
+
+MAX_WAITING = 32
+MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
+MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
+
+
+class Job(Document):
+    state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
+    progress: float = 0.0
+    plans: list[Plan] = []
+    message: str | None = None
+
+    @property
+    def ended(self) -> bool:
+        return self.state not in ("queued", "running")
+
+    def rooms_held(self) -> int:
+        return sum(len(plan.rooms) * (1 + len((plan.source and plan.source.trace) or ())) for plan in self.plans)
+
+
+class QueueFull(Exception):
+    pass
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Jobs:
+    def __init__(self, weights: Path, device: str) -> None:
+        self.generator: Generator | None = None
+        self.trouble: str | None = None  # why the model did not load
+        self._weights, self._device = weights, device
+        self._jobs: dict[str, Job] = {}
+        self._waiting: queue.SimpleQueue[tuple[Job, Order]] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def submit(self, order: Order) -> str:
+        with self._lock:
+            if sum(job.state == "queued" for job in self._jobs.values()) >= MAX_WAITING:
+                raise QueueFull
+            self._forget_old_jobs()
+            name = uuid.uuid4().hex
+            self._jobs[name] = Job()
+            self._waiting.put((self._jobs[name], order))
+        return name
+
+    def look_up(self, name: str, cancel: bool = False) -> Job | None:
+        with self._lock:
+            job = self._jobs.get(name)
+            if job and cancel and not job.ended:
+                job.state = "cancelled"
+            return job and job.model_copy()
+
+    def _forget_old_jobs(self) -> None:
+        ended, rooms = [name for name, job in self._jobs.items() if job.ended], 0
+        for newer, name in enumerate(reversed(ended)):
+            if newer >= MAX_REMEMBERED or rooms > MAX_REMEMBERED_ROOMS:
+                del self._jobs[name]
+            else:
+                rooms += self._jobs[name].rooms_held()
+
+    def _work(self) -> None:
+        try:
+            self._loaded()
+        except Exception as error:
+            self.trouble = _explained(error)
+        while True:
+            self._run(*self._waiting.get())
+
+    def _loaded(self) -> "Generator":
+        if self.generator is None:
+            from model_server.generate import Generator  # the server answers while torch loads
+
+            self.generator, self.trouble = Generator(self._weights, self._device), None
+        return self.generator
+
+    def _run(self, job: Job, order: Order) -> None:
+        def on_progress(share: float) -> None:
+            self._update(job, state="running", progress=max(job.progress, share))
+            if job.ended:
+                raise _Cancelled
+
+        try:
+            on_progress(0)
+            plans, message, _ = self._loaded().generate(order, on_progress)
+            self._update(job, state="done" if plans else "failed", progress=1.0, plans=plans, message=message)
+        except _Cancelled:
+            pass
+        except Exception as error:  # one job's failure must not stop the worker
+            self._update(job, state="failed", message=_explained(error))
+
+    def _update(self, job: Job, **fields: object) -> None:
+        with self._lock:
+            for name, value in () if job.ended else fields.items():
+                setattr(job, name, value)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, Failure):
+        return str(error)
+    logging.getLogger(__name__).error("The model failed", exc_info=error)
+    return f"The server failed with {type(error).__name__}: {error}"

@@ -1,0 +1,70 @@
+"""Putting each door on a wall between its two rooms, as near as it fits to where the model drew it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from model_server.floorplan.geometry import TOLERANCE, Storey, Wall
+from model_server.floorplan.layout import OUTSIDE, Brief
+from model_server.floorplan.validity import DOOR_MARGIN, MIN_DOOR
+
+JAMB = 0.15  # metres of wall kept beside a door where there is room
+NARROW_DOOR = 0.8
+SMALL_ROOMS = {"bathroom", "storage"}
+
+
+def wall_needed(brief: Brief, link: int) -> float:
+    return max(brief.controls.widths.get(link, 0), NARROW_DOOR) + 2 * JAMB
+
+
+def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> list[Wall]:
+    """What is left of some walls between the openings that lie in them."""
+    stretches = list(walls)
+    for opening in openings:
+        remaining = []
+        for wall in stretches:
+            (x, y), (dx, dy) = (opening - wall.start).T.tolist(), wall.direction.tolist()
+            low, high = sorted((x[0] * dx + y[0] * dy, x[1] * dx + y[1] * dy))
+            if abs(x[0] * dy - y[0] * dx) > TOLERANCE or low < -TOLERANCE or high > wall.length + TOLERANCE:
+                remaining.append(wall)
+            else:
+                remaining += [wall._replace(length=low), Wall(wall.at(high)[0], wall.direction, wall.length - high)]
+        stretches = remaining
+    return stretches
+
+
+def place_doors(storey: Storey, drawn: np.ndarray, brief: Brief) -> np.ndarray | None:
+    """A segment for each link, or None if one finds no wall."""
+    doors = np.zeros((len(brief.links), 2, 2))
+    placed: dict[tuple[int, int], list[np.ndarray]] = {}
+    for index, (a, b, _) in enumerate(brief.links):
+        asked = brief.controls.widths.get(index)
+        least = max(asked or NARROW_DOOR, MIN_DOOR)
+        wanted = least if asked else _usual_width(brief, index, drawn[index])
+        middle, siblings = drawn[index].mean(0), placed.setdefault((a, b), [])
+        shared = any(link[:2] == (a, b) for link in brief.links[index + 1 :])
+        offers = []
+        for wall in free_stretches(storey.between(a, b), siblings):
+            if wall.length < least + 2 * DOOR_MARGIN - TOLERANCE:
+                continue
+            width = max(min(least if shared else wanted, wall.length - 2 * JAMB), least)
+            margin = min(JAMB, (wall.length - width) / 2)
+            # Where another door must share the wall, this one keeps to the end.
+            start = 0 if shared else round(((middle - wall.start) @ wall.direction - width / 2) * 20) / 20
+            start = min(max(start, margin), wall.length - width - margin)
+            segment = wall.at(start, start + width)
+            offers.append((np.hypot(*(segment.mean(0) - middle)) + wanted - width, segment))
+        if not offers:
+            return None
+        doors[index] = min(offers, key=lambda offer: offer[0])[1]
+        siblings.append(doors[index])
+    return doors
+
+
+def _usual_width(brief: Brief, index: int, drawn: np.ndarray) -> float:
+    a, b, kind = brief.links[index]
+    if kind == "open":
+        return max(round(float(np.hypot(*(drawn[1] - drawn[0]))), 1), 1.2)
+    if b == OUTSIDE:
+        return 2.5 if brief.types[a] == "garage" else 1.0
+    return NARROW_DOOR if SMALL_ROOMS & {brief.types[a], brief.types[b]} else 0.9
