@@ -9,9 +9,8 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from .export import checked_suffix, export_house
+from .export import checked_suffix, drafted, export_house, file_stem
 from .geometry.loops import bounds, contains, sides, unit
-from .naming import safe_name
 from .parts import as_built
 from .plan import OUTSIDE, Json, Plan, read_plan
 from .scene.roots import add_root, plan_of, show_plan, style_of, units_per_metre
@@ -49,7 +48,7 @@ def lay_out_street(context: Any, root: Object, plans: list[Json]) -> list[Object
 
 def write_files(context: Any, root: Object, plans: list[Json], folder: Path | str, extension: str) -> list[Path]:
     """Writes each plan as a house with its plan beside it, numbered past the files already in the folder."""
-    suffix, stem = checked_suffix(extension), bpy.path.clean_name(root.name) or safe_name(root.name)
+    suffix, stem = checked_suffix(extension), file_stem(root)
     folder, written, number = Path(bpy.path.abspath(str(folder))), [], 0
     for plan in plans:
         read_plan(plan)
@@ -62,7 +61,8 @@ def write_files(context: Any, root: Object, plans: list[Json], folder: Path | st
             export_house(context, house, path)
         finally:
             remove([house, *descendants(house)])
-        path.with_suffix(".json").write_text(json.dumps(plan), encoding="utf-8")
+        with drafted(path.with_suffix(".json")) as draft:
+            draft.write_text(json.dumps(plan), encoding="utf-8")
         written.append(path)
     return written
 

@@ -1,7 +1,9 @@
 """Writing a house as glTF, FBX, OBJ or .blend."""
 
+import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +78,10 @@ def checked_suffix(suffix: str) -> str:
     return known
 
 
+def file_stem(root: Object) -> str:
+    return "_".join(re.findall(r"[\w-]+", root.name)) or "house"
+
+
 def export_house(context: Any, root: Object, path: Path) -> None:
     """Writes the whole house about its own origin. The file appears only once it is complete."""
     suffix, plan = checked_suffix(path.suffix), plan_of(root)
@@ -86,12 +92,19 @@ def export_house(context: Any, root: Object, path: Path) -> None:
     rebuild(root)
     preset = PRESETS[root.housediffusion_house.preset]
     units = {".fbx": preset.units_per_metre, ".obj": preset.units_per_metre, ".blend": units_per_metre(root)}
+    parts = parts_of(root, read_plan(plan))
+    with drafted(path) as draft, staged(root, parts, units.get(suffix, 1.0), suffix) as scene:
+        _write_scene(context, scene, draft, preset)
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """A scratch path. Once the block has succeeded, it takes the place of `path`, after any files written beside it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".house-", dir=path.parent) as folder:
-            draft = Path(folder).absolute() / f"{path.stem}{suffix}"
-            with staged(root, parts_of(root, read_plan(plan)), units.get(suffix, 1.0), suffix) as scene:
-                _write_scene(context, scene, draft, preset)
+            draft = Path(folder).absolute() / f"{path.stem}{path.suffix.lower()}"
+            yield draft
             for companion in [file for file in draft.parent.iterdir() if file != draft]:
                 companion.replace(path.with_name(companion.name))
             draft.replace(path)

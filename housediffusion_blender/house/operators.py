@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from .errors import HouseError
-from .export import WRITERS, export_house
+from .export import WRITERS, export_house, file_stem
 from .scene.roots import active_root, rebuild
 from .scene.sync import discard_edits
 
@@ -40,11 +40,11 @@ class HOUSEDIFFUSION_OT_export_house(_OnHouse, bpy.types.Operator):
     filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
     suffix: StringProperty(default=".glb", options={"HIDDEN", "SKIP_SAVE"})
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in WRITERS), options={"HIDDEN"})
-    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
     def invoke(self, context: Any, _event: Any) -> Any:
         root: Any = active_root(context)
-        self.filepath = self.filepath or f"{bpy.path.clean_name(root.name)}{self.suffix}"
+        self.filepath = self.filepath or f"{file_stem(root)}{self.suffix}"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

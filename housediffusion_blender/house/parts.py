@@ -69,6 +69,7 @@ class _Assembly:
             self.connections[first].append(second)
             self.connections[second].append(first)
         self.entrances: list[tuple[int, Opening]] = []
+        self.storey_names: dict[int, str] = {}
         storeys = plan.storeys()
         for number, level in storeys.items():
             self.add_storey(number, level, lowest=number == min(storeys), topmost=number == max(storeys))
@@ -87,6 +88,7 @@ class _Assembly:
         wanted = f"storey_{number}" if number >= 0 else f"basement_{-number}"
         place = (0.0, 0.0, number * style.storey_height)
         name = self.add(Part(wanted, None, location=place, properties={"marker": "storey", "storey": number}))
+        self.storey_names[number] = name
         for room in plan.rooms:
             self.add_room(room, storey, name)
         self.add_openings(storey, openings, name)
@@ -198,11 +200,11 @@ class _Assembly:
             inside = door.centre + 1j * door.direction * step
             if contains(walls, inside) and min(distance(inside, *wall) for wall in walls) > 0.85 * step:
                 point = inside
-        place = (point.real, point.imag, room.storey * self.style.storey_height)
+        place = (point.real, point.imag, 0.0)
         properties: Properties = {
             "marker": "player_start",
             "type": "player_start",
             "tags": [],
             "connections": [room.id],
         }
-        self.add(Part("player_start", None, location=place, turn=turn, properties=properties))
+        self.add(Part("player_start", self.storey_names[room.storey], location=place, turn=turn, properties=properties))

@@ -44,7 +44,7 @@ class HOUSEDIFFUSION_PT_house(_HousePanel, bpy.types.Panel):
                 column.label(text=line)
         layout.prop(settings, "preset")
         layout.row().prop(settings, "look", expand=True)
-        layout.row().prop(settings, "roof", expand=True)
+        layout.prop(settings, "roof")
         layout.prop(settings, "cutaway")
         row = layout.row(align=True)
         for label, suffix in (("glTF", ".glb"), ("FBX", ".fbx"), ("OBJ", ".obj")):

@@ -37,6 +37,7 @@ def test_sliders_rebuild_the_same_objects(root):
     settings.storey_height, settings.scale, settings.inner_wall = 3.5, 1.1, 0.2
     assert objects_of(root) == before
     assert extent(before["bed_walls"]) == pytest.approx(np.array([[4.4, 2.2, 0], [7.7, 5.5, 3.3]]), abs=1e-5)
+    assert tuple(before["bed_walls"].dimensions) == pytest.approx((3.3, 3.3, 3.3))
     settings.door_width, settings.door_height, settings.window_scale = 1.1, 2.4, 0.5
     assert (before["door_living_bed"]["width"], before["door_living_bed"]["height"]) == pytest.approx((1.1, 2.4))
     assert before["window_bed"]["width"] == pytest.approx(0.66)
@@ -53,7 +54,7 @@ def test_changing_the_look_or_plan_leaves_nothing_behind(root):
 
 def test_the_cutaway_starts_on_and_hides_only_what_is_overhead(root):
     def hidden():
-        return {name for name, obj in objects_of(root).items() if obj.hide_viewport and obj.hide_render}
+        return {name for name, obj in objects_of(root).items() if obj.hide_viewport and obj.type == "MESH"}
 
     assert hidden() == {"storey_0_roof", "living_ceiling", "kitchen_ceiling", "bed_ceiling"}
     root.housediffusion_house.cutaway = False

@@ -43,7 +43,7 @@ _FINISHED = {
     "roof": _Finish(srgb("#b0624a"), "shingles"),
     "trim": _Finish(srgb("#f7f6f2"), roughness=0.45),
     "sash": _Finish(srgb("#3d4247"), roughness=0.45),
-    "leaf": _Finish(srgb("#9c6f47"), roughness=0.5),
+    "leaf": _Finish(srgb("#b88c5f"), roughness=0.5),
     "metal": _Finish(srgb("#35383c"), roughness=0.4, metallic=0.6),
     "glass": _Finish(srgb("#b9d9e6"), roughness=0.05, alpha=0.25),
 }
@@ -90,13 +90,28 @@ def _finish(role: str) -> _Finish:
     return _FLOORS.get(room_type, _BOARDS) if element == "floor" else _FINISHED[surface]
 
 
+def _solid_view_colour(role: str, finish: _Finish) -> Colour:
+    """The solid viewport is dim and has no textures, so floors take their bubble's colour and cut walls are white."""
+    element, _, room_type = role.partition("_")[2].partition("_")
+    return (
+        ROOM_TYPES[room_type].colour
+        if element == "floor"
+        else (1.0, 1.0, 1.0)
+        if element == "section"
+        else finish.colour
+    )
+
+
+def _linear(colour: Colour) -> list[float]:
+    return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour]
+
+
 def _new_material(role: str) -> bpy.types.Material:
     finish = _finish(role)
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in finish.colour]
     material: Any = bpy.data.materials.new(role)
     material[_ROLE] = role
     material.use_fake_user = True  # outlives a change of look
-    material.diffuse_color = (*linear, finish.alpha)
+    material.diffuse_color = (*_linear(_solid_view_colour(role, finish)), finish.alpha)
     material.roughness = finish.roughness
     material.use_backface_culling = True
     if not material.node_tree:
@@ -104,7 +119,7 @@ def _new_material(role: str) -> bpy.types.Material:
     tree = material.node_tree
     shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     inputs = {socket.identifier: socket for socket in shader.inputs}
-    inputs["Base Color"].default_value = (*linear, 1.0)
+    inputs["Base Color"].default_value = (*_linear(finish.colour), 1.0)
     inputs["Roughness"].default_value = finish.roughness
     inputs["Metallic"].default_value = finish.metallic
     inputs["Alpha"].default_value = finish.alpha

@@ -125,6 +125,8 @@ class Sync:
         if obj.type == "EMPTY":
             obj.empty_display_type, size = _MARKER_DISPLAY.get(str(part.properties["marker"]), ("PLAIN_AXES", 0.05))
             obj.empty_display_size = size * self.units_per_metre
+        if part.properties.get("marker") == "storey":
+            obj.hide_viewport = True  # or the viewport would draw a dashed line from it to every room and door
         if part.overhead:
             obj.hide_viewport = obj.hide_render = self.root.housediffusion_house.cutaway
         obj.parent = self.done[part.parent]
