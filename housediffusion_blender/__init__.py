@@ -1,13 +1,16 @@
-"""HouseDiffusion: sketch a bubble diagram, get floor plans and a house."""
+"""HouseDiffusion: sketch a bubble diagram, get floor plans and a house.
+
+The parts are imported on registering, so that `house` can be used without the editor.
+"""
 
 
 def register() -> None:
-    from . import house
+    from . import registration
 
-    house.register()
+    registration.register()
 
 
 def unregister() -> None:
-    from . import house
+    from . import registration
 
-    house.unregister()
+    registration.unregister()

@@ -1,0 +1,1 @@
+"""A house's diagram and variants as scene data, and everything that changes them."""

@@ -1,0 +1,133 @@
+"""Laying out bubbles: stress majorisation from several starts, keeping the one whose doors cross least."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..client.steps import Json, Steps
+from ..house.room_types import ROOM_TYPES
+from .naming import OUTSIDE
+
+GAP = 1.5  # metres of door between two bubbles
+STARTS = 12
+ROUNDS = 90
+PAIRS_PER_STEP = 60_000  # about two milliseconds
+
+
+@dataclass(frozen=True)
+class Layout:
+    points: list[tuple[float, float]]  # for each room
+    headings: dict[int, float]  # for each entrance, by its place among the doors
+
+
+def radius_of(area: float) -> float:
+    return math.sqrt(area / math.pi)
+
+
+def arrange(document: Json) -> Steps[Layout]:
+    """Rooms that have a position or a polygon stay where they are."""
+    rooms = document["rooms"]
+    if not rooms:
+        return Layout([], {})
+    radii, links, entrances = _graph(document)
+    anchors = {index: point for index, room in enumerate(rooms) if (point := _anchor(room)) is not None}
+    distances = _path_lengths(radii, links)
+    tries = []
+    for seed in range(1 if len(anchors) == len(rooms) else STARTS):
+        points = np.random.default_rng(seed).normal(size=(len(radii), 2)) * distances.mean()
+        points = yield from _relax(points, distances, radii, anchors)
+        tries.append((_tangles(points, radii, links), _stress(points, distances), seed, points))
+        yield
+        if seed >= 2 and min(tries)[0] == 0:
+            break
+    points = min(tries)[-1]
+    if not anchors:
+        points = _upright(points, len(rooms))
+    headings = {door: math.atan2(*(points[tip] - points[room])[::-1]) for door, (room, tip) in entrances.items()}
+    placed = [anchors.get(index) or points[index].round(2).tolist() for index in range(len(rooms))]
+    return Layout([(x, y) for x, y in placed], headings)
+
+
+def _anchor(room: Json) -> list[float] | None:
+    return room.get("at") or (np.mean(room["polygon"], axis=0).round(2).tolist() if room.get("polygon") else None)
+
+
+def _graph(document: Json) -> tuple[np.ndarray, np.ndarray, dict[int, tuple[int, int]]]:
+    """Radii and links. Each entrance ends at a small node of its own, which leaves space for its arrow."""
+    index = {room["id"]: place for place, room in enumerate(document["rooms"])}
+    radii = [
+        radius_of(room.get("area") or ROOM_TYPES.get(room["type"], ROOM_TYPES["room"]).typical_area)
+        for room in document["rooms"]
+    ]
+    links, entrances = [], {}
+    for place, door in enumerate(document.get("doors", [])):
+        between = door["between"] if isinstance(door, dict) else door
+        ends = [index[side] for side in between if side in index]
+        if len(ends) == 1 and OUTSIDE in between:
+            entrances[place] = (ends[0], len(radii))
+            ends.append(len(radii))
+            radii.append(0.8)
+        if len(ends) == 2:
+            links.append(ends)
+    return np.array(radii), np.array(links, dtype=int).reshape(-1, 2), entrances
+
+
+def _path_lengths(radii: np.ndarray, links: np.ndarray) -> np.ndarray:
+    lengths = np.full((len(radii), len(radii)), np.inf)
+    a, b = links.T
+    lengths[a, b] = lengths[b, a] = radii[a] + radii[b] + GAP
+    np.fill_diagonal(lengths, 0)
+    for via in range(len(radii)):
+        np.minimum(lengths, lengths[:, via, None] + lengths[via], out=lengths)
+    joined = np.isfinite(lengths)
+    return np.where(joined, lengths, 0.6 * lengths[joined].max() + 2 * radii.max() + GAP)
+
+
+def _relax(
+    points: np.ndarray, distances: np.ndarray, radii: np.ndarray, anchors: dict[int, list[float]]
+) -> Steps[np.ndarray]:
+    others = ~np.eye(len(points), dtype=bool)
+    weights = others / np.maximum(distances, 0.1) ** 2
+    touching = radii[:, None] + radii + GAP / 2
+    fixed, places = list(anchors), np.reshape(list(anchors.values()), (-1, 2))
+    points[fixed] = places
+    for turn in range(ROUNDS + ROUNDS // 3):
+        apart = _apart(points)
+        if turn < ROUNDS:
+            pull = weights * (distances / apart - 1) / weights.sum(1, keepdims=True).clip(1e-9)
+        else:  # only part the bubbles that still overlap
+            pull = others * (touching / apart - 1).clip(0) / 2
+        points = points + pull.sum(1, keepdims=True) * points - pull @ points
+        points[fixed] = places
+        if turn % max(1, PAIRS_PER_STEP // others.size) == 0:
+            yield
+    return points
+
+
+def _apart(points: np.ndarray) -> np.ndarray:
+    x, y = points.T
+    return np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2).clip(1e-6)
+
+
+def _stress(points: np.ndarray, distances: np.ndarray) -> float:
+    return float((((_apart(points) - distances) / np.maximum(distances, 0.1)) ** 2).sum())
+
+
+def _tangles(points: np.ndarray, radii: np.ndarray, links: np.ndarray) -> int:
+    """How often a door crosses another, or runs through a bubble that is not its own."""
+    flat = points @ [1, 1j]
+    a, b = links.T
+    along = flat[b] - flat[a]
+    # Each node in each door's frame: metres along the door and to its left.
+    local = (flat - flat[a, None]) * np.exp(-1j * np.angle(along))[:, None]
+    straddles = local.imag[:, a] * local.imag[:, b] < -1e-6
+    through = (np.abs(local.imag) < radii) & (local.real > 1e-3) & (local.real < np.abs(along)[:, None] - 1e-3)
+    return int((straddles & straddles.T).sum() // 2 + through.sum())
+
+
+def _upright(points: np.ndarray, rooms: int) -> np.ndarray:
+    """Centred, the long way running north so that it fits beside its house, the first entrance to the south."""
+    points = points - points[:rooms].mean(0)
+    points = points @ np.linalg.eigh(points.T @ points)[1]
+    return -points if len(points) > rooms and points[rooms, 1] > 0 else points

@@ -1,0 +1,96 @@
+"""Between the stored diagram and its JSON document."""
+
+import hashlib
+import json
+from typing import Any
+
+from ..client.steps import Json
+from .arrange import Layout
+from .properties import FORMAT, Diagram
+
+# Keys that are left out while they have these values.
+_ROOM_DEFAULTS: Json = {
+    "label": "",
+    "tags": [],
+    "area": 0,
+    "corners": 0,
+    "ceiling_height": 0,
+    "windows": True,
+    "pinned": False,
+    "storey": 0,
+}
+_DOOR_DEFAULTS: Json = {"kind": "door", "width": 0, "tags": []}
+_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False}
+
+
+def as_document(diagram: Diagram) -> Json:
+    document = {"version": 1, **_changed(diagram, _DIAGRAM_DEFAULTS), "rooms": [], "doors": []}
+    for room in diagram.rooms:
+        entry = {"id": room.name, "type": room.type, **_changed(room, _ROOM_DEFAULTS), "at": [*map(_plain, room.at)]}
+        if room.polygon_json:
+            entry["polygon"] = json.loads(room.polygon_json)
+        document["rooms"].append(entry)
+    for door in diagram.doors:
+        between, more = list(door.between), _changed(door, _DOOR_DEFAULTS)
+        document["doors"].append({"between": between, **more} if more else between)
+    if diagram.footprint_json:
+        document["footprint"] = json.loads(diagram.footprint_json)
+    return document
+
+
+def load(diagram: Diagram, document: Json, layout: Layout) -> None:
+    """Replace the diagram with a document that the server has read, or that ships with the add-on."""
+    diagram.rooms.clear()
+    diagram.doors.clear()
+    diagram.format = FORMAT
+    _assign(diagram, document, _DIAGRAM_DEFAULTS)
+    diagram.footprint_json = _stored(document.get("footprint"))
+    for entry in document["rooms"]:
+        room = diagram.rooms.add()
+        room.name, room.type = entry["id"], entry["type"]
+        room.polygon_json = _stored(entry.get("polygon"))
+        _assign(room, entry, _ROOM_DEFAULTS)
+    for entry in document.get("doors", []):
+        long_form = entry if isinstance(entry, dict) else {"between": entry}
+        door = diagram.doors.add()
+        door.start, door.end = long_form["between"]
+        _assign(door, long_form, _DOOR_DEFAULTS)
+    place(diagram, layout)
+    diagram.door_index = diagram.room_index = 0
+
+
+def place(diagram: Diagram, layout: Layout) -> None:
+    for room, point in zip(diagram.rooms, layout.points, strict=True):
+        room.at = point
+    for index, heading in layout.headings.items():
+        diagram.doors[index].heading = heading
+
+
+def fingerprint(document: Json) -> str:
+    """Equal for documents that ask for the same house, wherever their free bubbles lie."""
+    if not document.get("follow_sketch"):
+        rooms = [room if room.get("pinned") else {**room, "at": None} for room in document["rooms"]]
+        document = {**document, "rooms": rooms}
+    return digest(json.dumps(document))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _changed(item: Any, defaults: Json) -> Json:
+    return {key: _plain(value) for key, default in defaults.items() if (value := getattr(item, key)) != default}
+
+
+def _assign(item: Any, entry: Json, defaults: Json) -> None:
+    for key, default in defaults.items():
+        setattr(item, key, default if entry.get(key) is None else entry[key])
+
+
+def _plain(value: Any) -> Any:
+    """Blender's floats have seven digits: 7.1 comes back as 7.099999904."""
+    return float(f"{value:.7g}") if isinstance(value, float) else value
+
+
+def _stored(polygon: list[list[float]] | None) -> str:
+    return json.dumps(polygon) if polygon else ""

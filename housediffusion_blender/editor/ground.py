@@ -1,0 +1,56 @@
+"""Where a house's bubbles lie, relative to the house and in the world."""
+
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ..house.scene.roots import style_of, units_per_metre
+from .edits import circles
+from .properties import diagram_of, variants_of
+from .variants import summary_of
+
+MARGIN = 4.0  # metres between the bubbles and the house: an entrance's arrow fits
+PLOT = 24.0  # metres from the last house to the middle of the next
+
+
+def plan_to_world(root: Object) -> Matrix:
+    return root.matrix_world @ Matrix.Scale(units_per_metre(root) * style_of(root).scale, 4)
+
+
+def bubbles_to_world(root: Object) -> Matrix:
+    diagram = diagram_of(root)
+    return plan_to_world(root) @ Matrix.Translation((diagram.shift if diagram.beside_house else 0, 0, 0))
+
+
+def bubble_corners(root: Object) -> np.ndarray:
+    centres, radii = circles(diagram_of(root).rooms)
+    return np.concatenate([centres + (radii[:, None] + 1) * side for side in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+
+
+def plan_corners(root: Object) -> np.ndarray:
+    """Of all the variants, so that nothing moves when one is swapped for another."""
+    plans = [summary_of(variant).plan for variant in variants_of(root).plans]
+    return np.reshape([point for plan in plans for room in plan["rooms"] for point in room["polygon"]], (-1, 2))
+
+
+def make_way(root: Object) -> None:
+    """Slide the bubbles west until they are clear of the house."""
+    bubbles, plans = bubble_corners(root), plan_corners(root)
+    if len(bubbles) and len(plans):
+        diagram = diagram_of(root)
+        overlap = bubbles[:, 0].max() + diagram.shift - plans[:, 0].min()
+        if overlap > 0:
+            diagram.shift -= overlap + MARGIN - 1
+
+
+def world_corners(root: Object) -> np.ndarray:
+    """Points that enclose the bubbles and the house."""
+    parts = ((bubbles_to_world(root), bubble_corners(root)), (plan_to_world(root), plan_corners(root)))
+    return np.concatenate([points @ np.array(to_world)[:3, :2].T + to_world.translation for to_world, points in parts])
+
+
+def move_clear(root: Object, others: list[Object]) -> None:
+    """North of the other houses, since bubbles and streets spread west and east."""
+    if others:
+        northmost = max(world_corners(other)[:, 1].max(initial=other.location.y) for other in others)
+        root.location = (others[0].location.x, northmost + PLOT * plan_to_world(root).median_scale, 0)

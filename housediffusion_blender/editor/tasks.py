@@ -1,0 +1,110 @@
+"""Work on a house that takes a while: in the background from the panel, at once from a script."""
+
+from collections.abc import Callable
+
+import bpy
+from bpy.types import Object
+
+from ..client.steps import Failure, Steps, finish
+from ..house import HouseError
+from . import background
+from .connection import SERVER
+
+_active: dict[int, "Task"] = {}
+_notices: dict[int, tuple[str, bool]] = {}
+
+
+class Task:
+    """Its work returns a notice for the user, or "". It finds its house afresh each time: undo replaces objects."""
+
+    def __init__(self, root: Object, name: str, work: Callable[["Task"], Steps[str]]) -> None:
+        self.name = self.stage = name
+        self.progress = 0.0
+        self.in_background = False
+        self._house = root.session_uid
+        self._work = work
+        self._steps = self._supervised()
+
+    @property
+    def root(self) -> Object:
+        for root in bpy.data.objects:
+            if root.session_uid == self._house and root.users_scene:
+                return root
+        raise Failure("The house was deleted.")
+
+    def run(self) -> str:
+        """Finish the work before returning. Raises Failure."""
+        _notices.pop(self._house, None)
+        return finish(self._work(self))
+
+    def start(self) -> None:
+        self.in_background = True
+        _notices.pop(self._house, None)
+        _active[self._house] = self
+        background.start(self._steps)
+        background.redraw()
+
+    def cancel(self) -> None:
+        self._steps.close()
+        _active.pop(self._house, None)
+        background.start(SERVER.cancel_abandoned())
+
+    def show_progress(self, progress: float, stage: str) -> None:
+        if (progress, stage) != (self.progress, self.stage):
+            self.progress, self.stage = progress, stage
+            background.redraw()
+
+    def safe_moment(self) -> Steps[None]:
+        """Wait while a change to the scene would land inside another edit's undo step."""
+        while self.in_background and (hindrance := _hindrance()):
+            self.show_progress(self.progress, hindrance)
+            yield
+
+    def _supervised(self) -> Steps[None]:
+        try:
+            if notice := (yield from self._work(self)):
+                _notices[self._house] = notice, False
+        except (Failure, HouseError) as failure:
+            _notices[self._house] = str(failure), True
+        except Exception as error:
+            _notices[self._house] = f"{self.name} failed: {error!r}", True
+            raise
+        finally:
+            _active.pop(self._house, None)
+            background.redraw()
+
+    def record_undo_step(self) -> None:
+        if self.in_background:
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):  # type: ignore[union-attr]
+                bpy.ops.ed.undo_push(message=self.name)
+
+
+def task_of(root: Object) -> Task | None:
+    return _active.get(root.session_uid)
+
+
+def notice_of(root: Object) -> tuple[str, bool] | None:
+    """What its last task had to say, and whether that task failed."""
+    return _notices.get(root.session_uid)
+
+
+def post_failure(root: Object, message: str) -> None:
+    _notices[root.session_uid] = message, True
+
+
+def dismiss_notice(root: Object) -> None:
+    _notices.pop(root.session_uid, None)
+
+
+def cancel_all() -> None:
+    for task in list(_active.values()):
+        task.cancel()
+    _notices.clear()
+
+
+def _hindrance() -> str:
+    if bpy.context.mode != "OBJECT":
+        return "Ready: return to Object Mode"
+    windows = bpy.context.window_manager.windows  # type: ignore[union-attr]
+    running = (operator.bl_idname for window in windows for operator in window.modal_operators)
+    return "Ready" if any(name.startswith(("TRANSFORM_OT", "HOUSEDIFFUSION_OT")) for name in running) else ""

@@ -1,0 +1,104 @@
+"""The plans that a house can swap between."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bpy.types import Object
+
+from .. import house
+from ..client.steps import Json
+from . import naming
+from .document import digest
+from .properties import MAX_SEED, Variant, variants_of
+
+_REMARK_WORDS = {"dark": "dark", "size": "odd size", "shape": "cramped", "buried": "shut in", "sprawl": "sprawling"}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a card or a row says of a plan."""
+
+    plan: Json
+    titles: dict[str, str]
+    raw: bool
+    headline: str
+    remarks: list[str]  # a few words each
+    details: list[str]  # a sentence each
+    remarked_rooms: set[str]
+
+
+def summary_of(variant: Variant) -> Summary:
+    return _summarise(variant.plan_json)
+
+
+@lru_cache(maxsize=128)
+def _summarise(plan_json: str) -> Summary:
+    plan = json.loads(plan_json)
+    titles = naming.titles((room["id"], room["type"], room.get("label") or "") for room in plan["rooms"])
+    if plan["source"].get("raw"):
+        wrong = {kind: pairs for kind in ("missing", "extra") if (pairs := plan["connections"][kind])}
+        remarks = [", ".join(f"{len(pairs)} {kind}" for kind, pairs in wrong.items())] if wrong else []
+        details = [f"{kind.title()}: {titles[a]} to {titles[b]}" for kind, pairs in wrong.items() for a, b in pairs]
+        return Summary(plan, titles, True, "Raw", remarks, details, set())
+    found = plan["report"]["remarks"]
+    return Summary(
+        plan,
+        titles,
+        raw=False,
+        headline=f"{plan['report']['area']:.0f} m²",
+        remarks=[f"{titles.get(r.get('room'), 'Outline')}: {_REMARK_WORDS.get(r['kind'], r['kind'])}" for r in found],
+        details=[naming.reworded(remark["message"], titles) for remark in found],
+        remarked_rooms={remark["room"] for remark in found if remark.get("room")},
+    )
+
+
+def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool) -> int:
+    """New plans take the place of all but the favourites. Returns the index of the best new one."""
+    variants = variants_of(root)
+    shown = variants.shown.name if keep_shown and variants.shown else None
+    for index in reversed(range(len(variants.plans))):
+        if not variants.plans[index].favourite and variants.plans[index].name != shown:
+            variants.plans.remove(index)
+    names = []
+    for rank, plan in enumerate(plans, 1):
+        trace = plan["source"].pop("trace", None)
+        text = json.dumps(plan)
+        names.append(digest(text))
+        variant = variants.plans.get(names[-1]) or variants.plans.add()
+        variant.name, variant.plan_json, variant.asked = names[-1], text, asked
+        variant.seed, variant.count, variant.rank = request["seed"], request["count"], rank
+        if trace:
+            variant.trace_json = json.dumps(trace)
+    variants.shown_index = variants.plans.find(shown) if shown else -1
+    return variants.plans.find(names[0])
+
+
+def show(root: Object, index: int) -> None:
+    """Swap the house. A raw sample is only drawn, so the house stays."""
+    variants = variants_of(root)
+    if 0 <= index < len(variants.plans):
+        variant = variants.plans[index]
+        if not summary_of(variant).raw:
+            house.show_plan(root, json.loads(variant.plan_json))
+        variants.shown_index = index
+
+
+def raw_sample_on_show(root: Object) -> Summary | None:
+    shown = variants_of(root).shown
+    return summary if shown and (summary := summary_of(shown)).raw else None
+
+
+def plan_on_show(root: Object) -> Json | None:
+    sample = raw_sample_on_show(root)
+    return sample.plan if sample else house.plan_of(root)
+
+
+def unused_seed(root: Object) -> int:
+    variants = variants_of(root)
+    taken = {variant.seed for variant in variants.plans}
+    seed = variants.seed
+    while seed == variants.seed or seed in taken:
+        seed = (seed + 1) % (MAX_SEED + 1)
+    return seed

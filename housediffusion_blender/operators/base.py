@@ -1,0 +1,86 @@
+"""What the operators share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from bpy.types import Context, Object, Operator
+
+from .. import house
+from ..client.steps import Failure, Steps
+from ..editor import background
+from ..editor.properties import FORMAT, Diagram, diagram_of
+from ..editor.tasks import Task, task_of
+
+Outcome = set[Any]
+UNSAVED: Any = {"SKIP_SAVE", "HIDDEN"}
+# Whether Blender records an undo step for an operator, and lists it in its search.
+RECORDED: Any = {"UNDO", "INTERNAL"}
+UNRECORDED: Any = {"INTERNAL"}
+LISTED: Any = {"UNDO"}
+LISTED_UNRECORDED: Any = set()
+
+
+class HouseOperator(Operator):
+    """Greyed out with a reason, and one undo step."""
+
+    bl_options: Any = RECORDED
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if reason := cls.why_not(context):
+            cls.poll_message_set(reason)
+        return not reason
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        if context.mode != "OBJECT":
+            return "Switch to Object Mode"
+        root = house.active_root(context)
+        if root and not root.is_editable:
+            return "This house is linked from another file"
+        if root and diagram_of(root).format > FORMAT:
+            return "This house was saved by a newer HouseDiffusion. Update the add-on"
+        return cls.lacks(root)
+
+    @classmethod
+    def lacks(cls, root: Object | None) -> str:
+        """What the house must have first."""
+        return ""
+
+    def execute(self, context: Context) -> Outcome:
+        try:
+            self.run(context)
+        except (Failure, house.HouseError) as failure:
+            self.report({"ERROR"}, str(failure))
+            return {"CANCELLED"}
+        background.redraw()
+        return {"FINISHED"}
+
+    def run(self, context: Context) -> None:
+        raise NotImplementedError
+
+    def launch(self, root: Object, work: Callable[[Task], Steps[str]]) -> None:
+        """In the background if a person asked, at once if a script did."""
+        task = Task(root, self.bl_label, work)
+        if self.options.is_invoke:
+            task.start()
+        elif notice := task.run():
+            self.report({"INFO"}, notice)
+
+
+def needs_rooms(root: Object | None) -> str:
+    return "" if root and diagram_of(root).rooms else "Add a room first"
+
+
+def needs_rest(root: Object | None) -> str:
+    task = root and task_of(root)
+    return f"{task.name} is still running" if task else ""
+
+
+def the_root(context: Context) -> Object:
+    """The active house, made if the scene has none."""
+    return house.active_root(context) or house.new_root(context, "House")
+
+
+def the_diagram(context: Context) -> Diagram:
+    return diagram_of(the_root(context))

@@ -1,0 +1,1 @@
+"""The sidebar, its menus and the preferences: layout only."""

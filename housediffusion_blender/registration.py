@@ -1,0 +1,58 @@
+"""Everything that the add-on hands to Blender, and takes back."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from . import house, operators
+from .editor import background, properties, tasks
+from .editor.checks import CHECKS
+from .editor.connection import SERVER
+from .panels import diagram, main, preferences, variants, widgets
+from .panels import house as house_panels
+from .viewport import card_gizmo, overlay, tool
+
+_CLASSES: tuple[Any, ...] = (
+    *properties.CLASSES,
+    *operators.CLASSES,
+    *card_gizmo.CLASSES,
+    *preferences.CLASSES,
+    *main.CLASSES,
+    *variants.CLASSES,
+    *diagram.CLASSES,
+    *house_panels.CLASSES,
+)
+_PARTS = (house, properties, widgets, overlay, tool)
+_undo = ExitStack()
+
+
+@bpy.app.handlers.persistent
+def _before_loading(*_: Any) -> None:
+    tasks.cancel_all()
+
+
+def _stop_work() -> None:
+    tasks.cancel_all()
+    background.stop_all()
+    SERVER.stop()
+    CHECKS.reset()
+
+
+def register() -> None:
+    """All or nothing: classes left registered hang Blender at exit."""
+    with ExitStack() as undo:
+        for cls in _CLASSES:
+            bpy.utils.register_class(cls)
+            undo.callback(bpy.utils.unregister_class, cls)
+        for part in _PARTS:
+            part.register()
+            undo.callback(part.unregister)
+        bpy.app.handlers.load_pre.append(_before_loading)
+        undo.callback(bpy.app.handlers.load_pre.remove, _before_loading)
+        undo.callback(_stop_work)
+        _undo.push(undo.pop_all())
+
+
+def unregister() -> None:
+    _undo.close()

@@ -1,0 +1,83 @@
+"""What the add-on draws over the 3D viewport, and when."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context, Object
+
+from .. import house
+from ..editor import ground
+from ..editor.checks import CHECKS
+from ..editor.document import as_document
+from ..editor.playback import playback_of
+from ..editor.properties import diagram_of, variants_of
+from ..editor.variants import raw_sample_on_show
+from . import colours
+from .bubbles import Bubbles
+from .canvas import Canvas
+from .cards import draw_cards
+from .draw_diagram import draw_diagram
+from .draw_sample import dim_scene, draw_playback, draw_raw_sample
+from .pointer import POINTER, Pointer
+from .view import Plane, Viewport
+
+TOOL = "housediffusion.sketch_tool"
+TAB = "HouseDiffusion"
+_handlers: list[Any] = []
+
+
+def tool_is_active(context: Context) -> bool:
+    tool = context.mode == "OBJECT" and context.workspace and context.workspace.tools.from_space_view3d_mode("OBJECT")
+    return bool(tool and tool.idname == TOOL)
+
+
+def is_showing(context: Context) -> bool:
+    """The overlay keeps out of other work: it needs the tool in hand or the add-on's tab open."""
+    space: Any = context.space_data
+    if context.mode != "OBJECT" or not space.overlay.show_overlays:
+        return False
+    tabs = (region.active_panel_category for region in context.area.regions if region.type == "UI")  # type: ignore[union-attr]
+    return tool_is_active(context) or (space.show_region_ui and TAB in tabs)
+
+
+def bubbles_in(viewport: Viewport, root: Object) -> Bubbles:
+    return Bubbles(diagram_of(root), Plane(viewport, ground.bubbles_to_world(root)))
+
+
+def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = True) -> None:
+    playback, sample = playback_of(root), raw_sample_on_show(root)
+    plan_plane = Plane(canvas.viewport, ground.plan_to_world(root))
+    if playback or sample:
+        dim_scene(canvas)
+    if playback:
+        draw_playback(canvas, plan_plane, playback)
+    elif sample:
+        draw_raw_sample(canvas, plan_plane, sample)
+    if not playback or diagram_of(root).shift:
+        document = as_document(diagram_of(root))
+        draw_diagram(canvas, bubbles_in(canvas.viewport, root), document, CHECKS.problems(root, document), pointer)
+    if with_cards and not playback:
+        draw_cards(canvas, variants_of(root), pointer.button)
+
+
+def draw() -> None:
+    context: Any = bpy.context
+    if not is_showing(context):
+        return
+    canvas, root = Canvas(Viewport.of(context)), house.active_root(context)
+    if root and root.visible_get():
+        pointer = POINTER if POINTER.region == context.region.as_pointer() else Pointer()
+        compose(canvas, root, pointer, with_cards=context.space_data.show_gizmo)
+    if tool_is_active(context) and not (root and diagram_of(root).rooms):
+        left, _, right, top = canvas.viewport.free
+        place = ((left + right) / 2, top - 10 * canvas.ui)
+        canvas.note(["Click the ground to add a room"], place, 13, colours.PAPER, colours.SLATE)
+    canvas.paint()
+
+
+def register() -> None:
+    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

@@ -1,0 +1,77 @@
+"""Import through the file browser, cancel a job, watch the denoising, see raw output, and make a street."""
+
+import json
+from pathlib import Path
+
+import bpy
+import driver as d
+
+
+def press_button(name, **properties):
+    with d.inside("UI"):
+        getattr(bpy.ops.housediffusion, name)("INVOKE_DEFAULT", True, **properties)
+    yield
+
+
+def import_file(document):
+    path = Path("diagram.json").resolve()
+    path.write_text(json.dumps(document))
+    yield from press_button("import_diagram", filepath=str(path))
+    yield from d.until(lambda: len(bpy.context.window_manager.windows) > 1)
+    yield from d.settle()
+    browser = bpy.context.window_manager.windows[1]
+    with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
+        bpy.ops.file.execute()
+    yield from d.until(lambda: len(bpy.context.window_manager.windows) == 1)
+    yield from d.until(lambda: d.root() and not d.addon("editor.tasks").task_of(d.root()))
+
+
+def steps():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    yield from d.open_sidebar()
+    flat = d.addon("templates").TEMPLATES["two_bedroom_flat"]
+    yield from import_file(flat)
+    imported = d.document()
+    assert len(imported["rooms"]) == 7
+    yield from import_file({**flat, "doors": flat["doors"][:-1]})
+    assert "balcony_1" in d.addon("editor.tasks").notice_of(d.root())[0]
+    assert d.document() == imported
+    yield from d.screenshot("refused")
+
+    yield from press_button("generate")
+    yield from press_button("cancel")
+    yield from d.settle(2)
+    assert not d.variants().plans
+
+    options = bpy.context.scene.housediffusion_options
+    options.watch = True
+    playback = d.addon("editor.playback")
+    yield from press_button("generate")
+    yield from d.until(lambda: playback.playback_of(d.root()))
+    yield from d.screenshot("noise", wait=0)
+    yield from d.at_rest()
+    built = d.addon("house").plan_of(d.root())
+    assert built
+    yield from press_button("replay")
+    yield from d.until(lambda: playback.playback_of(d.root()).position > 0.5)
+    yield from d.screenshot("denoising", wait=0)
+    yield from d.at_rest()
+
+    options.watch, options.raw = False, True
+    yield from press_button("generate")
+    yield from d.at_rest()
+    assert d.addon("editor.variants").raw_sample_on_show(d.root())
+    assert d.addon("house").plan_of(d.root()) == built
+    yield from d.screenshot("raw")
+
+    options.raw = False
+    yield from press_button("generate")
+    yield from d.at_rest()
+    yield from d.move(d.in_window((500, 500)))
+    yield from press_button("batch", count=3)
+    yield from d.screenshot("batch")
+    yield from d.press("RET")
+    yield from d.at_rest()
+    assert sum(map(d.addon("house").is_root, bpy.data.objects)) == 4
+    d.region().data.view_distance *= 2.5
+    yield from d.screenshot("street")
