@@ -1,7 +1,7 @@
 """The whole pipeline: sample, repair, rank."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import ceil
 from pathlib import Path
 
@@ -20,6 +20,8 @@ PATIENCE = 8  # after this many, a valid plan will do even if it is uncomfortabl
 BUDGET = 64
 BATCH_ROOMS = 300  # bounds a batch's memory
 
+Progress = Callable[[float], None]
+
 
 class Generator:
     def __init__(self, weights: Path, device: str = "auto") -> None:
@@ -27,29 +29,25 @@ class Generator:
         self.network = load_weights(weights)[0].to(self.device)
         self.fingerprint = fingerprint(weights)
 
-    def generate(self, order: Order, on_progress: Callable[[float], None] = lambda share: None) -> Outcome:
+    def generate(self, order: Order, on_progress: Progress = lambda share: None) -> Outcome:
         """Plans for a checked diagram. `on_progress` may raise, to cancel."""
-        diagram, count, brief = order.diagram, order.count, order.diagram.brief()
         source = Source(method="model", seed=order.seed, weights=self.fingerprint)
-        blind = {number for number, room in enumerate(diagram.rooms) if room.windows is False}
-        raw: list[Plan] = []
-        while order.raw and len(raw) < count:
-            batch = self._draw(brief, order, len(raw), count - len(raw), lambda share: on_progress(len(raw) / count))
-            raw += [raw_plan(diagram, brief, drawings, source) for drawings in batch]
-        if order.raw:
-            return Outcome(raw)
+        return (self._raw if order.raw else self._finished)(order, order.diagram.brief(), source, on_progress)
 
+    def _finished(self, order: Order, brief: Brief, source: Source, on_progress: Progress) -> Outcome:
+        count, drawn, good = order.count, 0, 0
+        blind = {number for number, room in enumerate(order.diagram.rooms) if room.windows is False}
         candidates: list[Candidate] = []
+        best: list[Candidate] = []
         failures: Counter[Unmended] = Counter()
-        best, good = choose(candidates, count)
-        drawn = 0
 
         def report(batch_share: float) -> None:
             on_progress(max((good + 0.7 * batch_share * (count - good)) / count, drawn / (BUDGET * count)))
 
         while good < count and drawn < count * (BUDGET if len(best) < count else PATIENCE):
-            wanted = ceil((count - good) * (drawn + 3) / (good + 2))
-            for drawings in self._draw(brief, order, drawn, min(wanted, 4 * count + 4), report):
+            # Enough to finish if the share of good samples so far holds.
+            wanted = min(ceil((count - good) * (drawn + 3) / (good + 2)), 4 * count + 4)
+            for drawings in self._draw(brief, order, range(drawn, drawn + wanted), report):
                 drawn += 1
                 report(1)
                 result = mend(drawings[-1], brief)
@@ -58,12 +56,17 @@ class Generator:
                 else:
                     candidates.append(Candidate(drawings, result, brief, blind))
             best, good = choose(candidates, count)
-        plans = [finished_plan(diagram, candidate, source) for candidate in best]
+        plans = [finished_plan(order.diagram, candidate, source) for candidate in best]
         return Outcome(plans, shortfall(order, len(plans), drawn, failures) if len(plans) < count else None, drawn)
 
-    def _draw(
-        self, brief: Brief, order: Order, start: int, size: int, on_step: Callable[[float], None]
-    ) -> list[list[Layout]]:
-        most = max(BATCH_ROOMS // max(len(brief.types), len(brief.links)), 1)
-        seeds = [(order.seed, number) for number in range(start, start + min(size, most))]
-        return sample(self.network, brief, seeds, self.sampling, order.trace, on_step)
+    def _raw(self, order: Order, brief: Brief, source: Source, on_progress: Progress) -> Outcome:
+        plans: list[Plan] = []
+        for drawings in self._draw(brief, order, range(order.count), lambda _: on_progress(len(plans) / order.count)):
+            plans.append(raw_plan(order.diagram, brief, drawings, source))
+        return Outcome(plans, samples=order.count)
+
+    def _draw(self, brief: Brief, order: Order, numbers: range, on_step: Progress) -> Iterator[list[Layout]]:
+        size = max(BATCH_ROOMS // max(len(brief.types), len(brief.links)), 1)
+        for start in range(0, len(numbers), size):
+            seeds = [(order.seed, number) for number in numbers[start : start + size]]
+            yield from sample(self.network, brief, seeds, self.sampling, order.trace, on_step)

@@ -1,6 +1,6 @@
 """A plan as an architect's drawing. User units are centimetres."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -44,14 +44,14 @@ def plan_element(plan: Plan) -> Element:
         _path(
             svg, [loop], "Z", fill=ROOM_TYPES[room.type].colour, fill_opacity=0.6, stroke=INK, stroke_opacity=int(raw)
         )
+    swings = []
     if raw:
         _path(svg, [door.segment for door in plan.doors], stroke="#c0392b", stroke_width=10)
     else:
         _walls(svg, plan, shapes)
-        for door in plan.doors:
-            _door(svg, door, plan, shapes)
+        swings = [swing for door in plan.doors for swing in _door(svg, door, plan, shapes)]
     for room in plan.rooms:
-        _label(svg, room, largest_part(shapes[room.id]))
+        _label(svg, room, largest_part(shapes[room.id]), shapely.union_all(swings))
     name = plan.diagram.name if plan.diagram else None
     area = f"{sum(shape.area for shape in shapes.values()):.0f} m²"
     notes = [name, area, "unrepaired sample" if raw else None]
@@ -63,14 +63,8 @@ def plan_element(plan: Plan) -> Element:
 def _walls(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:
     indoors = [shapes[room.id] for room in plan.rooms if not ROOM_TYPES[room.type].open_air]
     edges = [shapes[room.id].boundary for room in plan.rooms if ROOM_TYPES[room.type].open_air]
-    walls = shapely.union_all(
-        [
-            *offset(shapely.boundary(np.array(indoors)), INNER_WALL / 2),
-            offset(shapely.union_all(indoors).boundary, OUTER_WALL / 2),
-        ]
-        if indoors
-        else []
-    )
+    facade = shapely.boundary(shapely.union_all(indoors))
+    walls = shapely.union_all([offset(facade, OUTER_WALL / 2), *offset(shapely.boundary(indoors), INNER_WALL / 2)])
     openings = [opening.segment for opening in (*plan.doors, *plan.windows) if opening.segment]
     cuts = shapely.union_all([LineString(segment).buffer(OUTER_WALL * 0.51, cap_style="flat") for segment in openings])
     for solid, fill in ((shapely.union_all(offset(edges, 0.035)), "white"), (walls, INK)):
@@ -82,8 +76,8 @@ def _walls(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:
         _path(svg, [window.segment], stroke=GLASS, stroke_width=5)
 
 
-def _door(svg: Element, door: PlanDoor, plan: Plan, shapes: dict[str, Any]) -> None:
-    """A leaf swings into the room with fewer doors, and hangs by the nearer corner."""
+def _door(svg: Element, door: PlanDoor, plan: Plan, shapes: dict[str, Any]) -> Iterator[shapely.Polygon]:
+    """Draw a door and yield what its leaves sweep: they hang by the nearer corner of the room with fewer doors."""
     if door.segment is None:
         return
     ends = np.array(door.segment)
@@ -102,26 +96,26 @@ def _door(svg: Element, door: PlanDoor, plan: Plan, shapes: dict[str, Any]) -> N
         arc = pivot + (tip - pivot) * np.cos(angles) + inward * np.hypot(*(tip - pivot)) * np.sin(angles)
         _path(svg, [arc], stroke=INK, stroke_width=1.2)
         _path(svg, [[pivot, arc[-1]]], stroke=INK, stroke_width=4)
+        yield shapely.Polygon([pivot, *arc])
     if OUTSIDE_ID in door.between:
         arrow = ends.mean(0) - np.outer([0.25, 0.55, 0.55], inward) + np.outer([0, 0.18, -0.18], inward[::-1] * [-1, 1])
         _path(svg, [arrow], "Z", fill=INK)
 
 
-def _label(svg: Element, room: PlanRoom, shape: shapely.Polygon) -> None:
-    if shape.is_empty:
+def _label(svg: Element, room: PlanRoom, shape: shapely.Polygon, swept: Any) -> None:
+    """Write the name and area in the clearest part of the room, turned if it is narrow."""
+    clear = largest_part(shape.difference(swept))
+    if clear.is_empty:
         return
-    spot = shape.centroid
-    if (deepest := polylabel(shape, 0.05)).distance(shape.boundary) > 1.2 * spot.distance(
-        shape.boundary
-    ) or not shape.contains(spot):
+    spot, deepest = clear.centroid, polylabel(clear, 0.05)
+    if not clear.contains(spot) or deepest.distance(clear.boundary) > 1.3 * spot.distance(clear.boundary):
         spot = deepest
     name = room.label or room.id.replace("_", " ")
-    across, along = (
-        LineString([spot.coords[0] - reach, spot.coords[0] + reach]).intersection(shape).length
-        for reach in 9 * np.eye(2)
-    )
-    letter = 0.0058 * max(len(name), 7)  # the name's length in metres, for each unit of font size
-    upright = across - 0.3 >= 20 * letter or across >= along
+    middle = np.array(spot.coords[0])
+    rays = [LineString([middle, middle + 9 * np.array(way)]) for way in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+    across, along = 2 * shapely.length(shapely.intersection(rays, shape)).reshape(2, 2).min(1)
+    letter = 0.0066 * max(len(name), 7)  # the name's length in metres, for each unit of font size
+    upright = across - 0.3 >= 16 * letter or across >= along
     size = float(np.clip(((across if upright else along) - 0.3) / letter, 9, 28))
     group = SubElement(svg, "g", {} if upright else {"transform": f"rotate(-90 {_pair(spot.coords[0])})"})
     _text(group, (spot.x, spot.y + 0.03), name, size, font_weight="bold")

@@ -34,7 +34,7 @@ class Candidate:
 
     @cached_property
     def merit(self) -> float:
-        fussiness = sum(map(len, [*self.storey.loops, self.storey.outline])) / len(self.storey.loops)
+        fussiness = len(self.storey.outline) / len(self.storey.loops)
         return self.kept + 0.5 * compactness(self.storey) - 0.03 * fussiness - len(self.remarks)
 
 
