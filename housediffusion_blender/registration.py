@@ -6,9 +6,8 @@ from typing import Any
 import bpy
 
 from . import house, operators
-from .editor import background, properties, tasks
-from .editor.checks import CHECKS
-from .editor.connection import SERVER
+from .editor import properties, tasks
+from .editor.shutdown import stop_everything
 from .panels import diagram, main, preferences, variants, widgets
 from .panels import house as house_panels
 from .viewport import card_gizmo, overlay, tool
@@ -32,13 +31,6 @@ def _before_loading(*_: Any) -> None:
     tasks.cancel_all()
 
 
-def _stop_work() -> None:
-    tasks.cancel_all()
-    background.stop_all()
-    SERVER.stop()
-    CHECKS.reset()
-
-
 def register() -> None:
     """All or nothing: classes left registered hang Blender at exit."""
     with ExitStack() as undo:
@@ -50,7 +42,7 @@ def register() -> None:
             undo.callback(part.unregister)
         bpy.app.handlers.load_pre.append(_before_loading)
         undo.callback(bpy.app.handlers.load_pre.remove, _before_loading)
-        undo.callback(_stop_work)
+        undo.callback(stop_everything)
         _undo.push(undo.pop_all())
 
 

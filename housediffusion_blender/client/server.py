@@ -15,7 +15,7 @@ POLL_INTERVAL = 0.05  # seconds
 class Server:
     def __init__(self, find_program: Callable[[], str]) -> None:
         self._find_program = find_program
-        self._abandoned: list[str] = []
+        self._abandoned: list[Steps[None]] = []
         self.process: ServerProcess | None = None
 
     @property
@@ -36,23 +36,34 @@ class Server:
         """The finished job. If these steps are closed early, `cancel_abandoned` ends the job."""
         process = self._started()
         show_progress(0, "Loading the model")
-        job_id = (yield from self._call(process, "POST", "/v1/jobs", json.dumps(request).encode()))["id"]
+        ticket: Json = {}
+
+        def submit() -> Steps[None]:
+            ticket.update((yield from self._call(process, "POST", "/v1/jobs", json.dumps(request).encode())))
+
+        def cancel() -> Steps[None]:
+            yield from submission
+            yield from self._call(process, "DELETE", f"/v1/jobs/{ticket['id']}")
+
+        submission = submit()
         try:
-            while (job := (yield from self._call(process, "GET", f"/v1/jobs/{job_id}")))["state"] != "done":
+            for _ in submission:
+                yield
+            while (job := (yield from self._call(process, "GET", f"/v1/jobs/{ticket['id']}")))["state"] != "done":
                 if job["state"] in {"failed", "cancelled"}:
                     raise Failure(job.get("message") or f"The server's job ended as {job['state']}.")
                 if job["state"] == "running":
                     show_progress(job["progress"], "Drawing plans")
                 yield from pause(POLL_INTERVAL)
         except GeneratorExit:
-            self._abandoned.append(job_id)
+            self._abandoned.append(cancel())
             raise
         return job
 
     def cancel_abandoned(self) -> Steps[None]:
-        while self._abandoned and self.process:
+        while self._abandoned:
             with suppress(Failure):
-                yield from self._call(self.process, "DELETE", f"/v1/jobs/{self._abandoned.pop()}")
+                yield from self._abandoned.pop()
 
     def _started(self) -> ServerProcess:
         if self.process is None or not self.process.alive:

@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..house.scene.roots import style_of, units_per_metre
+from ..house.scene.roots import plan_of, style_of, units_per_metre
 from .edits import circles
 from .properties import diagram_of, variants_of
 from .variants import summary_of
@@ -30,6 +30,7 @@ def bubble_corners(root: Object) -> np.ndarray:
 def plan_corners(root: Object) -> np.ndarray:
     """Of all the variants, so that nothing moves when one is swapped for another."""
     plans = [summary_of(variant).plan for variant in variants_of(root).plans]
+    plans += filter(None, [plan_of(root)])
     return np.reshape([point for plan in plans for room in plan["rooms"] for point in room["polygon"]], (-1, 2))
 
 

@@ -55,5 +55,6 @@ def initials(title: str) -> str:
 
 
 def reworded(message: str, titles: Mapping[str, str]) -> str:
-    """A message from the server, with the bubbles' titles in place of automatic ids."""
-    return re.sub(rf"\b{_AUTOMATIC_ID.pattern}\b", lambda found: titles.get(found[0], found[0]), message)
+    """A message from the server, with the bubbles' titles in place of the ids that it quotes."""
+    quoted = {f"'{name}'": f"'{title}'" for name, title in titles.items() if f"'{name}'" in message}
+    return re.sub("|".join(map(re.escape, quoted)), lambda found: quoted[found[0]], message) if quoted else message

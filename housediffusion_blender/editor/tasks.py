@@ -20,7 +20,7 @@ class Task:
     def __init__(self, root: Object, name: str, work: Callable[["Task"], Steps[str]]) -> None:
         self.name = self.stage = name
         self.progress = 0.0
-        self.in_background = False
+        self.in_background = self.has_changed_scene = False
         self._house = root.session_uid
         self._work = work
         self._steps = self._supervised()

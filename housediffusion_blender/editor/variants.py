@@ -13,7 +13,7 @@ from . import naming
 from .document import digest
 from .properties import MAX_SEED, Variant, variants_of
 
-_REMARK_WORDS = {"dark": "dark", "size": "odd size", "shape": "cramped", "buried": "shut in", "sprawl": "sprawling"}
+_REMARK_WORDS = {"size": "large", "shape": "too thin", "buried": "shut in", "sprawl": "sprawling"}
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,21 @@ def _summarise(plan_json: str) -> Summary:
         remarks = [", ".join(f"{len(pairs)} {kind}" for kind, pairs in wrong.items())] if wrong else []
         details = [f"{kind.title()}: {titles[a]} to {titles[b]}" for kind, pairs in wrong.items() for a, b in pairs]
         return Summary(plan, titles, True, "Raw", remarks, details, set())
-    found = plan["report"]["remarks"]
+    found = sorted(plan["report"]["remarks"], key=lambda remark: _in_a_word(remark) not in {"dark", "cramped"})
     return Summary(
         plan,
         titles,
         raw=False,
         headline=f"{plan['report']['area']:.0f} m²",
-        remarks=[f"{titles.get(r.get('room'), 'Outline')}: {_REMARK_WORDS.get(r['kind'], r['kind'])}" for r in found],
+        remarks=[f"{titles.get(remark.get('room'), 'Outline')}: {_in_a_word(remark)}" for remark in found],
         details=[naming.reworded(remark["message"], titles) for remark in found],
         remarked_rooms={remark["room"] for remark in found if remark.get("room")},
     )
+
+
+def _in_a_word(remark: Json) -> str:
+    kind: str = remark["kind"]
+    return "cramped" if kind == "size" and "cramped" in remark["message"] else _REMARK_WORDS.get(kind, kind)
 
 
 def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool) -> int:

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import bpy
 from bpy.types import Object
 
-from ..client.steps import Failure, Json, Steps
+from ..client.steps import Failure, Json, Steps, finish
+from ..house import batch
 from . import document, ground, naming, variants
 from .arrange import Layout, arrange
 from .checks import CHECKS
@@ -77,13 +79,21 @@ def generate(task: Task, request: Json, keep_shown: bool, then: Callable[[Object
     return notice
 
 
+def add_to_street(root: Object, plans: list[Json]) -> None:
+    """Each new house gets the diagram too, so that it can be taken further by itself."""
+    for neighbour, plan in zip(batch.lay_out_street(bpy.context, root, plans), plans, strict=True):
+        replace_diagram(neighbour, plan["diagram"], finish(arrange(plan["diagram"])))
+
+
 def make_batch(task: Task, request: Json, make: Callable[[Object, list[Json]], object], where: str) -> Steps[str]:
     """One house a step, so that the interface breathes and Cancel works."""
     plans, notice = yield from draw_plans(task, request)
+    variants_of(task.root).seed = request["seed"]  # the next batch goes on from it
     for number, plan in enumerate(plans):
         task.show_progress(number / len(plans), f"House {number + 1} of {len(plans)}")
         yield
         yield from task.safe_moment()
         make(task.root, [plan])
+        task.has_changed_scene = True
     task.record_undo_step()
     return f"Made {len(plans)} of {request['count']} houses {where}. {notice}".strip()

@@ -13,9 +13,9 @@ from .. import house
 from ..client.steps import Failure, Json
 from ..editor import naming, playback, tasks, variants, work
 from ..editor.checks import CHECKS
-from ..editor.connection import SERVER
 from ..editor.document import as_document
 from ..editor.properties import Variant, diagram_of, item_at, options_of, variants_of
+from ..editor.shutdown import stop_everything
 from ..house import batch
 from ..viewport.framing import frame_later
 from .base import (
@@ -99,7 +99,7 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
     def run(self, context: Context) -> None:
         make: Any
         if self.output == "STREET":
-            make, where = partial(batch.lay_out_street, bpy.context), "along a street"
+            make, where = work.add_to_street, "along a street"
         elif self.folder and (bpy.data.filepath or not self.folder.startswith("//")):
             folder = Path(bpy.path.abspath(self.folder))
             make, where = partial(batch.write_files, bpy.context, folder=folder, extension=self.output), f"in {folder}"
@@ -107,12 +107,18 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
             raise Failure("Choose a folder for the files.")
         root = the_root(context)
         self.launch(
-            root, partial(work.make_batch, request=self.request(root, count=self.count), make=make, where=where)
+            root,
+            partial(
+                work.make_batch,
+                request=self.request(root, count=self.count, seed=variants.unused_seed(root)),
+                make=make,
+                where=where,
+            ),
         )
 
 
 class HOUSEDIFFUSION_OT_cancel(HouseOperator):
-    """Stop. The diagram and the house stay as they are"""
+    """Stop. The diagram, the house and any houses already made stay"""
 
     bl_idname = "housediffusion.cancel"
     bl_label = "Cancel"
@@ -125,6 +131,8 @@ class HOUSEDIFFUSION_OT_cancel(HouseOperator):
     def run(self, context: Context) -> None:
         if task := tasks.task_of(the_root(context)):
             task.cancel()
+            if task.has_changed_scene:
+                task.record_undo_step()
 
 
 class HOUSEDIFFUSION_OT_dismiss(HouseOperator):
@@ -150,9 +158,7 @@ class HOUSEDIFFUSION_OT_restart_server(HouseOperator):
         return ""
 
     def run(self, context: Context) -> None:
-        tasks.cancel_all()
-        SERVER.stop()
-        CHECKS.trouble = ""
+        stop_everything()
 
 
 class VariantOperator(HouseOperator):

@@ -12,6 +12,7 @@ from ..client.steps import Failure, Json, finish
 from ..editor import brief, ground, work
 from ..editor.arrange import arrange
 from ..editor.properties import diagram_of
+from ..editor.tasks import dismiss_notice
 from ..templates import TEMPLATES
 from ..viewport import tool
 from ..viewport.framing import frame
@@ -21,6 +22,7 @@ from .base import LISTED, UNRECORDED, UNSAVED, HouseOperator, Outcome, needs_res
 def begin_with(context: Context, new: Json) -> None:
     root = the_root(context)
     work.replace_diagram(root, new, finish(arrange(new)))
+    dismiss_notice(root)
     tool.pick_up(context)
     frame(context, root, from_above=True)
 

@@ -129,7 +129,7 @@ class HOUSEDIFFUSION_PT_rooms(SidebarPanel):
 class HOUSEDIFFUSION_PT_room_details(DiagramPanel):
     bl_label = "Shape and Place"
     bl_parent_id = "HOUSEDIFFUSION_PT_rooms"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         if room := _diagram(context).active_room:

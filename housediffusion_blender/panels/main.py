@@ -119,7 +119,7 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
 class HOUSEDIFFUSION_PT_options(DiagramPanel):
     bl_label = "Options"
     bl_parent_id = "HOUSEDIFFUSION_PT_main"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         root: Any = house.active_root(context)

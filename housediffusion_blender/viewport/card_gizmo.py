@@ -42,7 +42,7 @@ class HOUSEDIFFUSION_GGT_cards(GizmoGroup):
     bl_label = "House Variants"
     bl_space_type = "VIEW_3D"
     bl_region_type = "WINDOW"
-    bl_options = {"PERSISTENT", "SCALE"}  # noqa: RUF012
+    bl_options = {"PERSISTENT", "SCALE"}
 
     @classmethod
     def poll(cls, context: Context) -> bool:

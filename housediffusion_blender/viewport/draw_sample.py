@@ -17,7 +17,7 @@ def dim_scene(canvas: Canvas) -> None:
     """So that a house that stands in the same place does not show through."""
     width, height = canvas.viewport.size
     corners = [(0, 0), (width, 0), (width, height), (0, 0), (width, height), (0, height)]
-    canvas.triangles(corners, (0.16, 0.17, 0.19, 0.94))
+    canvas.triangles(corners, (0.16, 0.17, 0.19, 0.97))
 
 
 def draw_playback(canvas: Canvas, plane: Plane, playback: Playback) -> None:

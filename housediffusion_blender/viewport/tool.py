@@ -13,7 +13,6 @@ HINTS = (
     ("MOUSE_LMB", "Add / Select"),
     ("MOUSE_LMB_DRAG", "Move"),
     ("MOUSE_LMB_DRAG", "From Rim: Door / Entrance"),
-    ("MOUSE_RMB", "Type and Name"),
     ("EVENT_S", "Area"),
     ("EVENT_SHIFT EVENT_D", "Duplicate"),
     ("EVENT_X", "Delete"),

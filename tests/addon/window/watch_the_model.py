@@ -53,7 +53,7 @@ def steps():
     built = d.addon("house").plan_of(d.root())
     assert built
     yield from press_button("replay")
-    yield from d.until(lambda: playback.playback_of(d.root()).position > 0.5)
+    yield from d.until(lambda: getattr(playback.playback_of(d.root()), "position", 0) > 0.4)
     yield from d.screenshot("denoising", wait=0)
     yield from d.at_rest()
 
@@ -66,6 +66,11 @@ def steps():
 
     options.raw = False
     yield from press_button("generate")
+    with d.inside():
+        bpy.ops.mesh.primitive_cube_add(location=(0, 30, 0), enter_editmode=True)
+    yield from d.until(lambda: "Object Mode" in d.addon("editor.tasks").task_of(d.root()).stage)
+    with d.inside():
+        bpy.ops.object.mode_set(mode="OBJECT")
     yield from d.at_rest()
     yield from d.move(d.in_window((500, 500)))
     yield from press_button("batch", count=3)

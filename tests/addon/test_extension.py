@@ -1,0 +1,77 @@
+"""The extension's zip."""
+
+import ast
+import os
+import subprocess
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+
+import bpy
+import pytest
+
+from model_server.blender.install import install_addon, write_zip
+from model_server.errors import BadInput, Failure
+
+SHIPPED_WITH_BLENDER = {"bpy", "bpy_extras", "blf", "bmesh", "gpu", "gpu_extras", "mathutils", "numpy"}
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    path = tmp_path_factory.mktemp("zip é") / "housediffusion.zip"
+    write_zip(path)
+    return path
+
+
+def test_it_passes_blenders_validator(archive):
+    validator = Path(bpy.utils.system_resource("SCRIPTS"), "addons_core/bl_pkg/cli/blender_ext.py")
+    done = subprocess.run([sys.executable, validator, "validate", archive], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    assert "Success" in done.stdout
+
+
+def test_it_imports_only_what_blender_ships(archive):
+    with zipfile.ZipFile(archive) as contents:
+        manifest = tomllib.loads(contents.read("blender_manifest.toml").decode())
+        sources = [contents.read(name) for name in contents.namelist() if name.endswith(".py")]
+        assert "client/installed_by.txt" not in contents.namelist()
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    modules |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
+    allowed = SHIPPED_WITH_BLENDER | (sys.stdlib_module_names - {"threading", "concurrent"})
+    assert {name.split(".")[0] for name in modules} <= allowed
+    assert manifest["version"] == version("housediffusion")
+
+
+def test_it_installs_and_can_be_switched_off_and_on(archive, tmp_path):
+    code = f"""
+import bpy
+bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo="user_default", enable_on_install=True)
+name = "bl_ext.user_default.housediffusion"
+try:
+    bpy.ops.preferences.addon_disable(module=name)
+    assert not hasattr(bpy.types.Object, "housediffusion_diagram")
+    bpy.ops.preferences.addon_enable(module=name)
+    bpy.ops.housediffusion.use_template(template="manor")
+    bpy.context.preferences.addons[name].preferences.program = "nowhere"
+    bpy.ops.housediffusion.generate()
+except RuntimeError as error:
+    print(len(bpy.data.objects["House"].housediffusion_diagram.rooms), error)
+finally:
+    bpy.ops.preferences.addon_disable(module=name)
+"""
+    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=120)
+    assert "16 Error: nowhere is not a program" in done.stdout, done.stderr
+
+
+def test_a_folder_is_not_a_zip(tmp_path):
+    with pytest.raises(BadInput, match="is a folder"):
+        write_zip(tmp_path)
+
+
+def test_a_program_that_installs_nothing_is_a_failure():
+    with pytest.raises(Failure, match="did not install the add-on"):
+        install_addon(Path(sys.executable))

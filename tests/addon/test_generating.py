@@ -1,0 +1,242 @@
+"""The add-on with a real server."""
+
+import json
+import time
+from functools import partial
+
+import bpy
+import psutil
+import pytest
+
+from housediffusion_blender import house
+from housediffusion_blender.client.exchange import exchange
+from housediffusion_blender.client.steps import finish
+from housediffusion_blender.editor import background, ground, playback, tasks, work
+from housediffusion_blender.editor.checks import CHECKS
+from housediffusion_blender.editor.connection import SERVER
+from housediffusion_blender.editor.document import as_document
+from housediffusion_blender.editor.variants import summary_of
+from housediffusion_blender.viewport.canvas import Canvas
+from housediffusion_blender.viewport.overlay import compose
+from housediffusion_blender.viewport.pointer import Pointer
+from tests.addon.test_viewport import viewport, words
+
+EVERY_KEY = {
+    "version": 1,
+    "name": "Ünïcode <flat>",
+    "follow_sketch": True,
+    "rooms": [
+        {"id": "居間", "type": "living_room", "area": 20.1, "corners": 6, "at": [1.25, -2.3], "pinned": True},
+        {"id": "<b>", "type": "room", "at": [6, 1], "polygon": [[4, 0], [7.123456789, 0], [7, 2], [4, 2]]},
+        {"id": "c", "type": "study", "at": [0, 7], "label": "Den", "tags": ["a, b", "boss"], "windows": False},
+        {"id": "d", "type": "stairs", "at": [9, 9], "storey": -1, "ceiling_height": 3.3},
+    ],
+    "doors": [
+        ["outside", "居間"],
+        {"between": ["居間", "<b>"], "kind": "open", "width": 1.6},
+        {"between": ["c", "居間"], "tags": ["one-way"]},
+        ["c", "居間"],
+        {"between": ["c", "d"], "kind": "stairs"},
+    ],
+    "footprint": [[-5, -5], [10, -5], [10, 10], [-5, 10]],
+}
+TWO = {"rooms": [{"id": "a", "type": "kitchen"}, {"id": "b", "type": "study"}], "doors": [["a", "b"]]}
+KNOT = {
+    "rooms": [{"id": name, "type": "room"} for name in "abcde"],
+    "doors": [[a, b] for a in "abcde" for b in "abcde" if a < b],
+}
+
+
+@pytest.fixture
+def variants(root):
+    root.housediffusion_variants.count = 2
+    return root.housediffusion_variants
+
+
+def tick_until(condition=lambda: False):
+    """What Blender's timer does, which never fires in the bpy module."""
+    while background.tick() and not condition():
+        time.sleep(0.002)
+
+
+def start_generating(root, **options):
+    request = {"diagram": as_document(root.housediffusion_diagram), "count": 1, "seed": 0, **options}
+    task = tasks.Task(root, "Generate", partial(work.generate, request=request, keep_shown=False, then=lambda _: None))
+    task.start()
+    return task
+
+
+def overlay_words(root):
+    canvas = Canvas(viewport())
+    compose(canvas, root, Pointer())
+    return [layer.text for layer in words(canvas.layers)]
+
+
+def test_import_then_export_keeps_every_key(ops, exported, tmp_path):
+    path = tmp_path / "every key.json"
+    path.write_text(json.dumps(EVERY_KEY), encoding="utf-16")
+    ops.import_diagram(filepath=str(path), even_with_problems=True)
+    assert exported() == EVERY_KEY
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (json.dumps({**TWO, "doors": []}), "'b' cannot be reached"),
+        (json.dumps(KNOT), "'a', 'b', 'c', 'd' and 'e'"),
+        (json.dumps(TWO).replace("kitchen", "kichen"), "Did you mean 'kitchen'"),
+        (json.dumps(TWO)[:30], "cut short"),
+        (" " * (2 << 20), "limit"),
+        (" " * (5 << 20), "too large"),
+        (None, "No such file"),
+    ],
+    ids=["disconnected", "non-planar", "misspelt", "cut", "large", "huge", "missing"],
+)
+def test_a_bad_file_is_refused_and_the_diagram_stays(ops, root, exported, tmp_path, content, cause):
+    path, before = tmp_path / "bad.json", exported()
+    if content is not None:
+        path.write_text(content)
+    with pytest.raises(RuntimeError, match=rf"bad\.json: .*{cause}"):
+        ops.import_diagram(filepath=str(path))
+    assert exported() == before
+
+
+def test_a_script_goes_from_a_file_to_a_house(ops, exported, tmp_path):
+    rooms = [{"id": "a", "type": "Living Room", "label": "Lair", "tags": ["boss"]}, {"id": "b", "type": "bedroom"}]
+    doors = [["outside", "a"], {"between": ["a", "b"], "tags": ["locked"]}]
+    (tmp_path / "lair.json").write_text(json.dumps({"rooms": rooms, "doors": doors}), encoding="utf-8-sig")
+    ops.import_diagram(filepath=str(tmp_path / "lair.json"))
+    ops.generate()
+    plan = exported("plan")
+    assert (plan["rooms"][0]["label"], plan["doors"][1]["tags"]) == ("Lair", ["locked"])
+    root = house.active_root(bpy.context)
+    on_objects = [tag for part in root.children_recursive for tag in part.get("tags", [])]
+    assert "boss" in on_objects
+    assert "locked" in on_objects
+    assert (
+        ground.bubble_corners(root)[:, 0].max() + root.housediffusion_diagram.shift
+        < ground.plan_corners(root).min(0)[0]
+    )
+
+
+def test_variants_swap_and_favourites_stay(ops, root, variants, exported):
+    ops.generate()
+    first, second = (json.loads(variant.plan_json) for variant in variants.plans)
+    assert exported("plan") == first != second
+    assert f"{first['report']['area']:.0f} m²" in overlay_words(root)
+    mine = bpy.data.objects.new("Sofa", None)
+    mine.parent = root
+    bpy.context.scene.collection.objects.link(mine)
+
+    ops.toggle_favourite(index=0)
+    variants.choice = 1
+    ops.more_variants()
+    assert [variant.seed for variant in variants.plans] == [0, 0, 1, 1]
+    assert exported("plan") == second
+    ops.generate()
+    assert [(variant.seed, variant.favourite) for variant in variants.plans] == [(0, True), (1, False), (1, False)]
+
+    ops.reuse_seed(index=0)
+    ops.generate()
+    assert [json.loads(variant.plan_json) for variant in variants.plans] == [first, second]
+    assert bpy.data.objects["Sofa"].parent == root
+
+
+def test_a_raw_sample_is_drawn_and_not_built(ops, root, variants, exported):
+    bpy.context.scene.housediffusion_options.raw = True
+    ops.generate()
+    assert exported("plan")["source"]["raw"]
+    assert house.plan_of(root) is None
+    assert f"{len(exported('plan')['connections']['missing'])} missing" in overlay_words(root)
+
+
+def test_watching_plays_the_trace_and_then_builds(root, monkeypatch):
+    monkeypatch.setattr(playback, "SECONDS", 0.1)
+    start_generating(root, trace=True)
+    tick_until(lambda: playback.playback_of(root))
+    assert house.plan_of(root) is None
+    assert "More" not in overlay_words(root)
+    tick_until()
+    assert not playback.playback_of(root)
+    assert "trace" not in house.plan_of(root)["source"]
+    assert len(json.loads(root.housediffusion_variants.shown.trace_json)) > 2
+
+
+def test_editing_asks_the_server_and_greys_the_button(ops, root, diagram):
+    ops.add_room(type="study")
+    assert CHECKS.problems(root, as_document(diagram)) == []
+    tick_until()
+    assert CHECKS.problems(root, as_document(diagram))[0]["rooms"] == ["study_1"]
+    with pytest.raises(RuntimeError, match="'Study' cannot be reached"):
+        ops.generate()
+    ops.add_door(to="entrance_1")
+    assert ops.generate.poll()
+
+
+def test_cancelling_ends_the_job_on_the_server(ops, root, monkeypatch):
+    paths = []
+
+    def watched(endpoint, method, path, body):
+        paths.append(path)
+        return exchange(endpoint, method, path, body)
+
+    monkeypatch.setattr("housediffusion_blender.client.server.exchange", watched)
+    start_generating(root, count=64)
+    tick_until(lambda: paths)
+    ops.cancel()
+    tick_until()
+    assert finish(exchange(finish(SERVER.process.endpoint()), "GET", paths[-1]))[1]["state"] == "cancelled"
+    assert not root.housediffusion_variants.plans
+    assert ops.generate.poll()
+
+
+def test_a_job_outlives_neither_its_house_nor_its_file(ops, root):
+    start_generating(root)
+    bpy.data.objects.remove(root)
+    tick_until()
+    assert not bpy.data.objects
+    ops.use_template(template="studio")
+    start_generating(bpy.data.objects["House"])
+    background.tick()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    tick_until()
+    assert not bpy.data.objects
+
+
+def test_a_batch_makes_a_street_or_files(ops, root, tmp_path):
+    ops.batch(count=2)
+    street = [other for other in bpy.data.objects if house.is_root(other) and other != root]
+    assert [len(other.housediffusion_diagram.rooms) for other in street] == [4, 4]
+    assert house.plan_of(street[0]) != house.plan_of(street[1])
+    ops.batch(count=2, output="OBJ", folder=str(tmp_path))
+    assert len(list(tmp_path.glob("*.obj"))) == 2
+    with pytest.raises(RuntimeError, match="Choose a folder"):
+        ops.batch(output="GLB", folder="")
+
+
+def test_a_saved_file_works_without_the_server(ops, variants, exported, tmp_path):
+    ops.generate()
+    sketch, second = exported(), summary_of(variants.plans[1]).plan
+    token, path = finish(SERVER.process.endpoint()).token, tmp_path / "house.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=False)
+    assert token.encode() not in path.read_bytes()
+    assert token not in " ".join(psutil.Process(SERVER.process.pid).cmdline())
+    ops.restart_server()
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    ops.show_variant(index=1)
+    assert (exported(), exported("plan")) == (sketch, second)
+    assert not SERVER.running
+
+
+def test_a_killed_server_is_reported_and_started_again(ops, root, exported, tmp_path):
+    before = exported()
+    start_generating(root, count=64)
+    background.tick()
+    finish(SERVER.process.endpoint())
+    psutil.Process(SERVER.process.pid).kill()
+    tick_until()
+    message, failed = tasks.notice_of(root)
+    assert failed
+    assert "The server stopped" in message
+    ops.import_diagram(filepath=str(tmp_path / "exported diagram.json"))
+    assert exported() == before
