@@ -79,7 +79,7 @@ def snapped(plan: Plan, cell: float, scale: float) -> Plan:
         if gap > TOLERANCE:
             axis.keep_apart(low, high, next((width for width in widths if gap > width - TOLERANCE), gap))
 
-    for loop in [*(simplified(boundary, TOLERANCE) for boundary in boundaries.values()), *outlines]:
+    for loop in (simplified(loop, TOLERANCE) for loop in [*boundaries.values(), *outlines]):
         for start, end in sides(loop):
             keep_apart((start, start), (end, end), _SHORTEST_WALL * scale)
         for first, second in combinations(sides(loop), 2):

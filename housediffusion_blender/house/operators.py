@@ -66,7 +66,7 @@ class HOUSEDIFFUSION_OT_rebuild_house(_OnHouse, bpy.types.Operator):
     bl_idname = "housediffusion.rebuild_house"
     bl_label = "Rebuild"
     bl_description = "Bring back deleted parts, and follow a changed kit or unit scale. Your edits stay"
-    bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
+    bl_options = {"REGISTER", "UNDO"}
 
     def act(self, _context: Any, root: Any) -> None:
         rebuild(root)
@@ -76,7 +76,7 @@ class HOUSEDIFFUSION_OT_discard_house_edits(_OnHouse, bpy.types.Operator):
     bl_idname = "housediffusion.discard_house_edits"
     bl_label = "Discard Edits"
     bl_description = "Rebuild the parts that you have moved or reshaped. Objects that you added stay"
-    bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
+    bl_options = {"REGISTER", "UNDO"}
 
     def invoke(self, context: Any, event: Any) -> Any:
         return context.window_manager.invoke_confirm(self, event)

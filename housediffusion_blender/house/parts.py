@@ -15,7 +15,7 @@ from .grid import snapped
 from .naming import Names, safe_name
 from .openings import Opening, cut_openings, without_gates
 from .plan import OUTSIDE, Plan, Room
-from .storey import Storey, face_loop, lay_out
+from .storey import Storey, face_loop, knitted, lay_out
 from .style import SLAB, Style
 from .swings import Leaf, hang_doors
 
@@ -39,7 +39,7 @@ class Part:
 
 def as_built(plan: Plan, style: Style) -> Plan:
     """The plan at its scale and on its grid."""
-    scaled = plan.scaled(style.scale)
+    scaled = knitted(plan).scaled(style.scale)
     return snapped(scaled, style.grid, style.scale) if style.grid else scaled
 
 
@@ -132,7 +132,7 @@ class _Assembly:
         if self.style.look == "massing":
             add_mesh("volume", slabs.volume(room, storey.wall_height))
             return
-        add_mesh("floor", slabs.floor(room, storey.floors[room.id]))
+        add_mesh("floor", slabs.floor(room))
         if ring := storey.rings.get(room.id):
             walls = Shape()
             add_walls(walls, ring, storey.wall_height, f"wall_{room.type}", glazed=self.finished)

@@ -1,15 +1,16 @@
 """Where the walls of one storey stand. Every wall is seen as two sides, each facing a room or the open air."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from .geometry.loops import Loop, Segment, all_sides, distance, dot, sides, simplified, unit
 from .geometry.network import chains, outline
 from .geometry.offset import offset
-from .plan import TOLERANCE, Room
-from .style import SLAB, Style
+from .plan import TOLERANCE, Plan, Room
+from .style import LIMITS, SLAB, Style
 
 LOWEST_CEILING = 1.6
+STRAIGHT = 1e-5  # a wall that bends by more than this, as rounding makes a slanted one do, is built with its bend
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,6 @@ Ring = list[WallSide]
 @dataclass(frozen=True)
 class Storey:
     rooms: dict[str, Room]
-    floors: dict[str, Loop]
     rings: dict[str, Ring]  # around each indoor room
     facade: list[Ring]  # clockwise around the indoor rooms
     footprint: list[Loop]  # clockwise around all rooms
@@ -78,7 +78,6 @@ class Storey:
 def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
     edges = room_edges(rooms)
     indoors = [room for room in rooms if not room.open_air]
-    floors = {room.id: simplified([start for start, _ in edges[room.id]], 1e-4) for room in rooms}
     walls = [(end, start) for room in indoors for start, end in edges[room.id]]
     taken = set(walls)
     railings = []
@@ -93,14 +92,20 @@ def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
     wall_height = max([usual, *ceilings.values()]) if topmost else usual
     return Storey(
         rooms={room.id: room for room in rooms},
-        floors=floors,
-        rings={r.id: _rings([simplified(floors[r.id], TOLERANCE)], style.inner_depth)[0] for r in indoors},
-        facade=_rings(outline(walls, TOLERANCE), style.outer_depth) if indoors else [],
+        rings={r.id: _rings([r.polygon], style.inner_depth)[0] for r in indoors},
+        facade=_rings(outline(walls, STRAIGHT), style.outer_depth) if indoors else [],
         footprint=footprint(edges),
         railings=railings,
         ceilings={name: min(height, wall_height) for name, height in ceilings.items()},
         wall_height=wall_height,
     )
+
+
+def knitted(plan: Plan) -> Plan:
+    """The plan with neighbours sharing their walls exactly, and not just to within the tolerance."""
+    edges = {name: found for storey in plan.storeys().values() for name, found in room_edges(storey.rooms).items()}
+    polygons = {name: simplified([start for start, _ in boundary], STRAIGHT) for name, boundary in edges.items()}
+    return Plan([replace(room, polygon=polygons[room.id]) for room in plan.rooms], plan.links)
 
 
 def room_edges(rooms: list[Room]) -> dict[str, list[Segment]]:
@@ -110,7 +115,7 @@ def room_edges(rooms: list[Room]) -> dict[str, list[Segment]]:
 
 
 def footprint(edges: dict[str, list[Segment]]) -> list[Loop]:
-    return outline([(end, start) for boundary in edges.values() for start, end in boundary], TOLERANCE)
+    return outline([(end, start) for boundary in edges.values() for start, end in boundary], STRAIGHT)
 
 
 def _rings(loops: list[Loop], wanted_depth: float) -> list[Ring]:
@@ -131,4 +136,5 @@ def face_loop(ring: Ring) -> Loop:
 
 def nearest_side(candidates: list[WallSide], point: complex) -> WallSide | None:
     """The side on whose line a point lies."""
-    return next((side for side in candidates if distance(point, side.start, side.end) < 3 * TOLERANCE), None)
+    side = min(candidates, key=lambda side: distance(point, side.start, side.end))
+    return side if distance(point, side.start, side.end) < TOLERANCE * LIMITS["scale"][1] else None

@@ -70,13 +70,13 @@ def _ways_to_hang(storey: Storey, door: Opening) -> Iterator[list[Leaf]]:
     left, right = door.depths or (0.0, 0.0)
     both = [(door.room, 1, left), (door.beyond, -1, right)]
     indoors = [option for option in both if option[0] in storey.rings]
-    indoors.sort(key=lambda way: (_THOROUGHFARES.get(storey.rooms[way[0]].type, 0), area(storey.floors[way[0]])))
-    width, walls = door.width - 2 * LINING, sides(storey.floors[door.room])
+    indoors.sort(key=lambda way: (_THOROUGHFARES.get(storey.rooms[way[0]].type, 0), area(storey.rooms[way[0]].polygon)))
+    width, walls = door.width - 2 * LINING, sides(storey.rooms[door.room].polygon)
     for rooms in (indoors, both[len(indoors) :]):
         for swing, (room, side, depth) in product(_SWINGS, rooms):
             middle = door.centre + 1j * side * depth * door.direction
             jambs = [(middle - end * door.direction * width / 2, end * door.direction, end * side) for end in (1, -1)]
-            walls = sides(storey.floors[room]) if room in storey.floors else walls
+            walls = sides(storey.rooms[room].polygon) if room in storey.rooms else walls
             jambs.sort(
                 key=lambda jamb: min(distance(jamb[0] + 1j * jamb[2] * jamb[1] * width, *wall) for wall in walls)
             )

@@ -54,7 +54,7 @@ class HOUSEDIFFUSION_PT_house(_HousePanel, bpy.types.Panel):
 class HOUSEDIFFUSION_PT_house_sizes(_HousePanel, bpy.types.Panel):
     bl_label = "Sizes"
     bl_order = 51
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_settings(self, layout: Any, settings: Any, _context: Any) -> None:
         _column(layout, settings, "scale", "storey_height")
@@ -67,7 +67,7 @@ class HOUSEDIFFUSION_PT_house_sizes(_HousePanel, bpy.types.Panel):
 class HOUSEDIFFUSION_PT_house_kit(_HousePanel, bpy.types.Panel):
     bl_label = "Kit and Edits"
     bl_order = 52
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_settings(self, layout: Any, settings: Any, context: Any) -> None:
         layout.prop(settings, "grid")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..geometry.fill import fill
-from ..geometry.loops import Loop, all_sides, area, cross, dot, reversed_loops, sides, unit
+from ..geometry.loops import Loop, all_sides, area, cross, dot, reversed_loops, sides, simplified, unit
 from ..geometry.network import merged
 from ..geometry.offset import offset, without_repeats
 from ..geometry.shape import Point3, Shape
@@ -16,6 +16,7 @@ from ..style import SLAB, Style
 _PARAPET = 0.45
 _FASCIA = 0.14
 _WELD = 1e-4
+_STRAIGHT = 0.01  # a wall that bends by less lies under one slope
 _GABLE_SKEW = 0.5  # the cosine of the sharpest corner that a gable may have
 
 
@@ -32,7 +33,7 @@ def roof(storey: Storey, style: Style, topmost: bool) -> Shape:
         _add_flat_roof(shape, storey, base, deck)
     else:
         shape.walls(walls, base, deck, "facade")
-        _add_pitched_roof(shape, [without_repeats(loop) for loop in walls], deck, style)
+        _add_pitched_roof(shape, [simplified(loop, _STRAIGHT) for loop in walls], deck, style)
     return shape
 
 

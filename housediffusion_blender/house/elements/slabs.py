@@ -11,9 +11,9 @@ _SEAM = 0.015  # keeps the faces of neighbouring volumes apart
 _OPEN_AIR_VOLUME = 0.3
 
 
-def floor(room: Room, polygon: Loop) -> Shape:
+def floor(room: Room) -> Shape:
     """Reaches the walls' lines, so that floors meet in the doorways."""
-    shape, faces = Shape(), fill([polygon])
+    shape, faces = Shape(), fill([room.polygon])
     shape.level(faces, 0.0, f"floor_{room.type}")
     shape.solid(faces, -SLAB / 2, 0.0)
     return shape
