@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from model_server.floorplan.diagram import Authored, Diagram
+from model_server.floorplan.diagram import Authored, Diagram, Whole
 from model_server.floorplan.plan import Plan
 from model_server.limits import MAX_COUNT, MAX_SEED
 from model_server.repair.mending import Unmended
@@ -13,10 +13,10 @@ from model_server.repair.mending import Unmended
 
 class Order(Authored):
     diagram: Diagram
-    count: int = Field(4, ge=1, le=MAX_COUNT)
-    seed: int = Field(0, ge=0, le=MAX_SEED)
-    raw: bool = Field(False, description="Return the first samples, unrepaired and unranked.")
-    trace: bool = Field(False, description="Keep every denoising step in source.trace.")
+    count: Whole = Field(default=4, ge=1, le=MAX_COUNT)
+    seed: Whole = Field(default=0, ge=0, le=MAX_SEED)
+    raw: bool = Field(default=False, description="Return the first samples, unrepaired and unranked.")
+    trace: bool = Field(default=False, description="Keep every denoising step in source.trace.")
 
 
 class Outcome(NamedTuple):

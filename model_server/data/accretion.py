@@ -3,6 +3,8 @@
 A box is [x0, y0, x1, y1] in lattice cells; side s of it is the wall at box[s].
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -76,7 +78,7 @@ def _attempt(blocks: Blocks, boxes: np.ndarray, placed: int) -> float:
 
 @njit(cache=True)
 def _oddities(blocks: Blocks, boxes: np.ndarray, exposed: np.ndarray) -> int:
-    """Count what real homes avoid: small rooms that stick out alone, and balconies that face out by an end."""
+    """Count what real homes avoid: small rooms that stick out, halls to nowhere, balconies that face out by an end."""
     found = 0
     for block in range(len(boxes)):
         x, y = boxes[block, 2] - boxes[block, 0], boxes[block, 3] - boxes[block, 1]
@@ -85,6 +87,12 @@ def _oddities(blocks: Blocks, boxes: np.ndarray, exposed: np.ndarray) -> int:
             found += not outer[int(x > y) :: 2].any()
         else:
             found += outer.sum() == 3 and x * y < SMALL_ROOM
+        if blocks.parent[block] == blocks.room[block]:
+            used = False
+            for other in range(block + 1, len(boxes)):
+                x, y = overlap(boxes, block, other, 0), overlap(boxes, block, other, 1)
+                used |= blocks.parent[other] == blocks.room[block] and min(x, y) == 0 and max(x, y) >= CONTACT
+            found += not used
     return found
 
 
@@ -94,7 +102,7 @@ def _frontage(blocks: Blocks, block: int) -> int:
 
 
 @njit(cache=True, inline="always")
-def overlap(boxes: np.ndarray, a: int, b: int, axis: int) -> float:
+def overlap(boxes: np.ndarray, a: int, b: int, axis: int) -> Any:
     """How far two boxes overlap along an axis; negative for a gap."""
     return min(boxes[a, axis + 2], boxes[b, axis + 2]) - max(boxes[a, axis], boxes[b, axis])
 
@@ -115,7 +123,7 @@ def _propose(blocks: Blocks, boxes: np.ndarray, block: int, exposed: np.ndarray)
     span = round(blocks.size[block, 1 - turned] * np.random.uniform(0.88, 1.12))
     guide = host if np.random.random() < 0.5 else np.random.randint(block)
     line = boxes[guide, along + 2 * np.random.randint(2)]
-    if np.random.random() < 0.1:
+    if np.random.random() < (0.45 if own else 0.1):
         line = np.random.randint(boxes[host, along], boxes[host, along + 2] + 1)
     forward = np.random.randint(2)
     boxes[block, along + 2 - 2 * forward] = line
@@ -160,7 +168,9 @@ def _snugness(blocks: Blocks, boxes: np.ndarray, block: int) -> float:
             along = 0 if x > y else 1
             contact += shared if neighbour != room else shared / 4
             met |= (shared >= CONTACT) << neighbour
-            score += 0.35 * (blocks.wet[room] and blocks.wet[neighbour] and shared >= CONTACT)
+            # Rooms gather round their parent's arms, so that no hall leads nowhere.
+            score += 0.5 * (shared >= CONTACT and blocks.parent[other] == neighbour == blocks.parent[block])
+            score += 0.9 * (blocks.wet[room] and blocks.wet[neighbour] and shared >= CONTACT)
             for end in (along, along + 2):
                 step = abs(boxes[block, end] - boxes[other, end])
                 score += 0.25 if step == 0 else -2.0 if step == 1 else -0.2 if step == 2 else 0.0
@@ -169,7 +179,7 @@ def _snugness(blocks: Blocks, boxes: np.ndarray, block: int) -> float:
     if wanted & ~met:
         return REFUSED
     if blocks.parent[block] == room:
-        return score / 4 + np.random.random()  # an arm reaches out, for other rooms to gather round
+        return min(score, 0) / 4 + np.random.random()  # an arm reaches out, for other rooms to gather round
     for axis in range(2):
         growth += max(boxes[:block, axis].min() - boxes[block, axis], 0)
         growth += max(boxes[block, axis + 2] - boxes[:block, axis + 2].max(), 0)
@@ -214,6 +224,7 @@ def _crowding(blocks: Blocks, block: int, exposed: np.ndarray, waiting: np.ndarr
                 return 1e6
             needed = waiting[room] + FACADE * (blocks.needs_light[room] + blocks.needs_ground[room])
             cost += 0.2 * max(needed - free, 0) * (waiting[room] > 0)
+            cost += 0.07 * max(blocks.facade[room] - free, 0)
             free, light, ground = 0, False, False
     return cost
 

@@ -11,11 +11,11 @@ from model_server.floorplan.room_types import ROOM_TYPES
 CONTACT = 5  # cells of shared wall that hold a door
 # The least width, and the usual range of length over width, where they are not those of a squarish room.
 PROPORTIONS = {
-    "living_room": (3.5, 1.0, 1.5),
+    "living_room": (3.5, 1.05, 1.7),
     "bedroom": (2.75, 1.0, 1.5),
     "kitchen": (2.0, 1.0, 1.6),
     "bathroom": (1.5, 1.15, 2.0),
-    "balcony": (1.25, 1.8, 3.6),
+    "balcony": (1.25, 1.9, 3.8),
     "garage": (3.25, 1.1, 1.8),
     "stairs": (2.25, 1.5, 2.0),
     "entrance": (1.75, 1.0, 2.2),
@@ -32,6 +32,7 @@ class Blocks(NamedTuple):
     most: np.ndarray  # width
     # For each room:
     linked: np.ndarray  # [rooms, rooms]
+    facade: np.ndarray  # cells of outer wall that it would like
     needs_light: np.ndarray
     needs_ground: np.ndarray
     open_air: np.ndarray
@@ -66,6 +67,7 @@ def blocks_of(programme: Programme, balconies_last: bool) -> Blocks:
         least=np.ceil(cells[:, 2]).astype(np.int64),
         most=np.ceil(cells[:, 3]).astype(np.int64),
         linked=linked,
+        facade=np.array([programme.rng.randint(35, 65) * (name == "living_room") for name in names]),
         needs_light=np.array([kind.needs_daylight for kind in types]),
         needs_ground=np.array([kind.needs_outside or room in entered for room, kind in enumerate(types)]),
         open_air=np.array([kind.open_air for kind in types]),
@@ -92,10 +94,10 @@ def _rectangles(programme: Programme, room: int, doors: int) -> list[tuple[float
 
     arms = []
     if name == "living_room":
-        for _ in range(int(rng.uniform(0.2, 1.4) + (doors - 2) * 0.25)):
-            arms.append(passage(rng.uniform(2.0, 3.75), 3.2 if programme.chance(0.4) else 1.9))
-    elif programme.chance(0.3 if doors >= 5 else 0.04) and (area > 12 or name in HALLS):
-        arms.append(passage(rng.uniform(1.25, 2.5), 2.4))
+        for _ in range(int(rng.uniform(0.7, 1.8) + (doors - 2) * 0.28)):
+            arms.append(passage(rng.uniform(1.6, 3.6), 3.4 if programme.chance(0.4) else 1.9))
+    elif programme.chance(0.3 if doors >= 5 else 0.12 if name == "bedroom" else 0.04) and (area > 12 or name in HALLS):
+        arms.append(passage(rng.uniform(1.25, 2.0), 2.4))
     if name == "entrance":
         area *= max(1, doors / 4)
     area = max(area - sum(width * length for width, length, _, _ in arms), 0.55 * area)

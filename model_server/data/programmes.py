@@ -22,7 +22,7 @@ class Programme:
     areas: list[float] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
 
-    def add(self, name: str, parent: int = OUTSIDE, open_odds: float = 0.02, area: float | None = None) -> int:
+    def add(self, name: str, parent: int = OUTSIDE, open_odds: float = 0.01, area: float | None = None) -> int:
         kind, room = ROOM_TYPES[name], len(self.areas)
         wanted = (area or kind.typical_area) * self.scale * self.rng.lognormvariate(0, 0.14)
         self.areas.append(min(max(wanted, 1.3 * kind.area[0], 2.2), 0.85 * (kind.area[1] or 99)))
@@ -32,7 +32,7 @@ class Programme:
             self.join(room, parent, open_odds)
         return room
 
-    def maybe(self, odds: float, name: str, parent: int, open_odds: float = 0.02) -> int | None:
+    def maybe(self, odds: float, name: str, parent: int, open_odds: float = 0.01) -> int | None:
         return self.add(name, parent, open_odds) if self.chance(odds) else None
 
     def join(self, a: int, b: int, open_odds: float = 0.0) -> None:
@@ -58,7 +58,7 @@ def open_flat(rng: Random) -> Programme:
     """Everything opens off the living room, which includes the halls."""
     flat = Programme(rng, rng.uniform(0.9, 1.3), spare_doors=rng.random() < 0.08)
     bedrooms = flat.count(0, 2, 4, 5, 1)
-    living = flat.add("living_room", area=25 + 5 * bedrooms)
+    living = flat.add("living_room", area=28 + 5 * bedrooms)
     flat.join(living, OUTSIDE)
     bathroom, balcony = rng.choice((0.4, 0.7, 0.95)), rng.choice((0.1, 0.4, 0.8))
     for _ in range(bedrooms):

@@ -28,7 +28,7 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "open flat": Family(26, programmes.open_flat, 0.25),
+    "open flat": Family(26, programmes.open_flat, 0.15),
     "hall flat": Family(22, programmes.hall_flat, 0.35),
     "house": Family(22, programmes.house, 0.2),
     "level": Family(17, programmes.level, 0.15),
@@ -149,10 +149,13 @@ def _door(storey: Storey, brief: Brief, index: int) -> np.ndarray:
     wall = _door_wall(storey, a, b)
     assert wall
     spare = round(wall.length / LATTICE) - 2
-    if kind == "open" or b == OUTSIDE or "balcony" in (brief.types[a], brief.types[b]):
+    towards = (storey.loops[a if b == OUTSIDE else b].mean(0) - wall.at(wall.length / 2)[0]) @ wall.direction
+    if b == OUTSIDE and brief.types[a] == "living_room":
+        width = min(spare, 4)
+        start = 1 if towards > 0 else 1 + spare - width  # the front door keeps clear of the seating
+    elif kind == "open" or b == OUTSIDE or "balcony" in (brief.types[a], brief.types[b]):
         width = min(spare, 10 if kind == "open" or brief.types[a] == "garage" else 4 if b == OUTSIDE else 6)
         start = 1 + (spare - width) // 2
     else:
-        towards = (storey.loops[b].mean(0) - wall.at(wall.length / 2)[0]) @ wall.direction
         width, start = 3, spare - 2 if towards > 0 else 1
     return wall.at(start * LATTICE, (start + width) * LATTICE)

@@ -144,10 +144,11 @@ class Denoiser(nn.Module):
     def compile_parts(self) -> None:
         """Compile the parts that repeat; the whole would take many minutes. Needs a C++ compiler on the CPU."""
         survey = torch.compile(features.survey)
-        for stage in self.continuous:
-            stage.survey = survey
-            for block in stage.blocks:
-                block.compile()
+        for part in self.continuous.modules():
+            if isinstance(part, Stage):
+                part.survey = survey
+            elif isinstance(part, Block):
+                part.compile()
 
     def _level(self, angle: Tensor) -> Tensor:
         phases = angle.tan().abs().clamp(1e-3, 30).log() * torch.logspace(-0.7, 0.5, 8, device=angle.device)

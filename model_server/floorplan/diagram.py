@@ -49,6 +49,12 @@ def _readable(version: int) -> int:
     return version
 
 
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("it should be a number, not true or false.")
+    return value
+
+
 def _end(name: str) -> str:
     return OUTSIDE_ID if name.lower() == OUTSIDE_ID else name
 
@@ -58,8 +64,10 @@ Id = Annotated[Text, Field(min_length=1), AfterValidator(_end)]
 Tags = Annotated[list[Text], Field(max_length=32)]
 TypeName = Annotated[str, BeforeValidator(_keyword), AfterValidator(_room_type)]
 DoorKind = Annotated[Literal["door", "open", "stairs"], BeforeValidator(_keyword)]
-Version = Annotated[int, Field(ge=1), AfterValidator(_readable)]
-Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
+Version = Annotated[Whole, Field(ge=1), AfterValidator(_readable)]
+Coordinate = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
 Loop = Annotated[list[Point], Field(min_length=3, max_length=2 * MAX_CORNERS)]
 
@@ -88,10 +96,10 @@ class RoomIdentity(Document):
 
     id: Id
     type: TypeName
-    storey: int = Field(0, ge=-1, le=4)
+    storey: Whole = Field(default=0, ge=-1, le=4)
     label: Text | None = None
     tags: Tags | None = None
-    ceiling_height: float | None = Field(None, gt=0, le=100)
+    ceiling_height: Number | None = Field(default=None, gt=0, le=100)
     windows: bool | None = None
 
 
@@ -102,15 +110,15 @@ class DoorIdentity(Document):
 
 
 class Room(Authored, RoomIdentity):
-    area: float | None = Field(None, ge=1, le=10_000)
-    corners: int | None = Field(None, ge=4, le=MAX_CORNERS)
+    area: Number | None = Field(default=None, ge=1, le=10_000)
+    corners: Whole | None = Field(default=None, ge=4, le=MAX_CORNERS)
     at: Point | None = None
     pinned: bool | None = None
     polygon: Loop | None = None
 
 
 class Door(Authored, DoorIdentity):
-    width: float | None = Field(None, gt=0, le=100)
+    width: Number | None = Field(default=None, gt=0, le=100)
 
 
 def _long_form(door: Any) -> Any:
@@ -121,7 +129,7 @@ class Diagram(Authored):
     version: Version = VERSION
     name: Text | None = None
     rooms: list[Room] = Field(min_length=1, max_length=MAX_ROOMS)
-    doors: list[Annotated[Door, BeforeValidator(_long_form)]] = Field([], max_length=MAX_DOORS)
+    doors: list[Annotated[Door, BeforeValidator(_long_form)]] = Field(default=[], max_length=MAX_DOORS)
     footprint: Loop | None = None
     follow_sketch: bool | None = None
 

@@ -70,8 +70,8 @@ class Connections(Document):
 class Plan(Document):
     version: Version = VERSION
     rooms: list[PlanRoom] = Field(min_length=1, max_length=MAX_PLAN_ROOMS)
-    doors: list[PlanDoor] = Field([], max_length=4 * MAX_PLAN_ROOMS)
-    windows: list[Window] = Field([], max_length=16 * MAX_PLAN_ROOMS)
+    doors: list[PlanDoor] = Field(default=[], max_length=4 * MAX_PLAN_ROOMS)
+    windows: list[Window] = Field(default=[], max_length=16 * MAX_PLAN_ROOMS)
     diagram: Diagram | None = None
     source: Source | None = None
     report: Report | None = None

@@ -65,7 +65,7 @@ def _walls(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:
     edges = [shapes[room.id].boundary for room in plan.rooms if ROOM_TYPES[room.type].open_air]
     facade = shapely.boundary(shapely.union_all(indoors))
     walls = shapely.union_all([offset(facade, OUTER_WALL / 2), *offset(shapely.boundary(indoors), INNER_WALL / 2)])
-    openings = [opening.segment for opening in (*plan.doors, *plan.windows) if opening.segment]
+    openings = [door.segment for door in plan.doors if door.segment] + [window.segment for window in plan.windows]
     cuts = shapely.union_all([LineString(segment).buffer(OUTER_WALL * 0.51, cap_style="flat") for segment in openings])
     for solid, fill in ((shapely.union_all(offset(edges, 0.035)), "white"), (walls, INK)):
         rings = shapely.get_rings(shapely.get_parts(solid.difference(cuts)))

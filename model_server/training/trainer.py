@@ -44,7 +44,8 @@ class Trainer:
         self.network = Denoiser(config).to(device)
         self.network.corner_odds.copy_(self.batches.corner_odds())
         self.average = copy.deepcopy(self.network).requires_grad_(False)
-        matrices, others = [], []
+        matrices: list[torch.Tensor] = []
+        others: list[torch.Tensor] = []
         for name, parameter in self.network.named_parameters():
             in_block = name.endswith(("qkv.weight", "merge.weight", "up.weight", "down.weight"))
             (matrices if in_block else others).append(parameter)
