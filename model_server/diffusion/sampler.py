@@ -20,8 +20,8 @@ class Sampling:
     lowest: float = 0.08
     discrete_below: float = 0.2
     spacing: float = 0.1
-    renewal: float = 2.0
-    temperature: float = 0.9
+    renewal: float = 4.0
+    temperature: float = 0.75
 
     def levels(self) -> np.ndarray:
         return np.linspace(self.highest**self.spacing, self.lowest**self.spacing, self.steps) ** (1 / self.spacing)

@@ -107,7 +107,9 @@ class Trainer:
             states[int(which)]["state"].setdefault(int(index), {})[name] = tensors.pop(key)
         for optimiser, state in zip(self.optimisers, states, strict=True):
             optimiser.load_state_dict(state)
-        self._networks().load_state_dict(tensors)
+        # The corpus may have grown, so its corner counts replace the checkpoint's.
+        counts = {name: self.network.corner_odds for name in tensors if name.endswith("corner_odds")}
+        self._networks().load_state_dict(tensors | counts)
         self.step = int(metadata["step"])
 
     def _networks(self) -> torch.nn.Module:
