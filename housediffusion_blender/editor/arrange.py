@@ -10,7 +10,8 @@ from ..house.room_types import ROOM_TYPES
 from .naming import OUTSIDE
 
 GAP = 1.5  # metres of door between two bubbles
-STARTS = 12
+# For each start, the share of a path's length that counts. Less is more compact, more untangles better.
+SPREADS = (0.6,) * 5 + (1.0,) * 9
 ROUNDS = 90
 PAIRS_PER_STEP = 60_000  # about two milliseconds
 
@@ -32,12 +33,14 @@ def arrange(document: Json) -> Steps[Layout]:
         return Layout([], {})
     radii, links, entrances = _graph(document)
     anchors = {index: point for index, room in enumerate(rooms) if (point := _anchor(room)) is not None}
-    distances = _path_lengths(radii, links)
+    paths = _path_lengths(radii, links)
+    adjacent = np.minimum(paths, radii[:, None] + radii + GAP)
     tries = []
-    for seed in range(1 if len(anchors) == len(rooms) else STARTS):
+    for seed, spread in enumerate(SPREADS[-1:] if len(anchors) == len(rooms) else SPREADS):
+        distances = adjacent + spread * (paths - adjacent)
         points = np.random.default_rng(seed).normal(size=(len(radii), 2)) * distances.mean()
         points = yield from _relax(points, distances, radii, anchors)
-        tries.append((_tangles(points, radii, links), _stress(points, distances), seed, points))
+        tries.append((_tangles(points, radii, links), spread, _stress(points, distances), seed, points))
         yield
         if seed >= 2 and min(tries)[0] == 0:
             break
@@ -89,7 +92,7 @@ def _relax(
 ) -> Steps[np.ndarray]:
     others = ~np.eye(len(points), dtype=bool)
     weights = others / np.maximum(distances, 0.1) ** 2
-    touching = radii[:, None] + radii + GAP / 2
+    touching = radii[:, None] + radii + 0.85 * GAP
     fixed, places = list(anchors), np.reshape(list(anchors.values()), (-1, 2))
     points[fixed] = places
     for turn in range(ROUNDS + ROUNDS // 3):

@@ -68,6 +68,20 @@ class HouseOperator(Operator):
             self.report({"INFO"}, notice)
 
 
+class ReadingOperator(HouseOperator):
+    """It changes nothing that a house stores, so it works in any mode and on linked houses."""
+
+    bl_options = UNRECORDED
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return cls.lacks(house.active_root(context))
+
+
+def needs_house(root: Object | None) -> str:
+    return "" if root else "Start a house first"
+
+
 def needs_rooms(root: Object | None) -> str:
     return "" if root and diagram_of(root).rooms else "Add a room first"
 

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, Object
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from .. import house
 from ..client.steps import Failure, Json, finish
 from ..editor import work
 from ..editor.arrange import arrange
@@ -17,7 +16,15 @@ from ..editor.document import as_document
 from ..editor.variants import plan_on_show
 from ..viewport import tool
 from ..viewport.framing import frame_later
-from .base import LISTED_UNRECORDED, HouseOperator, needs_rest, needs_rooms, the_diagram, the_root
+from .base import (
+    LISTED_UNRECORDED,
+    HouseOperator,
+    ReadingOperator,
+    needs_rest,
+    needs_rooms,
+    the_diagram,
+    the_root,
+)
 
 
 class JsonOperator(HouseOperator):
@@ -66,29 +73,25 @@ class HOUSEDIFFUSION_OT_import_diagram(JsonOperator, ImportHelper):  # type: ign
             work.replace_diagram(the_root(context), new, finish(arrange(new)))
 
 
-class HOUSEDIFFUSION_OT_export_diagram(JsonOperator, ExportHelper):  # type: ignore[misc]
+class HOUSEDIFFUSION_OT_export_diagram(JsonOperator, ReadingOperator, ExportHelper):  # type: ignore[misc]
     """Save this house's diagram as JSON"""
 
     bl_idname = "housediffusion.export_diagram"
     bl_label = "Export Diagram"
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return needs_rooms(house.active_root(context))
+    lacks = staticmethod(needs_rooms)
 
     def run(self, context: Context) -> None:
         self.write(as_document(the_diagram(context)))
 
 
-class HOUSEDIFFUSION_OT_export_plan(JsonOperator, ExportHelper):  # type: ignore[misc]
+class HOUSEDIFFUSION_OT_export_plan(JsonOperator, ReadingOperator, ExportHelper):  # type: ignore[misc]
     """Save the plan on show as JSON"""
 
     bl_idname = "housediffusion.export_plan"
     bl_label = "Export Plan"
 
     @classmethod
-    def why_not(cls, context: Context) -> str:
-        root = house.active_root(context)
+    def lacks(cls, root: Object | None) -> str:
         return "" if root and plan_on_show(root) else "Generate a floorplan first"
 
     def run(self, context: Context) -> None:

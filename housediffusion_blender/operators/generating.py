@@ -24,6 +24,7 @@ from .base import (
     UNSAVED,
     HouseOperator,
     Outcome,
+    ReadingOperator,
     needs_rest,
     needs_rooms,
     the_root,
@@ -117,16 +118,15 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
         )
 
 
-class HOUSEDIFFUSION_OT_cancel(HouseOperator):
+class HOUSEDIFFUSION_OT_cancel(ReadingOperator):
     """Stop. The diagram, the house and any houses already made stay"""
 
     bl_idname = "housediffusion.cancel"
     bl_label = "Cancel"
-    bl_options = UNRECORDED
 
     @classmethod
-    def why_not(cls, context: Context) -> str:
-        return "" if needs_rest(house.active_root(context)) else "Nothing is running"
+    def lacks(cls, root: Object | None) -> str:
+        return "" if needs_rest(root) else "Nothing is running"
 
     def run(self, context: Context) -> None:
         if task := tasks.task_of(the_root(context)):
@@ -135,27 +135,23 @@ class HOUSEDIFFUSION_OT_cancel(HouseOperator):
                 task.record_undo_step()
 
 
-class HOUSEDIFFUSION_OT_dismiss(HouseOperator):
+class HOUSEDIFFUSION_OT_dismiss(ReadingOperator):
     """Hide this message"""
 
     bl_idname = "housediffusion.dismiss"
     bl_label = "Dismiss"
-    bl_options = UNRECORDED
 
     def run(self, context: Context) -> None:
-        tasks.dismiss_notice(the_root(context))
+        if root := house.active_root(context):
+            tasks.dismiss_notice(root)
 
 
-class HOUSEDIFFUSION_OT_restart_server(HouseOperator):
+class HOUSEDIFFUSION_OT_restart_server(ReadingOperator):
     """Stop the model server, which frees its memory. It starts again when it is next needed"""
 
     bl_idname = "housediffusion.restart_server"
     bl_label = "Restart Server"
     bl_options = LISTED_UNRECORDED
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return ""
 
     def run(self, context: Context) -> None:
         stop_everything()

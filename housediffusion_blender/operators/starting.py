@@ -16,7 +16,17 @@ from ..editor.tasks import dismiss_notice
 from ..templates import TEMPLATES
 from ..viewport import tool
 from ..viewport.framing import frame
-from .base import LISTED, UNRECORDED, UNSAVED, HouseOperator, Outcome, needs_rest, the_root
+from .base import (
+    LISTED,
+    RECORDED,
+    UNSAVED,
+    HouseOperator,
+    Outcome,
+    ReadingOperator,
+    needs_house,
+    needs_rest,
+    the_root,
+)
 
 
 def begin_with(context: Context, new: Json) -> None:
@@ -102,16 +112,13 @@ class HOUSEDIFFUSION_OT_new_house(HouseOperator):
         frame(context, root, from_above=True)
 
 
-class HOUSEDIFFUSION_OT_choose_house(HouseOperator):
+class HOUSEDIFFUSION_OT_choose_house(ReadingOperator):
     """Work on this house"""
 
     bl_idname = "housediffusion.choose_house"
     bl_label = "Choose House"
     root: StringProperty(options=UNSAVED)
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return ""
+    bl_options = RECORDED
 
     def run(self, context: Any) -> None:
         root = context.scene.objects.get(self.root)
@@ -139,16 +146,12 @@ class HOUSEDIFFUSION_OT_move_house(HouseOperator):
         tool.pick_up(context, "builtin.move")
 
 
-class HOUSEDIFFUSION_OT_frame(HouseOperator):
+class HOUSEDIFFUSION_OT_frame(ReadingOperator):
     """Point the view at the bubbles and the house"""
 
     bl_idname = "housediffusion.frame"
     bl_label = "Frame House"
-    bl_options = UNRECORDED
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return "" if house.active_root(context) else "Start a house first"
+    lacks = staticmethod(needs_house)
 
     def run(self, context: Context) -> None:
         frame(context, the_root(context))

@@ -18,6 +18,17 @@ def _diagram(context: Context) -> Diagram:
     return diagram_of(root)
 
 
+def _list(layout: Any, diagram: Diagram, kind: str, rows: int) -> Any:
+    """Of rooms or doors. Returns the column of buttons beside it."""
+    row = layout.row()
+    row.template_list(f"HOUSEDIFFUSION_UL_{kind}s", "", diagram, f"{kind}s", diagram, f"{kind}_index", rows=rows)
+    buttons = row.column(align=True)
+    buttons.menu(f"HOUSEDIFFUSION_MT_add_{kind}", text="", icon="ADD")
+    buttons.operator(f"housediffusion.remove_{kind}", text="", icon="REMOVE")
+    buttons.separator()
+    return buttons
+
+
 def _property_column(layout: Any) -> Any:
     column = layout.column()
     column.use_property_split, column.use_property_decorate = True, False
@@ -110,12 +121,7 @@ class HOUSEDIFFUSION_PT_rooms(SidebarPanel):
             layout.menu("HOUSEDIFFUSION_MT_add_room", icon="ADD")
             return
         diagram = _diagram(context)
-        row = layout.row()
-        row.template_list("HOUSEDIFFUSION_UL_rooms", "", diagram, "rooms", diagram, "room_index", rows=4)
-        buttons = row.column(align=True)
-        buttons.menu("HOUSEDIFFUSION_MT_add_room", text="", icon="ADD")
-        buttons.operator("housediffusion.remove_room", text="", icon="REMOVE")
-        buttons.separator()
+        buttons = _list(layout, diagram, "room", rows=4)
         buttons.operator("housediffusion.duplicate_room", text="", icon="DUPLICATE")
         buttons.operator("housediffusion.arrange", text="", icon="NODETREE")
         if room := diagram.active_room:
@@ -147,12 +153,8 @@ class HOUSEDIFFUSION_PT_doors(DiagramPanel):
     bl_order = 30
 
     def draw(self, context: Context) -> None:
-        diagram, row = _diagram(context), self.layout.row()
-        row.template_list("HOUSEDIFFUSION_UL_doors", "", diagram, "doors", diagram, "door_index", rows=3)
-        buttons = row.column(align=True)
-        buttons.menu("HOUSEDIFFUSION_MT_add_door", text="", icon="ADD")
-        buttons.operator("housediffusion.remove_door", text="", icon="REMOVE")
-        buttons.separator()
+        diagram = _diagram(context)
+        buttons = _list(self.layout, diagram, "door", rows=3)
         buttons.operator("housediffusion.reverse_door", text="", icon="UV_SYNC_SELECT")
         if diagram.active_door:
             _draw_door(self.layout, diagram.active_door)

@@ -70,7 +70,7 @@ class Bubbles:
         angle = np.arctan2(*(self.centres[b] - self.centres[a]).T[::-1])
         ends = np.stack([self._on_rim(a, angle + turn), self._on_rim(b, angle + np.pi - turn)], 1)
         room = np.maximum(a, b)
-        length = np.clip(ENTRANCE_LENGTH, 20 * self.ui / self.magnification[room], None)
+        length = np.clip(ENTRANCE_LENGTH, 32 * self.ui / self.magnification[room], None)
         entrances = np.stack([self._on_rim(room, headings), self._on_rim(room, headings, length)], 1)
         entrances[inward] = entrances[inward, ::-1]
         return np.where((np.minimum(a, b) < 0)[:, None, None], entrances, ends)

@@ -1,5 +1,6 @@
 """Drawing the bubbles, their doors and what is wrong with them."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -145,5 +146,8 @@ def _draw_reasons(canvas: Canvas, messages: list[str]) -> None:
     left, _, right, top = canvas.viewport.free
     top -= 10 * canvas.ui
     for message in messages[:3]:
-        lines = wrapped(message, 12 * canvas.ui, min(520 * canvas.ui, 0.6 * (right - left)))
-        top = canvas.note(lines[:4], ((left + right) / 2, top), 12, colours.PAPER, colours.DARK_RED)[1] - 4 * canvas.ui
+        width = min(560 * canvas.ui, 0.62 * (right - left))
+        lines = [
+            line for sentence in re.split(r"(?<=\.) ", message) for line in wrapped(sentence, 12 * canvas.ui, width)
+        ]
+        top = canvas.note(lines[:5], ((left + right) / 2, top), 12, colours.PAPER, colours.DARK_RED)[1] - 4 * canvas.ui

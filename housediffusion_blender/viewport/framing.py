@@ -26,7 +26,6 @@ def frame(context: Any, root: Object, from_above: bool = False, only_if_cut_off:
     view = space.region_3d
     if from_above:
         view.view_rotation, view.view_perspective = DRAWING_BOARD, "PERSP"
-        space.overlay.show_relationship_lines = False  # every part of a house would trail one to its root
     points = ground.world_corners(root)
     if not len(points):
         points = EMPTY_SHEET * np.array(ground.plan_to_world(root).to_scale()) + root.location

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from importlib.metadata import version
 from pathlib import Path
 
 import bpy
@@ -42,7 +41,8 @@ def test_it_imports_only_what_blender_ships(archive):
     modules |= {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
     allowed = SHIPPED_WITH_BLENDER | (sys.stdlib_module_names - {"threading", "concurrent"})
     assert {name.split(".")[0] for name in modules} <= allowed
-    assert manifest["version"] == version("housediffusion")
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert manifest["version"] == project["version"]
 
 
 def test_it_installs_and_can_be_switched_off_and_on(archive, tmp_path):

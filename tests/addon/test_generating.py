@@ -23,7 +23,7 @@ from tests.addon.test_viewport import viewport, words
 
 EVERY_KEY = {
     "version": 1,
-    "name": "Ünïcode <flat>",
+    "name": "Ünïcode <flat>" * 12,
     "follow_sketch": True,
     "rooms": [
         {"id": "居間", "type": "living_room", "area": 20.1, "corners": 6, "at": [1.25, -2.3], "pinned": True},

@@ -52,7 +52,7 @@ def play(tmp_path_factory):
         yield run
 
 
-@pytest.mark.parametrize("scenario", ["design_a_house", "gestures", "watch_the_model", "frame_times"])
+@pytest.mark.parametrize("scenario", ["first_house", "design_a_house", "gestures", "watch_the_model", "frame_times"])
 def test_scenario(play, scenario):
     said = play(scenario)
     assert "PASSED" in said

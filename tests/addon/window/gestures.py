@@ -60,7 +60,7 @@ def editing():
     yield from d.click(d.middle("living_room_2"), shift=True)
     yield from undone(d.press("F"))
     assert d.document()["doors"][-1] == ["living_room_2", "living_room_3"]
-    yield from d.drag(d.ground(14, -8), d.ground(7, 7))
+    yield from d.drag(d.ground(7, 7), d.ground(13, -7))
     assert selected() == {"living_room_2", "living_room_3"}
     yield from undone(d.press("DEL"))
     assert len(d.diagram().rooms) == 4
