@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that help and refusals are instant."""
 
+import io
 import json
 import sys
 from enum import StrEnum
@@ -136,6 +137,8 @@ def bench(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a path may hold letters that the console lacks
     try:
         app()
     except Failure as failure:

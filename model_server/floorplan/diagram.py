@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -27,8 +28,12 @@ def unknown(what: str, given: str, known: Any) -> str:
 
 
 def _keyword(text: Any) -> Any:
+    return _folded(text) if isinstance(text, str) else text
+
+
+def _folded(text: str) -> str:
     """'Living Room' as 'living_room'."""
-    return re.sub(r"[\s_-]+", "_", text.strip().lower()) if isinstance(text, str) else text
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def _room_type(name: str) -> str:
@@ -132,6 +137,17 @@ class Diagram(Authored):
     doors: list[Annotated[Door, BeforeValidator(_long_form)]] = Field(default=[], max_length=MAX_DOORS)
     footprint: Loop | None = None
     follow_sketch: bool | None = None
+
+    @model_validator(mode="after")
+    def _doors_use_the_rooms_spelling(self) -> Self:
+        """'HALL' means the room 'hall', unless several rooms are spelt so nearly alike."""
+        spellings = defaultdict(list)
+        for room in self.rooms:
+            spellings[_folded(room.id)].append(room.id)
+        for door in self.doors:
+            a, b = (rooms[0] if len(rooms := spellings[_folded(end)]) == 1 else end for end in door.between)
+            door.between = a, b
+        return self
 
     def brief(self) -> Brief:
         """A checked diagram, in numbers."""

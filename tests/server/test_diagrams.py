@@ -32,7 +32,8 @@ def test_any_unicode_encoding_and_line_end_reads_alike(flat, encoding):
 def test_words_may_be_typed_loosely(flat):
     clean = read(flat)
     flat["rooms"][1] |= {"type": " Living Room", "id": "living "}
-    flat["doors"][0][0] = "Outside"
+    flat["doors"][0] = ["Outside", "HALL"]
+    flat["doors"][2][1] = "Main\u00a0Bedroom"
     flat["doors"][-1]["kind"] = "OPEN"
     assert read(flat) == clean
 
@@ -79,6 +80,10 @@ def test_a_bad_room_is_named(flat, change, words):
 )
 def test_a_bad_document_gets_its_cause(document, words):
     assert words in str(refusal(document))
+
+
+def test_a_loose_spelling_that_fits_two_rooms_is_refused():
+    assert "unknown room 'HALL'" in str(refusal({"rooms": rooms(["hall", "Hall"]), "doors": [["hall", "HALL"]]}))
 
 
 def test_rooms_joined_only_through_the_outside_are_unreachable():
