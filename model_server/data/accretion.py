@@ -178,6 +178,10 @@ def _snugness(blocks: Blocks, boxes: np.ndarray, block: int) -> float:
             score -= 0.7
     if wanted & ~met:
         return REFUSED
+    if blocks.wing[block]:
+        # A wing runs on in a straight line, away from the first room.
+        away = boxes[block, :2] + boxes[block, 2:] - boxes[0, :2] - boxes[0, 2:]
+        return np.random.random() - contact / 8 + (np.abs(away).max() - 2 * np.abs(away).min()) / 10
     if blocks.parent[block] == room:
         return min(score, 0) / 4 + np.random.random()  # an arm reaches out, for other rooms to gather round
     for axis in range(2):

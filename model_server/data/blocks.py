@@ -30,6 +30,7 @@ class Blocks(NamedTuple):
     size: np.ndarray  # [blocks, 2] width and length
     least: np.ndarray  # width
     most: np.ndarray  # width
+    wing: np.ndarray  # a corridor that stands clear, for rooms to line both its sides
     # For each room:
     linked: np.ndarray  # [rooms, rooms]
     facade: np.ndarray  # cells of outer wall that it would like
@@ -66,6 +67,7 @@ def blocks_of(programme: Programme, balconies_last: bool) -> Blocks:
         size=cells[:, :2].copy(),
         least=np.ceil(cells[:, 2]).astype(np.int64),
         most=np.ceil(cells[:, 3]).astype(np.int64),
+        wing=np.array([programme.winged and names[room] == "corridor" for room, *_ in rows]),
         linked=linked,
         facade=np.array([programme.rng.randint(35, 65) * (name == "living_room") for name in names]),
         needs_light=np.array([kind.needs_daylight for kind in types]),
@@ -82,6 +84,8 @@ def _rectangles(programme: Programme, room: int, doors: int) -> list[tuple[float
     def passage(length: float, widest: float = 1.9) -> tuple[float, float, float, float]:
         return rng.uniform(1.25, widest), length, 1.25, widest + 0.35
 
+    if name == "corridor" and programme.winged:
+        return [passage(doors * rng.uniform(1.3, 1.8))]
     if name == "corridor":
         length = max(
             rng.uniform(2.5, 6.0 if programme.any_pair else 3.5),

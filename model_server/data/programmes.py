@@ -18,6 +18,7 @@ class Programme:
     scale: float = 1.0
     spare_doors: int = 0  # added after layout, between rooms that happen to touch
     any_pair: bool = False  # whether spare doors may join rooms of any type
+    winged: bool = False  # whether each corridor is a wing of its own
     brief: Brief = field(default_factory=lambda: Brief([], []))
     areas: list[float] = field(default_factory=list)
     parents: list[int] = field(default_factory=list)
@@ -102,7 +103,7 @@ def hall_flat(rng: Random) -> Programme:
 
 def house(rng: Random, wings: int = 1) -> Programme:
     """A hall, day rooms, service rooms, and bedrooms along one corridor for each wing."""
-    home = Programme(rng, rng.uniform(0.82, 1.15), spare_doors=rng.random() < 0.15)
+    home = Programme(rng, rng.uniform(0.82, 1.15), spare_doors=rng.random() < 0.15, winged=wings > 1)
     hall = home.add("entrance")
     home.join(hall, OUTSIDE)
     living = home.add("living_room", hall, 0.15)
@@ -112,7 +113,7 @@ def house(rng: Random, wings: int = 1) -> Programme:
         home.join(kitchen, hall)
     corridors: list[int] = []
     for _ in range(wings):
-        corridors.append(home.add("corridor", rng.choice([hall, living, *corridors, *corridors]), 0.3))
+        corridors.append(home.add("corridor", rng.choice(corridors[-2:] + 3 * corridors[-1:] or [hall, living]), 0.3))
     home.maybe(0.4, "storage", kitchen)
     utility = home.maybe(0.6, "utility", kitchen)
     garage = home.maybe(0.5 if utility else 0.12, "garage", utility or rng.choice((hall, kitchen)))
@@ -120,7 +121,7 @@ def house(rng: Random, wings: int = 1) -> Programme:
         home.join(garage or utility or kitchen, OUTSIDE)
     home.maybe(0.5, "bathroom", hall)
     home.maybe(0.5, "study", rng.choice((hall, living)))
-    home.maybe(0.15, "stairs", hall, 0.7)
+    home.maybe(0.1 if wings else 1, "stairs", hall, 0.7)
     home.maybe(0.22, "balcony", living)
     for corridor in corridors:
         home.maybe(0.04 if wings == 1 else 0.2, "courtyard", corridor)
@@ -131,7 +132,23 @@ def house(rng: Random, wings: int = 1) -> Programme:
 
 
 def manor(rng: Random) -> Programme:
-    return house(rng, wings=rng.randint(2, 4))
+    return house(rng, wings=rng.randint(2, 6))
+
+
+def ground_floor(rng: Random) -> Programme:
+    return house(rng, wings=0)
+
+
+def upper_floor(rng: Random) -> Programme:
+    """Bedrooms off a landing, reached by the stairs."""
+    floor = Programme(rng, rng.uniform(0.8, 1.3))
+    landing = floor.add("corridor")
+    floor.add("stairs", landing, 0.3)
+    for _ in range(floor.count(0, 2, 3, 3, 1.5)):
+        floor.bedroom(landing, bathroom=0.35, balcony=0.08, closet=0.2)
+    floor.maybe(0.9, "bathroom", landing)
+    floor.maybe(0.3, rng.choice(("study", "storage", "room")), landing)
+    return floor
 
 
 def level(rng: Random, rooms: int | None = None) -> Programme:

@@ -28,14 +28,16 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "open flat": Family(26, programmes.open_flat, 0.15),
-    "hall flat": Family(22, programmes.hall_flat, 0.35),
-    "house": Family(22, programmes.house, 0.2),
-    "level": Family(17, programmes.level, 0.15),
-    "doodle": Family(10, programmes.doodle, 0.2),
+    "open flat": Family(24, programmes.open_flat, 0.15),
+    "hall flat": Family(21, programmes.hall_flat, 0.35),
+    "house": Family(19, programmes.house, 0.2),
+    "ground floor": Family(4, programmes.ground_floor, 0.5),
+    "upper floor": Family(5, programmes.upper_floor, 0.6),
+    "level": Family(15, programmes.level, 0.15),
+    "doodle": Family(9, programmes.doodle, 0.2),
     "corridor building": Family(1.7, None),
-    "manor": Family(0.6, programmes.manor),
-    "keep": Family(0.7, programmes.keep),
+    "manor": Family(1.0, programmes.manor),
+    "keep": Family(1.0, programmes.keep),
 }
 MOST_ROOMS = 60
 MOST_CORNERS = 16

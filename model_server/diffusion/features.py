@@ -50,8 +50,9 @@ def wall_contacts(corners: Tensor, tokens: Tokens) -> Tensor:
     # A facing wall runs the other way, so its start is the far end; any other wall shares nothing.
     shared = seen_from_walls(along, start).minimum(length.mT).sub_(seen_from_walls(along, start + wall).relu_())
     weight = shared.relu_().div_((2 * gap).square_().add_(1).square_())
-    relations, is_room = tokens.relations.mT, tokens.labels[..., :1] < tk.KINDS["door"]
-    others = (relations > tk.SAME_LOOP) & (relations < tk.PADDING) & is_room
+    relations, kinds = tokens.relations.mT, tokens.labels[..., :1]
+    walled = (kinds < tk.KINDS["door"]) | (kinds == tk.KINDS["footprint"])
+    others = (relations > tk.SAME_LOOP) & (relations < tk.PADDING) & walled
     masks = torch.stack([others, linked(relations)]).float().repeat_interleave(SLOTS, -1)  # [2, B, T, C]
     totals = [(part.unflatten(1, (-1, SLOTS)).sum(2) * masks).sum(2) for part in (weight, weight * gap)]
     contact, pull = (total.permute(1, 2, 0) for total in totals)  # [B, C, 2]

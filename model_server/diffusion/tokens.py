@@ -1,7 +1,8 @@
 """A brief as the network's input.
 
-Each room is a loop of corners, each door a loop of two, and a footprint one more loop. A token holds up to four
-consecutive corners of one loop, so a rectangle is one token. Slots that are left over repeat the loop's last corner.
+Each room is a loop of corners, each door a loop of two, and a footprint one more loop, which runs clockwise so that
+its walls face the rooms'. A token holds up to four consecutive corners of one loop, so a rectangle is one token.
+Slots that are left over repeat the loop's last corner.
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ SLOTS = 4
 KINDS = {name: number for number, name in enumerate([*ROOM_TYPES, "door", "open", "way in", "footprint"])}
 LABEL_SIZES = (len(KINDS), 20, 5, 16)  # kind, the loop's corners, place in the loop, the room's doors
 AREA, SKETCH, PIN, WIDTH, FIXED, SIZE = slice(0, 2), slice(2, 5), slice(5, 8), slice(8, 10), 10, 11
-HINTS = 12
+SPACE, HINTS = slice(12, 14), 14
 # How one token stands to another. Rooms that are n doors apart are NEIGHBOUR + n - 1, up to FAR.
 SELF, SAME_LOOP, OWN_DOOR, OWN_ROOM, NEIGHBOUR, _, _, _, FAR, SIBLING_DOOR, OTHER, FOOTPRINT, PADDING = range(13)
 
@@ -86,14 +87,17 @@ def encode(brief: Brief, corner_counts: Sequence[int], layout: Layout | None = N
     corners = np.zeros((len(start), 2), np.float32)
     known = {**dict(enumerate([*layout.rooms, *layout.doors])), **given} if layout else given
     if known:
-        points = [point for number in range(len(sizes)) for point in _canonical(known.get(number), sizes[number])]
+        loops = [_canonical(known.get(number), size) for number, size in enumerate(sizes)]
+        if controls.footprint is not None:
+            loops[-1].reverse()
+        points = [point for corner_loop in loops for point in corner_loop]
         corners[:] = (np.array(points)[(np.cumsum(counts) - counts)[slot_loop] + held] - origin) / UNIT
 
     doors = np.array(brief.door_counts() + [0] * (len(sizes) - rooms))
     labels = np.stack(
         [np.array([KINDS[name] for name in names])[loop], counts[loop], place[::SLOTS] // SLOTS, doors[loop]], 1
     )
-    hints = _hints(controls, rooms, len(sizes), origin)
+    hints = _hints(brief, len(sizes), origin)
     hints[list(given), FIXED] = 1
     relations = _relations(brief, len(sizes))[loop][:, loop]
     np.fill_diagonal(relations, SELF)
@@ -140,9 +144,12 @@ def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
     return points[lowest:] + points[:lowest]
 
 
-def _hints(controls: Controls, rooms: int, loops: int, origin: np.ndarray) -> np.ndarray:
+def _hints(brief: Brief, loops: int, origin: np.ndarray) -> np.ndarray:
+    controls, rooms = brief.controls, len(brief.types)
     hints = np.zeros((loops, HINTS), np.float32)
     hints[:, SIZE] = log(rooms / 9)
+    if controls.footprint is not None:
+        hints[:, SPACE] = 1, 3 * log(abs(signed_area(controls.footprint)) / sum(brief.usual_areas()))
     for room, area in controls.areas.items():
         hints[room, AREA] = 1, 2 * area**0.5 / UNIT - 2
     for columns, points in ((SKETCH, controls.sketch), (PIN, controls.pins)):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model_server.floorplan.room_types import ROOM_TYPES
+
 OUTSIDE = -1
 LATTICE = 0.25  # metres; the corpus's corners lie on it, and the discrete branch picks points of it
 
@@ -41,6 +43,11 @@ class Brief:
     def door_counts(self) -> list[int]:
         ends = [end for link in self.links for end in (link.a, link.b)]
         return [ends.count(room) for room in range(len(self.types))]
+
+    def usual_areas(self) -> list[float]:
+        """Each room's area where it is given, and otherwise what is typical of its type."""
+        given = self.controls.areas | {room: abs(signed_area(loop)) for room, loop in self.controls.locks.items()}
+        return [given.get(room, ROOM_TYPES[name].typical_area) for room, name in enumerate(self.types)]
 
 
 @dataclass

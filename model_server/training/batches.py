@@ -16,7 +16,8 @@ SYMMETRIES = [
     for y in (1, -1)
 ]
 # The odds of each control. Footprints add tokens, so they are given to whole batches.
-FOOTPRINT, AREAS, SKETCH, PINS, LOCKS, WIDTHS = 0.1, 0.18, 0.08, 0.05, 0.07, 0.1
+FOOTPRINT, AREAS, SKETCH, PINS, LOCKS, WIDTHS = 0.2, 0.18, 0.08, 0.06, 0.05, 0.1
+STAIRWELL = 0.5  # the odds that stairs are locked within a footprint, as on an upper storey
 
 
 class Batches:
@@ -47,9 +48,14 @@ class Batches:
 def _augmented(example: Example, with_footprint: bool, rng: np.random.Generator) -> list[np.ndarray]:
     brief, layout, outline = example
     symmetry = SYMMETRIES[rng.integers(len(SYMMETRIES))]
+    if with_footprint:  # a given outline is seldom the size that the rooms would choose
+        symmetry = symmetry * rng.uniform(0.88, 1.14, 2)
     layout = Layout([loop @ symmetry for loop in layout.rooms], layout.doors @ symmetry)
     controls = _controls(layout, rng)
-    controls.footprint = outline @ symmetry if with_footprint else None
+    if with_footprint:
+        controls.footprint = outline @ symmetry
+        if rng.random() < STAIRWELL:
+            controls.locks |= {room: layout.rooms[room] for room, name in enumerate(brief.types) if name == "stairs"}
     return encode(Brief(brief.types, brief.links, controls), list(map(len, layout.rooms)), layout)
 
 
@@ -62,7 +68,7 @@ def _controls(layout: Layout, rng: np.random.Generator) -> Controls:
         return np.flatnonzero(rng.random(count) < rng.uniform(0.1, most)).tolist()
 
     controls.areas = {room: abs(signed_area(rooms[room])) for room in some(AREAS, len(rooms), 1.8)}
-    controls.locks = {room: rooms[room] for room in some(LOCKS, len(rooms), 0.9)}
+    controls.locks = {room: rooms[room] for room in some(LOCKS + 0.004 * len(rooms), len(rooms), 0.9)}
     controls.pins = {room: _inner_point(rooms[room], rng) for room in some(PINS, len(rooms), 0.6)}
     for door in some(WIDTHS, len(layout.doors), 0.6):
         controls.widths[door] = float(np.linalg.norm(layout.doors[door, 1] - layout.doors[door, 0]))
