@@ -15,7 +15,7 @@ from .cards import strip_height
 from .view import Viewport
 
 DRAWING_BOARD = Euler((math.radians(32), 0, 0)).to_quaternion()  # north up, tilted enough to show walls
-EMPTY_SHEET = np.array([(x, y, 0) for x in (-13, 13) for y in (-10, 10)])  # metres
+SHEET = np.array([(x, y, 0) for x in (-13, 13) for y in (-10, 10)])  # metres
 SENSOR = 72  # millimetres: the viewport's lens is for a sensor this wide
 
 
@@ -27,8 +27,9 @@ def frame(context: Any, root: Object, from_above: bool = False, only_if_cut_off:
     if from_above:
         view.view_rotation, view.view_perspective = DRAWING_BOARD, "PERSP"
     points = ground.world_corners(root)
-    if not len(points):
-        points = EMPTY_SHEET * np.array(ground.plan_to_world(root).to_scale()) + root.location
+    if from_above or not len(points):  # leave free ground to draw on
+        middle = points.mean(0) if len(points) else np.array(root.matrix_world.translation)
+        points = np.concatenate([points, middle + SHEET * ground.plan_to_world(root).median_scale])
     low, high = np.reshape(viewport.free, (2, 2)).astype(float)
     low[1] += strip_height(viewport) if variants_of(root).plans else 0
     if view.view_perspective == "CAMERA" or (high - low).min() < 50:

@@ -87,13 +87,13 @@ def naming():
 
 
 def steps():
+    bpy.data.objects["Cube"].location.x = -30  # selected, so that a key passed on would act on it
     yield from d.open_sidebar()
     yield from d.use_template("studio")
     view = d.region().data
     yield from d.move(d.ground(5, 0))
     distance, rotation = view.view_distance, view.view_rotation.copy()
-    for _ in range(2):
-        yield from d.send("WHEELDOWNMOUSE", "PRESS")
+    yield from d.send("WHEELDOWNMOUSE", "PRESS")
     yield from d.drag(d.ground(5, 0), d.ground(5, 1), "MIDDLEMOUSE")
     assert view.view_distance > distance
     assert view.view_rotation != rotation
