@@ -8,13 +8,18 @@ from fastapi import Depends, FastAPI, Request
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 
+from model_server.edits import Edit, edited
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import VERSION, Diagram
+from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import MAX_BYTES, Problem, Refusal, parse
 from model_server.jobs import MAX_WAITING, Job, Jobs, QueueFull
 from model_server.orders import Order
+
+SCHEMA = "#/components/schemas/{}"
 
 
 class Health(BaseModel):
@@ -29,6 +34,11 @@ class Health(BaseModel):
 class Verdict(BaseModel):
     problems: list[Problem] = []
     diagram: Diagram | None = None
+
+
+class Error(BaseModel):
+    message: str
+    problems: list[Problem] = []
 
 
 class Ticket(BaseModel):
@@ -55,7 +65,11 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
             raise HTTPException(401, "Send the token that the server printed.", {"WWW-Authenticate": "Bearer"})
 
     app = FastAPI(
-        title="HouseDiffusion", version=version("housediffusion"), openapi_url=None, dependencies=[Depends(authorise)]
+        title="HouseDiffusion",
+        version=version("housediffusion"),
+        openapi_url=None,
+        dependencies=[Depends(authorise)],
+        responses={status: {"model": Error} for status in (401, 404, 413, 422, 429)},
     )
     terse: dict[str, Any] = {"response_model_exclude_none": True}
 
@@ -69,17 +83,25 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
 
     @app.get("/v1/health")
     async def health() -> Health:
-        model = jobs.generator
+        device, weights = jobs.model or (None, None)
         return Health(
             version=app.version,
             format_version=VERSION,
-            ready=model is not None,
-            device=model.device.type if model else None,
-            weights=model.fingerprint if model else None,
+            ready=device is not None,
+            device=device,
+            weights=weights,
             message=jobs.trouble,
         )
 
-    @app.post("/v1/check", **terse)
+    @app.get("/v1/openapi.json", include_in_schema=False)
+    def openapi() -> dict[str, Any]:
+        bodies = [(model, "validation") for model in (Diagram, Order, Edit)]
+        schemas = models_json_schema(bodies, ref_template=SCHEMA.format("In{model}"))[1]["$defs"]  # type: ignore[arg-type]
+        document = app.openapi()
+        document["components"]["schemas"] |= {f"In{name}": schema for name, schema in schemas.items()}
+        return document
+
+    @app.post("/v1/check", **_takes(Diagram), **terse)
     def check(body: Body) -> Verdict:
         verdict = Verdict()
         try:
@@ -89,14 +111,18 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
             verdict.problems = refusal.problems
         return verdict
 
-    @app.post("/v1/jobs", status_code=202)
-    async def submit(body: Body) -> Ticket:
+    @app.post("/v1/jobs", status_code=202, **_takes(Order))
+    def submit(body: Body) -> Ticket:
         order = parse(Order, body)
         checked(order.diagram)
         try:
             return Ticket(id=jobs.submit(order))
         except QueueFull:
             raise HTTPException(429, f"{MAX_WAITING} jobs are waiting already. Try again shortly.") from None
+
+    @app.post("/v1/edits", **_takes(Edit), **terse)
+    def edit(body: Body) -> Plan:
+        return edited(parse(Edit, body))
 
     @app.get("/v1/jobs/{name}", **terse)
     async def look_up(name: str) -> Job:
@@ -107,6 +133,12 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
         return _known(jobs.look_up(name, cancel=True))
 
     return app
+
+
+def _takes(model: type[BaseModel]) -> dict[str, Any]:
+    """Describe a body that we parse ourselves, so that errors name rooms and any encoding works."""
+    content = {"application/json": {"schema": {"$ref": SCHEMA.format(f"In{model.__name__}")}}}
+    return {"openapi_extra": {"requestBody": {"required": True, "content": content}}}
 
 
 def _known(job: Job | None) -> Job:

@@ -20,7 +20,7 @@ import torch
 from model_server.data import programmes
 from model_server.data.diagrams import unseen_diagrams
 from model_server.data.synthesis import synthesise
-from model_server.diffusion.network import Config
+from model_server.diffusion.config import Config
 from model_server.floorplan.diagram import Diagram
 from model_server.generate import Generator
 from model_server.local_server import COMMAND, LocalServer

@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from model_server.console import messages
 from model_server.errors import Failure
-from model_server.limits import MAX_COUNT, MAX_SEED
+from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
 from model_server.resources import WEIGHTS
 
 app = typer.Typer(
@@ -21,6 +21,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+data_commands = typer.Typer(help="Plans to train on.", no_args_is_help=True)
+app.add_typer(data_commands, name="data")
 
 Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipped weights")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
@@ -32,7 +34,7 @@ Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
 @app.command()
 def generate(
     diagrams: Annotated[list[Path], Argument(help="Diagram files.")],
-    count: Annotated[int, Option(min=1, max=MAX_COUNT, help="Plans for each diagram.")] = 4,
+    count: Annotated[int, Option(min=1, max=MAX_BULK, help="Plans for each diagram.")] = 4,
     seed: Seed = 0,
     out: Annotated[Path, Option(help="The folder for the plans.")] = Path("out"),
     raw: Annotated[bool, Option("--raw", help="Write samples as the model left them.")] = False,
@@ -92,20 +94,60 @@ def install(
 
 
 @app.command()
+def doctor(
+    as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Check the installation, and name the cure for what is wrong."""
+    from model_server.doctor import examine
+
+    findings = list(examine(weights, device))
+    lines = [f"{'ok   ' if ok else 'WRONG'} {name}: {detail} {cure}".strip() for name, ok, detail, cure in findings]
+    print(json.dumps([finding._asdict() for finding in findings]) if as_json else "\n".join(lines))
+    raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+@data_commands.command("import")
+def import_data(
+    source: Annotated[
+        Path, Argument(help="ResPlan's .pkl or .zip, Swiss Dwellings' .csv, or House-GAN++ or plan JSON.")
+    ],
+    out: Annotated[Path, Option(help="The folder for the plan files.")],
+) -> None:
+    """Convert real floor plans to plan files, and say how many were dropped and why."""
+    from model_server.importers.importing import import_source
+
+    print(json.dumps(import_source(source, out), indent=2))
+
+
+@app.command()
 def train(
     out: Annotated[Path, Option(help="The folder for the checkpoint and weights.")] = Path("runs/model"),
-    corpus: Annotated[Path, Option(help="The corpus's folder; missing plans are synthesised.")] = Path("runs/corpus"),
-    plans: Annotated[int, Option(min=1, help="The corpus's size.")] = 100_000,
-    steps: Annotated[int, Option(min=1)] = 40_000,
-    size: Annotated[str, Option(help="The network: standard or tiny.")] = "standard",
-    seed: Seed = 0,
-    device: Device = "auto",
+    data: Annotated[
+        Path | None, Option(help="A folder of plan files. Without --config, --weights are fine-tuned.")
+    ] = None,
+    config: Annotated[str | None, Option(help="standard, small, tiny, paper, paper-angled or paper-small.")] = None,
+    without: Annotated[list[str] | None, Option(help="A part of the network to leave out.")] = None,
+    corpus: Annotated[Path, Option(help="The synthetic corpus's folder; missing plans are made.")] = Path(
+        "runs/corpus"
+    ),
+    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="60,000")] = None,
+    steps: Annotated[int | None, Option(min=0, show_default="the configuration's")] = None,
+    batch_tokens: Annotated[int | None, Option(min=1, help="A batch's size, over all processes.")] = None,
+    hold_out: Annotated[int | None, Option(min=1, help="Leave out plans with this many rooms.")] = None,
+    float32: Annotated[bool, Option("--float32", help="Do not use bfloat16.")] = False,
     compiled: Annotated[bool, Option("--compile", help="Faster, but needs a C++ compiler.")] = False,
+    seed: Seed = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
 ) -> None:
-    """Train a model. Run the same command again to resume."""
-    from model_server.training.run import train as run
+    """Train or fine-tune a model. Run the same command again to resume."""
+    from model_server.training import run
 
-    run(out, corpus, plans, size, steps, seed, device, compiled)
+    recipe = {"steps": steps, "seed": seed, "batch_tokens": batch_tokens, "hold_out": hold_out}
+    recipe |= {"bfloat16": False} if float32 else {}
+    run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe))
 
 
 @app.command()
@@ -113,15 +155,22 @@ def evaluate(
     diagrams: Annotated[list[Path] | None, Argument(help=".json or .jsonl files.", show_default="unseen ones")] = None,
     out: Annotated[Path, Option(help="The folder for the report and picture sheets.")] = Path("out/evaluation"),
     corpus: Annotated[Path, Option(help="The training corpus, to find the nearest plans in.")] = Path("runs/corpus"),
-    count: Annotated[int, Option(min=2, max=MAX_COUNT, help="Samples and plans for each diagram.")] = 4,
+    count: Annotated[int, Option(min=1, max=MAX_COUNT, help="Samples and plans for each diagram.")] = 4,
+    rooms: Annotated[int | None, Option(min=1, help="Only this room count.", show_default="the one held out")] = None,
+    real: Annotated[Path | None, Option(help="A folder of real plans to measure the distance to.")] = None,
+    features: Annotated[str, Option(help="The image model for --real: a name or a folder.")] = "facebook/dinov2-small",
+    raw: Annotated[bool, Option("--raw", help="Measure samples only, not finished plans.")] = False,
+    sampler_steps: Annotated[int | None, Option(min=2, max=1000, show_default="the configuration's")] = None,
     seed: Seed = 0,
     weights: Weights = WEIGHTS,
     device: Device = "auto",
 ) -> None:
     """Measure how well a model follows diagrams."""
-    from model_server.evaluation.report import evaluate as run
+    from model_server.evaluation import report
+    from model_server.generate import Generator
 
-    print(json.dumps(run(diagrams or [], out, corpus, count, seed, weights, device), indent=2))
+    asked = report.Evaluation(diagrams or [], out, corpus, count, seed, rooms, real, features, raw, sampler_steps)
+    print(json.dumps(report.evaluate(Generator(weights, device), asked), indent=2))
 
 
 @app.command()

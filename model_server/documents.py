@@ -1,58 +1,78 @@
-"""Turning the pipeline's numbers into plan documents."""
+"""Turning the pipeline's numbers into plan documents, in the designer's frame."""
 
 from typing import Any
 
 import numpy as np
 
+from model_server.floorplan.bearing import Bearing
 from model_server.floorplan.connections import joins
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, DoorIdentity, RoomIdentity
-from model_server.floorplan.layout import Brief, Layout
+from model_server.floorplan.layout import Layout
 from model_server.floorplan.plan import Connections, Frame, Plan, PlanDoor, PlanRoom, Remark, Report, Source, Window
-from model_server.repair.ranking import Candidate
+from model_server.repair.ranking import Building
 
 
-def finished_plan(diagram: Diagram, candidate: Candidate, source: Source) -> Plan:
-    plan = _plan(diagram, Layout(candidate.storey.loops, candidate.doors), candidate.drawings, source)
-    plan.windows = [
-        Window(room=diagram.rooms[room].id, segment=_points(segment)) for room, segment in candidate.windows
-    ]
-    plan.report = Report(area=round(candidate.storey.whole.area, 2), remarks=[])
-    for number, kind, words in candidate.remarks:
-        room = None if number is None else diagram.rooms[number]
-        subject = f"'{room.label or room.id}'" if room else "The plan"
-        plan.report.remarks.append(Remark(room=room.id if room else None, kind=kind, message=f"{subject} {words}"))
+def finished_plan(diagram: Diagram, building: Building, source: Source, bearing: Bearing) -> Plan:
+    plan = _plan(diagram, {level: Layout(one.storey.loops, one.doors) for level, one in building.items()}, bearing)
+    drawings = {level: one.drawings for level, one in building.items()}
+    drawn = all(drawings.values())
+    plan.source = _traced(source, diagram, drawings, bearing) if drawn else Source(method="fallback", seed=source.seed)
+    plan.source.weights = source.weights
+    plan.report = Report(area=round(sum(one.storey.whole.area for one in building.values()), 2), remarks=[])
+    for level, part in diagram.storeys().items():
+        for number, segment in building[level].windows:
+            plan.windows.append(Window(room=part.rooms[number].id, segment=_points(segment, bearing)))
+        for subject, kind, words in building[level].remarks:
+            room = None if subject is None else part.rooms[subject]
+            name = f"'{room.label or room.id}'" if room else f"Storey {level}" if len(building) > 1 else "The plan"
+            plan.report.remarks.append(Remark(room=room.id if room else None, kind=kind, message=f"{name} {words}"))
     return plan
 
 
-def raw_plan(diagram: Diagram, brief: Brief, drawings: list[Layout], source: Source) -> Plan:
-    plan = _plan(diagram, drawings[-1], drawings, source.model_copy(update={"raw": True}))
-    ids = [*(room.id for room in diagram.rooms), OUTSIDE_ID]  # OUTSIDE counts from the end
-    made, missing, extra = ([(ids[a], ids[b]) for a, b in pairs] for pairs in joins(drawings[-1], brief))
-    plan.connections = Connections(made=made, missing=missing, extra=extra)
+def raw_plan(diagram: Diagram, drawings: dict[int, list[Layout]], source: Source, bearing: Bearing) -> Plan:
+    plan = _plan(diagram, {level: steps[-1] for level, steps in drawings.items()}, bearing)
+    plan.source = _traced(source.model_copy(update={"raw": True}), diagram, drawings, bearing)
+    plan.connections = Connections(made=[], missing=[], extra=[])
+    for level, part in diagram.storeys().items():
+        ids = [*(room.id for room in part.rooms), OUTSIDE_ID]  # OUTSIDE counts from the end
+        for name, pairs in joins(drawings[level][-1], part.brief())._asdict().items():
+            getattr(plan.connections, name).extend((ids[a], ids[b]) for a, b in pairs)
     return plan
 
 
-def _plan(diagram: Diagram, layout: Layout, drawings: list[Layout], source: Source) -> Plan:
-    frames = [
-        Frame(
-            rooms={room.id: _points(loop) for room, loop in zip(diagram.rooms, drawing.rooms, strict=True)},
-            doors=_points(drawing.doors),
-        )
-        for drawing in drawings
-    ]
+def _plan(diagram: Diagram, layouts: dict[int, Layout], bearing: Bearing) -> Plan:
+    frame = _frame(diagram, layouts, bearing)
+    segments, room_keys, door_keys = iter(frame.doors), set(RoomIdentity.model_fields), set(DoorIdentity.model_fields)
     return Plan(
-        rooms=[
-            PlanRoom(**room.model_dump(include=set(RoomIdentity.model_fields)), polygon=_points(loop))
-            for room, loop in zip(diagram.rooms, layout.rooms, strict=True)
-        ],
+        rooms=[PlanRoom(**room.model_dump(include=room_keys), polygon=frame.rooms[room.id]) for room in diagram.rooms],
         doors=[
-            PlanDoor(**door.model_dump(include=set(DoorIdentity.model_fields)), segment=_points(segment))
-            for door, segment in zip(diagram.doors, layout.doors, strict=True)
+            PlanDoor(**door.model_dump(include=door_keys), segment=None if door.kind == "stairs" else next(segments))
+            for door in diagram.doors
         ],
         diagram=diagram,
-        source=source.model_copy(update={"sample": frames[-1].rooms, "trace": frames if len(frames) > 1 else None}),
     )
 
 
-def _points(points: np.ndarray) -> Any:
-    return (points.round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+def _traced(source: Source, diagram: Diagram, drawings: dict[int, list[Layout]], bearing: Bearing) -> Source:
+    """A storey that took fewer steps than another waits for it."""
+    frames = [
+        _frame(diagram, {level: steps[min(step, len(steps) - 1)] for level, steps in drawings.items()}, bearing)
+        for step in range(max(map(len, drawings.values())))
+    ]
+    return source.model_copy(update={"sample": frames[-1].rooms, "trace": frames if len(frames) > 1 else None})
+
+
+def _frame(diagram: Diagram, layouts: dict[int, Layout], bearing: Bearing) -> Frame:
+    """Rooms and doors in the diagram's order; stairs links have no place."""
+    loops = {level: iter(layout.rooms) for level, layout in layouts.items()}
+    segments = {level: iter(_points(layout.doors, bearing)) for level, layout in layouts.items()}
+    levels = {room.id: room.storey for room in diagram.rooms}
+    ends = (next(filter(levels.__contains__, door.between)) for door in diagram.doors if door.kind != "stairs")
+    return Frame(
+        rooms={room.id: _points(next(loops[room.storey]), bearing) for room in diagram.rooms},
+        doors=[next(segments[levels[end]]) for end in ends],
+    )
+
+
+def _points(points: np.ndarray, bearing: Bearing) -> Any:
+    return (bearing.back(points).round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0

@@ -1,7 +1,9 @@
 """The job queue: one worker thread, which owns the model."""
 
+import gc
 import logging
 import queue
+import re
 import threading
 import uuid
 from pathlib import Path
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from model_server.generate import Generator
 
 MAX_WAITING = 32
+IDLE_SECONDS = 60.0  # after which the model leaves memory
 MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
 MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
 
@@ -43,10 +46,12 @@ class _Cancelled(Exception):
 
 
 class Jobs:
-    def __init__(self, weights: Path, device: str) -> None:
+    def __init__(self, weights: Path, device: str, idle_seconds: float = IDLE_SECONDS) -> None:
         self.generator: Generator | None = None
+        self.model: tuple[str, str] | None = None  # the device and the weights' hash, once they have loaded
         self.trouble: str | None = None  # why the model did not load
         self._weights, self._device = weights, device
+        self._idle_seconds = idle_seconds
         self._jobs: dict[str, Job] = {}
         self._waiting: queue.SimpleQueue[tuple[Job, Order]] = queue.SimpleQueue()
         self._lock = threading.Lock()
@@ -83,13 +88,25 @@ class Jobs:
         except Exception as error:
             self.trouble = _explained(error)
         while True:
-            self._run(*self._waiting.get())
+            try:
+                self._run(*self._waiting.get(timeout=self._idle_seconds if self.generator else None))
+            except queue.Empty:
+                self._unload()
+
+    def _unload(self) -> None:
+        from model_server.diffusion.devices import release_memory
+
+        if self.generator:
+            device, self.generator = self.generator.device, None
+            gc.collect()
+            release_memory(device)
 
     def _loaded(self) -> "Generator":
         if self.generator is None:
             from model_server.generate import Generator  # the server answers while torch loads
 
             self.generator, self.trouble = Generator(self._weights, self._device), None
+            self.model = self.generator.device.type, self.generator.fingerprint
         return self.generator
 
     def _run(self, job: Job, order: Order) -> None:
@@ -116,5 +133,9 @@ class Jobs:
 def _explained(error: Exception) -> str:
     if isinstance(error, Failure):
         return str(error)
+    if isinstance(error, MemoryError) or re.search(
+        "out of memory|allocate memory|not enough memory|bad_alloc", str(error)
+    ):
+        return "The server ran out of memory. Close other programs, ask for fewer plans, or use the CPU."
     logging.getLogger(__name__).error("The model failed", exc_info=error)
     return f"The server failed with {type(error).__name__}: {error}"

@@ -1,4 +1,6 @@
-"""Limits on a request, shared by the command line and the server."""
+"""Limits that the command line and the server share."""
 
-MAX_COUNT = 64
+HOST = "127.0.0.1"
+MAX_COUNT = 64  # in one job
+MAX_BULK = 1_000_000
 MAX_SEED = 2**31 - 1

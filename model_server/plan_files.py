@@ -1,12 +1,15 @@
 """Diagram files in, plan files out."""
 
 import json
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.progress import track
+from rich.progress import Progress
 
 from model_server.console import messages
 from model_server.errors import BadInput, Failure
@@ -16,7 +19,25 @@ from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import MAX_PLAN_BYTES, BuildablePlan
 from model_server.floorplan.reading import opened, parse
 from model_server.floorplan.svg import draw_plan
+from model_server.limits import MAX_COUNT
 from model_server.orders import Order
+from model_server.parallel import spread
+
+if TYPE_CHECKING:
+    from model_server.generate import Generator
+
+BULK_BATCH = 16
+GPU_WORKERS = 4  # each holds a copy of the model there
+
+
+class Share(NamedTuple):
+    """Some of the plans of one diagram file."""
+
+    path: Path
+    order: Order
+    out: Path
+    weights: Path
+    device: str
 
 
 def generate_files(paths: list[Path], out: Path, count: int, seed: int, raw: bool, weights: Path, device: str) -> int:
@@ -27,7 +48,7 @@ def generate_files(paths: list[Path], out: Path, count: int, seed: int, raw: boo
         try:
             with opened(path) as data:
                 diagram = checked(parse(Diagram, data))
-            _refuse_clashes(path, list(diagrams), paths, _targets(path, out, count))
+            _refuse_clashes(path, list(diagrams), paths, out, count)
             diagrams[path] = diagram
         except BadInput as refusal:
             messages.print(str(refusal))
@@ -35,34 +56,71 @@ def generate_files(paths: list[Path], out: Path, count: int, seed: int, raw: boo
     if not diagrams:
         return status
 
-    from model_server.generate import Generator  # torch is slow to import, and refusals do not need it
-
-    generator = Generator(weights, device)
-    for path, diagram in track(
-        diagrams.items(), "Drawing", console=messages, transient=True, disable=not messages.is_terminal
-    ):
-        outcome = generator.generate(Order(diagram=diagram, count=count, seed=seed, raw=raw))
-        for target, plan in zip(_targets(path, out, count), outcome.plans, strict=False):
-            write_text(target, json.dumps(plan.as_json(), ensure_ascii=False) + "\n")
-            write_text(target.with_suffix(".svg"), draw_plan(plan))
-            print(target)
-        if outcome.message:
-            messages.print(f"{path}: {outcome.message}")
-            status = status or Failure.exit_status
+    size, stopped = BULK_BATCH if count > MAX_COUNT else count, set[Path]()
+    shares = (
+        Share(
+            path,
+            Order(diagram=diagram, count=min(size, count - done), seed=seed, batch=batch, raw=raw),
+            out,
+            weights,
+            device,
+        )
+        for path, diagram in diagrams.items()
+        for batch, done in enumerate(range(0, count, size))
+        if path not in stopped
+    )
+    results = map(_write, shares) if count <= MAX_COUNT else spread(_write_on_one_core, shares, _most_workers(device))
+    with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
+        task = progress.add_task("Drawing", total=count * len(diagrams))
+        for path, written, message in results:
+            progress.advance(task, len(written))
+            sys.stdout.writelines(f"{target}\n" for target in written)
+            if message and path not in stopped:
+                messages.print(f"{path}: {message}")
+                status = status or Failure.exit_status
+            stopped.update([] if written else [path])
     return status
 
 
-def _targets(path: Path, out: Path, count: int) -> list[Path]:
-    return [out / f"{path.stem}-{number}.json" for number in range(1, count + 1)]
+@cache
+def _generator(weights: Path, device: str) -> "Generator":
+    from model_server.generate import Generator  # torch is slow to import, and refusals do not need it
+
+    return Generator(weights, device)
 
 
-def _refuse_clashes(path: Path, accepted: list[Path], given: list[Path], targets: list[Path]) -> None:
+def _most_workers(device: str) -> int | None:
+    from model_server.diffusion.devices import choose_device
+
+    return None if choose_device(device).type == "cpu" else GPU_WORKERS
+
+
+def _write(share: Share) -> tuple[Path, list[Path], str | None]:
+    outcome, written = _generator(share.weights, share.device).generate(share.order), []
+    for number, plan in enumerate(outcome.plans, share.order.batch * BULK_BATCH + 1):
+        written.append(target := share.out / f"{share.path.stem}-{number}.json")
+        write_text(target, json.dumps(plan.as_json(), ensure_ascii=False) + "\n")
+        write_text(target.with_suffix(".svg"), draw_plan(plan))
+    return share.path, written, outcome.message
+
+
+def _write_on_one_core(share: Share) -> tuple[Path, list[Path], str | None]:
+    import torch
+
+    torch.set_num_threads(1)
+    return _write(share)
+
+
+def _refuse_clashes(path: Path, accepted: list[Path], given: list[Path], out: Path, count: int) -> None:
     for other in accepted:
         if other.stem.casefold() == path.stem.casefold():
             raise BadInput(f"{path}: its plans would overwrite those of {other}. Rename one of the two.")
-    for target in filter(Path.exists, targets):
-        if any(other.name == target.name and other.resolve() == target.resolve() for other in given):
-            raise BadInput(f"{path}: one of its plans would overwrite the diagram {target}. Choose another --out.")
+    for other in given:
+        number = other.stem.rpartition("-")[2]
+        if number.isdecimal() and 1 <= int(number) <= count:
+            target = out / f"{path.stem}-{int(number)}.json"
+            if target.exists() and other.exists() and target.samefile(other):
+                raise BadInput(f"{path}: one of its plans would overwrite the diagram {other}. Choose another --out.")
 
 
 @contextmanager

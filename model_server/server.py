@@ -13,8 +13,7 @@ import uvicorn
 from model_server.api import create_app
 from model_server.errors import Failure
 from model_server.jobs import Jobs
-
-HOST = "127.0.0.1"
+from model_server.limits import HOST
 
 
 def run_server(port: int, weights: Path, device: str, exit_with_stdin: bool) -> None:

@@ -1,8 +1,6 @@
 """A corpus on disk: shards of plans, each plan drawn from the seed that is its number."""
 
-import multiprocessing
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +9,7 @@ from safetensors.numpy import load_file, save_file
 from model_server.files import replacing
 from model_server.floorplan.layout import Brief, Layout, Link
 from model_server.floorplan.room_types import ROOM_TYPES
+from model_server.parallel import spread
 
 SHARD_PLANS = 2000
 TYPE_NAMES = list(ROOM_TYPES)
@@ -24,17 +23,17 @@ def shard_paths(folder: Path, plans: int) -> dict[Path, range]:
     return {folder / f"plans-{seeds.start}-{seeds.stop}.safetensors": seeds for seeds in ranges}
 
 
-def synthesise_missing(shards: dict[Path, range], workers: int | None = None) -> Iterator[int]:
+def synthesise_missing(shards: dict[Path, range]) -> Iterator[int]:
     """Write the shards that do not exist yet, yielding the size of each shard as it is ready."""
     missing = {path: seeds for path, seeds in shards.items() if not path.exists()}
     yield sum(len(seeds) for path, seeds in shards.items() if path not in missing)
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(_synthesise_shard, missing, missing.values())
+    yield from spread(_synthesise_shard, missing.items())
 
 
-def _synthesise_shard(path: Path, seeds: range) -> int:
+def _synthesise_shard(shard: tuple[Path, range]) -> int:
     from model_server.data.synthesis import synthesise  # training on a finished corpus needs no numba or shapely
 
+    path, seeds = shard
     write_shard(path, [synthesise(seed) for seed in seeds])
     return len(seeds)
 

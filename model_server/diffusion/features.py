@@ -63,6 +63,12 @@ def wall_contacts(corners: Tensor, tokens: Tokens) -> Tensor:
     )
 
 
+def wall_points(corners: Tensor, tokens: Tokens, count: int) -> Tensor:
+    """The paper's view: each corner, and points along the wall to the next."""
+    shares = torch.arange(count, device=corners.device)[:, None] / count
+    return torch.lerp(corners[:, :, None], take(corners, tokens.successor)[:, :, None], shares).flatten(2)
+
+
 def pairs(boxes: Tensor) -> Tensor:
     """[PAIR_FEATURES, B, T, T]: how two loops' boxes meet, line up and overlap."""
     sides = boxes.permute(2, 0, 1).contiguous() * (UNIT / 2)

@@ -4,7 +4,6 @@ The continuous branch is a row of stages. Each looks at the drawing that the one
 better one. The discrete branch is one more stage, which picks a lattice point for each corner.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -13,25 +12,13 @@ from torch.nn import functional
 
 from model_server.diffusion import features
 from model_server.diffusion import tokens as tk
-from model_server.diffusion.schedule import clean_from
-from model_server.diffusion.tokens import SLOTS, UNIT, Tokens, take
-from model_server.floorplan.layout import LATTICE
+from model_server.diffusion.config import Config
+from model_server.diffusion.discrete import CODES
+from model_server.diffusion.schedule import clean_from, on_canvas
+from model_server.diffusion.tokens import SLOTS, Tokens, take
 
-CELL = LATTICE / UNIT
-REACH = 2  # the discrete branch may move a coordinate this many cells either way
 LEVEL_WIDTH = 48
-
-
-@dataclass(frozen=True)
-class Config:
-    width: int = 160
-    stages: tuple[int, ...] = (2, 2, 2, 2)  # blocks in each
-    heads: tuple[int, int, int] = (1, 2, 2)  # within a loop, along connections, across the plan
-    expansion: int = 3
-    pair_width: int = 16
-
-
-SIZES = {"standard": Config(), "tiny": Config(width=24, stages=(1, 1), heads=(1, 1, 1), pair_width=4)}
+INDICES = 32  # of rooms and of corners, where tokens are single corners
 
 
 class Context(NamedTuple):
@@ -49,10 +36,12 @@ class Context(NamedTuple):
 class Block(nn.Module):
     def __init__(self, config: Config) -> None:
         super().__init__()
-        width, self.heads = config.width, sum(config.heads)
+        width, self.heads, self.summed = config.width, sum(config.heads), config.summed
+        # Attentions that have their own weights and are summed equal one that is as wide as all together.
+        inner = width * (sum(map(bool, config.heads)) if config.summed else 1)
         self.modulation = _zeroed(nn.Linear(LEVEL_WIDTH, 2 * width))
-        self.qkv = nn.Linear(width, 3 * width, bias=False)
-        self.merge = _zeroed(nn.Linear(width, width, bias=False))
+        self.qkv = nn.Linear(width, 3 * inner, bias=False)
+        self.merge = _zeroed(nn.Linear(inner, width, bias=False))
         self.up = nn.Linear(width, config.expansion * width)
         self.down = _zeroed(nn.Linear(config.expansion * width, width, bias=False))
 
@@ -61,33 +50,43 @@ class Block(nn.Module):
         q, k, v = self.qkv(_norm(hidden) * gains[0]).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(q, k, v, bias)
         hidden = hidden + self.merge(attended.transpose(1, 2).flatten(2))
+        hidden = _norm(hidden) if self.summed else hidden
         return hidden + self.down(functional.silu(self.up(_norm(hidden) * gains[1])))
 
 
 class Stage(nn.Module):
-    def __init__(self, config: Config, blocks: int, outputs: int, close_up: bool) -> None:
+    def __init__(self, config: Config, blocks: int, close_up: bool, inputs: int = 1, outputs: int = 1) -> None:
+        """`inputs` and `outputs` count the numbers for each coordinate."""
         super().__init__()
-        self.close_up, self.heads = close_up, sum(config.heads)
-        self.pairs = nn.Linear(features.PAIR_FEATURES, config.pair_width, bias=False)
-        self.survey = features.survey
-        self.bias = nn.Linear(config.pair_width, self.heads * blocks, bias=False)
-        seen = features.SHAPE_FEATURES + self.close_up * features.WALL_FEATURES + 2 * SLOTS + config.pair_width
-        self.look = nn.Linear(seen, config.width)
+        self.config, self.survey, slots = config, features.survey, 1 if config.per_corner else SLOTS
+        self.close_up, self.points = close_up and config.wall_features, 9 if config.wall_features else 1
+        seen = 2 * self.points
+        if not config.per_corner:
+            self.pairs = nn.Linear(features.PAIR_FEATURES, config.pair_width, bias=False)
+            self.bias = nn.Linear(config.pair_width, sum(config.heads) * blocks, bias=False)
+            seen = features.SHAPE_FEATURES + self.close_up * features.WALL_FEATURES + config.pair_width
+        self.look = nn.Linear(seen + 2 * slots * inputs, config.width)
         self.blocks = nn.ModuleList(Block(config) for _ in range(blocks))
         self.gain = _zeroed(nn.Linear(LEVEL_WIDTH, config.width))
-        self.head = _zeroed(nn.Linear(config.width, 2 * SLOTS * outputs))
+        self.head = _zeroed(nn.Linear(config.width, 2 * slots * outputs))
 
     def forward(
         self, hidden: Tensor, drawing: Tensor, error: Tensor, level: Tensor, context: Context
     ) -> tuple[Tensor, Tensor]:
         """`drawing` and `error` are [B, C, 2]. Returns the hidden state, and [B, C, 2, outputs]."""
-        seen, meetings = self.survey(drawing, context.tokens, self.close_up)
-        pairs = (_across(self.pairs, meetings) + context.relations).relu_()  # [pair_width, B, T, T]
-        around = pairs.sum(3).permute(1, 2, 0).float().log1p()
-        hidden = hidden + self.look(torch.cat([seen, error.view(*hidden.shape[:2], -1), around], -1))
-        biases = _across(self.bias, pairs).transpose(0, 1).split(self.heads, 1)
-        for block, bias in zip(self.blocks, biases, strict=True):
-            hidden = block(hidden, level, (bias + context.masks).contiguous())
+        error = error.reshape(*hidden.shape[:2], -1)
+        if self.config.per_corner:
+            seen = [features.wall_points(drawing, context.tokens, self.points), error]
+            masks = [context.masks] * len(self.blocks)
+        else:
+            shapes, meetings = self.survey(drawing, context.tokens, self.close_up)
+            pairs = (_across(self.pairs, meetings) + context.relations).relu_()  # [pair_width, B, T, T]
+            seen = [shapes, error, pairs.sum(3).permute(1, 2, 0).float().log1p()]
+            biases = _across(self.bias, pairs).transpose(0, 1).chunk(len(self.blocks), 1)
+            masks = [(bias + context.masks).contiguous() for bias in biases]
+        hidden = hidden + self.look(torch.cat(seen, -1))
+        for block, mask in zip(self.blocks, masks, strict=True):
+            hidden = block(hidden, level, mask)
         output = self.head(_norm(hidden) * (1 + self.gain(level)))
         return hidden, output.float().view(*drawing.shape, -1)
 
@@ -105,8 +104,12 @@ class Denoiser(nn.Module):
             nn.Linear(16, LEVEL_WIDTH), nn.SiLU(), nn.Linear(LEVEL_WIDTH, LEVEL_WIDTH), nn.SiLU()
         )
         self.level_token = nn.Linear(LEVEL_WIDTH, config.width)
-        self.continuous = nn.ModuleList(Stage(config, blocks, 1, k > 0) for k, blocks in enumerate(config.stages))
-        self.discrete = Stage(config, 1, 2 * REACH + 1, True)
+        self.continuous = nn.ModuleList(Stage(config, blocks, k > 0) for k, blocks in enumerate(config.stages))
+        self.code = CODES.get(config.discrete)
+        if self.code:
+            self.discrete = Stage(config, config.discrete_blocks, True, self.code.inputs, self.code.outputs)
+        if config.per_corner:
+            self.indices = nn.Embedding(2 * INDICES, config.width)
         for table in self.labels.parameters():
             nn.init.normal_(table, std=0.3)
         # How often the corpus has a room of each type and number of doors with each number of corners.
@@ -114,8 +117,12 @@ class Denoiser(nn.Module):
         self.register_buffer("corner_odds", torch.zeros(kinds, doors, corners))
 
     def context(self, tokens: Tokens) -> Context:
-        embedded = self.hints(tokens.hints) + sum(table(tokens.labels[..., k]) for k, table in enumerate(self.labels))
+        tables = self.labels[: 1 if self.config.per_corner else None]
+        embedded = self.hints(tokens.hints) + sum(table(tokens.labels[..., k]) for k, table in enumerate(tables))
         relations = tokens.relations
+        if self.config.per_corner:
+            indices, relations = tk.by_corner(tokens, INDICES)
+            embedded = embedded.repeat_interleave(SLOTS, 1) + 0.3 * self.indices(indices).sum(-2)
         within, along, across = relations <= tk.SAME_LOOP, features.linked(relations), relations != tk.PADDING
         scopes = zip((within, along | (relations == tk.SELF), across), self.config.heads, strict=True)
         allowed = torch.stack([scope for scope, heads in scopes for _ in range(heads)], 1)
@@ -128,18 +135,21 @@ class Denoiser(nn.Module):
         tokens, level = context.tokens, self._level(angle)
         hidden = context.embedded + self.level_token(level)
         drawing = torch.where(tokens.fixed[..., None], tokens.corners, noisy)
-        velocity, estimates = torch.zeros_like(noisy), []
+        drawing = on_canvas(drawing, angle) if self.config.schedule == "cosine" else drawing
+        prediction, estimates = torch.zeros_like(noisy), []
         for stage in self.continuous:
-            hidden, change = stage(hidden, drawing.detach(), velocity.detach(), level, context)
-            velocity = velocity + take(change[..., 0], tokens.source) * ~tokens.fixed[..., None]
-            drawing = torch.where(tokens.fixed[..., None], tokens.corners, clean_from(noisy, velocity, angle))
+            hidden, change = stage(hidden, drawing.detach(), prediction.detach(), level, context)
+            prediction = prediction + take(change[..., 0], tokens.source) * ~tokens.fixed[..., None]
+            clean = clean_from(noisy, prediction, angle, self.config.predicts)
+            drawing = torch.where(tokens.fixed[..., None], tokens.corners, clean)
             estimates.append(drawing)
         return estimates, hidden
 
-    def lattice_logits(self, estimate: Tensor, hidden: Tensor, angle: Tensor, context: Context) -> Tensor:
-        """[B, C, 2, 2 REACH + 1]: the odds of the lattice lines around each coordinate's nearest."""
-        nearest = (estimate / CELL).round()
-        return self.discrete(hidden, nearest * CELL, 3 * (estimate / CELL - nearest), self._level(angle), context)[1]
+    def discretise(self, estimate: Tensor, hidden: Tensor, angle: Tensor, context: Context) -> Tensor:
+        """[B, C, 2, outputs], which `code` turns into corners."""
+        assert self.code
+        hidden = context.embedded if self.config.per_corner else hidden
+        return self.discrete(hidden, *self.code.rounded(estimate), self._level(angle), context)[1]
 
     def compile_parts(self) -> None:
         """Compile the parts that repeat; the whole would take many minutes. Needs a C++ compiler on the CPU."""

@@ -5,18 +5,38 @@ from torch import Tensor
 
 from model_server.diffusion.tokens import UNIT
 
+CANVAS = 18.0  # metres; the paper maps a square of this side to [-1, 1]
+
 
 def angle_of(metres: Tensor) -> Tensor:
     """The level at which the noise has this standard deviation, measured against the plan."""
     return torch.atan(metres / UNIT)
 
 
+def cosine_metres(time: Tensor) -> Tensor:
+    """The paper's noise at a time from 0 to 1."""
+    return CANVAS / 2 * (torch.pi / 2 * ((time + 0.008) / 1.008).clamp(max=0.999)).tan()
+
+
+def on_canvas(noisy: Tensor, angle: Tensor) -> Tensor:
+    """A noisy drawing as the paper scales it."""
+    scale = 2 * UNIT / CANVAS
+    return noisy * scale / (angle.cos() ** 2 + (scale * angle.sin()) ** 2).sqrt()
+
+
 def add_noise(clean: Tensor, noise: Tensor, angle: Tensor) -> Tensor:
     return angle.cos() * clean + angle.sin() * noise
 
 
-def clean_from(noisy: Tensor, velocity: Tensor, angle: Tensor) -> Tensor:
-    return angle.cos() * noisy - angle.sin() * velocity
+def clean_from(noisy: Tensor, prediction: Tensor, angle: Tensor, predicts: str) -> Tensor:
+    if predicts == "noise":
+        return (noisy - angle.sin() * prediction) / angle.cos()
+    return angle.cos() * noisy - angle.sin() * prediction
+
+
+def prediction_error(estimate: Tensor, clean: Tensor, angle: Tensor, predicts: str) -> Tensor:
+    """How far off the prediction was that gave an estimate."""
+    return (estimate - clean) / (angle.tan() if predicts == "noise" else angle.sin())
 
 
 def step_down(noisy: Tensor, clean: Tensor, fresh: Tensor, angle: Tensor, lower: Tensor, renewal: float) -> Tensor:

@@ -49,6 +49,15 @@ def take(corners: Tensor, slots: Tensor) -> Tensor:
     return corners.gather(1, slots[..., None].expand(-1, -1, 2))
 
 
+def by_corner(tokens: Tokens, limit: int) -> tuple[Tensor, Tensor]:
+    """For each corner slot: its loop's index and `limit` plus its own, [B, C, 2]; and its relations, [B, C, C]."""
+    piece = tokens.labels[..., 2].repeat_interleave(SLOTS, 1)
+    place = SLOTS * piece + torch.arange(piece.shape[1], device=piece.device) % SLOTS
+    indices = torch.stack([((place == 0).cumsum(1) - 1) % limit, limit + place], -1)
+    relations = tokens.relations.repeat_interleave(SLOTS, 1).repeat_interleave(SLOTS, 2)
+    return indices, relations.masked_fill(relations == NEIGHBOUR, FAR).masked_fill(~tokens.real[:, None], PADDING)
+
+
 def token_count(corner_counts: Sequence[int]) -> int:
     return sum(-(-count // SLOTS) for count in corner_counts)
 
@@ -64,7 +73,7 @@ def origin_of(controls: Controls, otherwise: Sequence[np.ndarray] = ()) -> np.nd
 
 
 def encode(brief: Brief, corner_counts: Sequence[int], layout: Layout | None = None) -> list[np.ndarray]:
-    """The parts of Tokens for one plan. Training passes the layout that is to be learnt."""
+    """The parts of Tokens for one plan. A layout is one to learn, or to start from."""
     controls, rooms = brief.controls, len(brief.types)
     names = [*brief.types, *("way in" if link.b == OUTSIDE else link.kind for link in brief.links)]
     sizes = [*corner_counts, *[2] * len(brief.links)]
@@ -125,9 +134,9 @@ def collate(plans: Sequence[list[np.ndarray]]) -> Tokens:
     return Tokens(*parts)
 
 
-def decode(corners: np.ndarray, brief: Brief, corner_counts: Sequence[int]) -> Layout:
-    """One plan's corner slots, back in metres."""
-    points = corners.astype(float) * UNIT + origin_of(brief.controls)
+def decode(corners: np.ndarray, brief: Brief, corner_counts: Sequence[int], layout: Layout | None = None) -> Layout:
+    """One plan's corner slots, back in metres. The other arguments are those that encoded it."""
+    points = corners.astype(float) * UNIT + origin_of(brief.controls, layout.rooms if layout else ())
     rooms, start = [], 0
     for count in corner_counts:
         rooms.append(points[start : start + count])

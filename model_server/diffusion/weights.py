@@ -9,15 +9,12 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from model_server.diffusion.network import Config, Denoiser
+from model_server.diffusion.config import Config
+from model_server.diffusion.network import Denoiser
 from model_server.errors import BadInput
 from model_server.files import replacing
 
 FORMAT = 1
-
-
-def config_from(fields: dict[str, Any]) -> Config:
-    return Config(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()})  # type: ignore[arg-type]
 
 
 def save_weights(network: Denoiser, path: Path, training: dict[str, Any]) -> None:
@@ -33,7 +30,7 @@ def load_weights(path: Path) -> tuple[Denoiser, dict[str, Any]]:
             description = json.loads(file.metadata()["housediffusion"])
             if description["format"] > FORMAT:
                 raise BadInput(f"{path}: these weights are from a newer HouseDiffusion. Upgrade it.")
-            network = Denoiser(config_from(description["config"]))
+            network = Denoiser(Config.of(description["config"]))
             network.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
     except OSError as error:
         raise BadInput(f"{path}: the weights cannot be read. Check the path, or reinstall HouseDiffusion.") from error

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median
@@ -13,8 +14,11 @@ from rich.progress import track
 from model_server.console import messages
 from model_server.data import programmes
 from model_server.data.diagrams import unseen_diagrams
+from model_server.data.plan_folders import examples_in, read_plans
+from model_server.diffusion.sampler import Sampling
 from model_server.errors import BadInput
 from model_server.evaluation import measures
+from model_server.evaluation.distances import Drawing, Eye, against_real
 from model_server.evaluation.novelty import nearest_in_corpus
 from model_server.files import write_text
 from model_server.floorplan.check import checked
@@ -22,65 +26,123 @@ from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.geometry import Storey, polygons
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.plan import Plan
-from model_server.floorplan.reading import MAX_BYTES, opened, parse
+from model_server.floorplan.reading import MAX_BYTES, documents_in, naming, parse
 from model_server.floorplan.svg import draw_sheet
 from model_server.generate import Generator
 from model_server.orders import Order
 from model_server.repair.mending import Mended, mend
 
 DEFAULT_DIAGRAMS = 60
+MOST_REAL_PLANS = 10_000
 SHEET_PLANS = 12
 
 Figures = dict[str, float]
 
 
-def evaluate(
-    paths: list[Path], out: Path, corpus: Path, count: int, seed: int, weights: Path, device: str
-) -> dict[str, Any]:
-    families = programmes.open_flat, programmes.hall_flat, programmes.house, programmes.level
-    diagrams = [diagram for path in paths for diagram in _read(path)]
-    diagrams = diagrams or list(islice(unseen_diagrams(*families), DEFAULT_DIAGRAMS))
-    generator = Generator(weights, device)
+@dataclass
+class Evaluation:
+    diagrams: list[Path]
+    out: Path
+    corpus: Path
+    count: int
+    seed: int
+    rooms: int | None
+    real: Path | None
+    features: str
+    raw_only: bool
+    sampler_steps: int | None
+
+
+def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
+    generator.sampling = Sampling.of(generator.network.config, asked.sampler_steps)
+    diagrams, real = _diagrams(asked, asked.rooms or generator.training.get("hold_out"))
+    eye = Eye(asked.features, generator.device) if real else None
     by_rooms: dict[int, list[Figures]] = defaultdict(list)
     sizes: dict[str, list[Figures]] = defaultdict(list)
-    sheets: dict[str, list[Plan]] = {"raw": [], "plans": []}
+    firsts: dict[str, list[list[Plan]]] = defaultdict(list)
     pictures: list[Picture] = []
-    for diagram in track(diagrams, "Evaluating", console=messages, transient=True):
+    for number, diagram in enumerate(track(diagrams, "Evaluating", console=messages, transient=True)):
         brief, rows = diagram.brief(), by_rooms[len(diagram.rooms)]
-        raw = generator.generate(Order(diagram=diagram, count=count, seed=seed, raw=True)).plans
-        outcome = generator.generate(Order(diagram=diagram, count=count, seed=seed))
-        sheets["raw"] += raw[:1]
-        sheets["plans"] += outcome.plans[:1]
+        order = Order(diagram=diagram, count=asked.count, seed=asked.seed, batch=number)
+        raw = generator.generate(order.model_copy(update={"raw": True})).plans
+        firsts["raw"].append(raw[:1])
         rows += _sample_figures(diagram, raw)
-        rows.append({"valid": len(outcome.plans) / count, "samples_per_plan": outcome.samples / count})
+        if asked.raw_only:
+            continue
+        outcome = generator.generate(order)
+        firsts["plans"].append(outcome.plans[:1])
+        rows.append({"valid": len(outcome.plans) / asked.count, "samples_per_plan": outcome.samples / asked.count})
         for plan in outcome.plans:
-            layout = measures.layout_of(plan)
-            storey = Storey(polygons(layout.rooms))
-            comfortable = not (plan.report and plan.report.remarks)
-            rows.append({"repaired_compatibility": measures.compatibility(layout, brief), "comfortable": comfortable})
+            rows.append(_plan_figures(diagram, plan))
+            storey = Storey(polygons(measures.layout_of(plan).rooms))
             pictures.append(Picture.of(storey.shapes, brief.types))
             for name, figures in measures.dimensions(storey, brief.types):
                 sizes[name].append(figures)
+    drawings = {kind: [list(map(_drawing, some)) for some in plans] for kind, plans in firsts.items()}
     report = {
         "weights": generator.fingerprint,
         "diagrams": len(diagrams),
         "all": _summary((row for rows in by_rooms.values() for row in rows), mean),
-        "nearest_training_plan": nearest_in_corpus(pictures, corpus),
+        "against_real": eye and against_real(eye, real, drawings),
+        "nearest_training_plan": nearest_in_corpus(pictures, asked.corpus) if pictures else None,
         "by_room_count": {rooms: _summary(rows, mean) for rooms, rows in sorted(by_rooms.items())},
         "median_sizes": {name: _summary(rows, median) for name, rows in sorted(sizes.items())},
     }
-    write_text(out / "report.json", json.dumps(report, indent=2) + "\n")
-    for name, plans in sheets.items():
-        write_text(out / f"{name}.svg", draw_sheet(plans[:SHEET_PLANS]))
+    write_text(asked.out / "report.json", json.dumps(report, indent=2) + "\n")
+    for kind, plans in firsts.items():
+        write_text(asked.out / f"{kind}.svg", draw_sheet([plan for some in plans[:SHEET_PLANS] for plan in some]))
     return report
 
 
+def _diagrams(asked: Evaluation, rooms: int | None) -> tuple[list[Diagram], list[Drawing]]:
+    """Diagrams of one storey, and their real plans if they have any."""
+
+    def wanted(diagram: Diagram) -> bool:
+        return rooms in (None, len(diagram.rooms))
+
+    real = []
+    if asked.real and asked.diagrams:
+        raise BadInput("With --real, the diagrams are those of the real plans. Leave out the diagram files.")
+    if asked.real:
+        level = (plan for plan in read_plans(asked.real) if not any(room.storey for room in plan.rooms))
+        plans = list(islice((plan for plan in level if wanted(plan.bare_diagram())), MOST_REAL_PLANS))
+        if len(plans) < 4:
+            raise BadInput(
+                f"{asked.real}: only {len(plans)} plans of one storey are left to compare with. Give four or more."
+            )
+        diagrams = [plan.bare_diagram() for plan in plans]
+        real = [(layout, brief.types) for plan in plans for brief, layout, _ in examples_in(plan)]
+    elif asked.diagrams:
+        diagrams = [diagram for path in asked.diagrams for diagram in _read(path) if wanted(diagram)]
+    else:
+        unseen = unseen_diagrams(programmes.open_flat, programmes.hall_flat, programmes.house, programmes.level)
+        diagrams = list(islice(filter(wanted, islice(unseen, 5000)), DEFAULT_DIAGRAMS))
+    if not diagrams:
+        raise BadInput("There is no diagram to evaluate. Give others, or change --rooms.")
+    return diagrams, real
+
+
 def _read(path: Path) -> list[Diagram]:
-    with opened(path, 16 * MAX_BYTES) as data:
-        documents = filter(bytes.strip, data.splitlines()) if path.suffix.lower() == ".jsonl" else [data]
-        if diagrams := [checked(parse(Diagram, document)) for document in documents]:
-            return diagrams
-    raise BadInput(f"{path}: it holds no diagram.")
+    """Each storey counts as a diagram."""
+    with naming(path):
+        diagrams = [checked(parse(Diagram, data)) for data in documents_in(path, MAX_BYTES)]
+    return [
+        part.model_copy(update={"rooms": [room.model_copy(update={"storey": 0}) for room in part.rooms]})
+        for diagram in diagrams
+        for part in diagram.storeys().values()
+    ]
+
+
+def _drawing(plan: Plan) -> Drawing:
+    return measures.layout_of(plan), [room.type for room in plan.rooms]
+
+
+def _plan_figures(diagram: Diagram, plan: Plan) -> Figures:
+    return {
+        "repaired_compatibility": measures.compatibility(measures.layout_of(plan), diagram.brief()),
+        "comfortable": not (plan.report and plan.report.remarks),
+        "fallback": not (plan.source and plan.source.method == "model"),
+    }
 
 
 def _sample_figures(diagram: Diagram, raw: list[Plan]) -> Iterable[Figures]:

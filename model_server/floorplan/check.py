@@ -1,26 +1,21 @@
 """The rules that a well-formed diagram must also meet before it can be drawn."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import networkx as nx
-from shapely import Polygon
 
-from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, unknown
-from model_server.floorplan.reading import Problem, Refusal
+from model_server.floorplan.conflicts import contradictions, malformed
+from model_server.floorplan.diagram import MAX_DOORS, MAX_ROOMS, OUTSIDE_ID, Diagram, unknown
+from model_server.floorplan.reading import Problem, Refusal, listed
 
 
 def checked(diagram: Diagram) -> Diagram:
     """The diagram, or a Refusal. Each group of rules relies on the one before it."""
-    for rules in ((_names, _controls), (_storeys,), (_reach, _planarity)):
+    for rules in ((_names, malformed), (_storeys,), (_reach, _planarity, contradictions)):
         if problems := [problem for rule in rules for problem in rule(diagram)]:
             raise Refusal(problems)
     return diagram
-
-
-def listed(names: Iterable[str]) -> str:
-    *others, last = (f"'{name}'" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _names(diagram: Diagram) -> Iterator[Problem]:
@@ -39,25 +34,31 @@ def _names(diagram: Diagram) -> Iterator[Problem]:
             yield Problem(message=f"Door '{a}' to '{b}': {cause}", rooms=rooms, doors=[door.between])
 
 
-def _controls(diagram: Diagram) -> Iterator[Problem]:
-    crossed = "crosses itself or has no area. List its corners in order."
-    for room in diagram.rooms:
-        if room.pinned and room.at is None:
-            yield Problem(message=f"Room '{room.id}' is pinned but has no 'at'. Add one, or unpin it.", rooms=[room.id])
-        if room.polygon and not Polygon(room.polygon).is_valid:
-            yield Problem(message=f"The polygon of room '{room.id}' {crossed}", rooms=[room.id])
-    if diagram.footprint and not Polygon(diagram.footprint).is_valid:
-        yield Problem(message=f"The footprint {crossed}")
-
-
 def _storeys(diagram: Diagram) -> Iterator[Problem]:
-    if above := [room.id for room in diagram.rooms if room.storey]:
-        yield Problem(message=f"Only the ground storey can be drawn. Move {listed(above)} to storey 0.", rooms=above)
-        return
+    storeys, rooms = diagram.storeys(), {room.id: room for room in diagram.rooms}
+    if 0 not in storeys:
+        yield Problem(message=f"No room is on the ground. Move {listed(list(rooms)[:3])} and the rest to storey 0.")
+    for level, part in storeys.items():
+        for things, count, limit in (("rooms", len(part.rooms), MAX_ROOMS), ("doors", len(part.doors), MAX_DOORS)):
+            if count > limit:
+                yield Problem(message=f"Storey {level} has {count} {things}. A storey may have at most {limit}.")
+    flights: set[tuple[str, int]] = set()
     for door in diagram.doors:
-        if door.kind == "stairs":
-            message = f"Stairs cannot join {listed(door.between)}, which are on one storey. Make it a door."
-            yield Problem(message=message, doors=[door.between])
+        ends = [rooms[end] for end in door.between if end in rooms]
+        rise, cause = ends[-1].storey - ends[0].storey, None
+        if door.kind != "stairs":
+            cause = "they are on different storeys. Join two 'stairs' rooms with kind 'stairs'." if rise else None
+        elif abs(rise) != 1 or {end.type for end in ends} != {"stairs"}:
+            cause = (
+                "kind 'stairs' joins two 'stairs' rooms on consecutive storeys. Change the rooms, or make it a door."
+            )
+        elif flights & (own := {(ends[0].id, rise), (ends[1].id, -rise)}):
+            cause = "a stairs room has one flight up and one down. Remove this one."
+        else:
+            flights |= own
+        if cause:
+            message = f"Door '{door.between[0]}' to '{door.between[1]}': {cause}"
+            yield Problem(message=message, rooms=[end.id for end in ends], doors=[door.between])
 
 
 def _reach(diagram: Diagram) -> Iterator[Problem]:
@@ -73,10 +74,15 @@ def _reach(diagram: Diagram) -> Iterator[Problem]:
 
 
 def _planarity(diagram: Diagram) -> Iterator[Problem]:
-    graph: nx.Graph = nx.Graph([door.between for door in diagram.doors])
-    planar, knot = nx.check_planarity(graph, counterexample=True)
-    if planar:
-        return
+    for part in diagram.storeys().values():
+        graph: nx.Graph = nx.Graph([door.between for door in part.doors])
+        if not nx.is_planar(graph):
+            yield _crossing(part, graph)
+            return
+
+
+def _crossing(diagram: Diagram, graph: nx.Graph) -> Problem:
+    knot = nx.check_planarity(graph, counterexample=True)[1]
     doors = [door.between for door in diagram.doors if knot.has_edge(*door.between)]
     rooms = [room.id for room in diagram.rooms if room.id in knot]
     cures = (door for door in reversed(doors) if nx.is_planar(nx.restricted_view(graph, [], [door])))
@@ -84,4 +90,4 @@ def _planarity(diagram: Diagram) -> Iterator[Problem]:
     advice = f"Remove the door between {listed(cure)}." if cure else f"Remove several, first {listed(doors[-1])}'s."
     names = listed(rooms + [OUTSIDE_ID] * (OUTSIDE_ID in knot))
     message = f"No floor plan has all the doors among {names}: some would have to cross. {advice}"
-    yield Problem(message=message, rooms=rooms, doors=doors)
+    return Problem(message=message, rooms=rooms, doors=doors)

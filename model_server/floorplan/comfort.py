@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from model_server.floorplan.geometry import TOLERANCE, Storey, Wall, offset, wall_lengths
@@ -27,6 +28,17 @@ def daylight_walls(storey: Storey, types: list[str], room: int) -> list[Wall]:
 
 def compactness(storey: Storey) -> float:
     return float(storey.whole.area / storey.whole.convex_hull.area)
+
+
+def sketch_strays(storey: Storey, brief: Brief) -> float:
+    """The share of doors whose two rooms lie over 45 degrees off the direction between their bubbles."""
+    sketch = brief.controls.sketch
+    pairs = [(a, b) for a, b, _ in brief.links if a in sketch and b in sketch]
+    if not pairs:
+        return 0.0
+    centres = shapely.get_coordinates(shapely.centroid(storey.shapes)) @ [1, 1j]
+    turns = [(centres[a] - centres[b]) * complex(*(sketch[a] - sketch[b])).conjugate() for a, b in pairs]
+    return float(np.mean(np.abs(np.angle(turns, deg=True)) > 45))
 
 
 def discomforts(storey: Storey, brief: Brief) -> Iterator[Discomfort]:

@@ -2,20 +2,22 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from shapely import Polygon
 
+from model_server.floorplan.geometry import corners
 from model_server.floorplan.layout import OUTSIDE, Brief, Controls, Link
 from model_server.floorplan.room_types import ROOM_TYPES
 
 VERSION = 1
 OUTSIDE_ID = "outside"
-MAX_ROOMS = 60
-MAX_DOORS = 200
+STOREYS = range(-1, 5)
+MAX_ROOMS, MAX_DOORS = 60, 200  # on each storey
 MAX_CORNERS = 32
 MAX_COORDINATE = 10_000
 
@@ -64,10 +66,11 @@ def _end(name: str) -> str:
     return OUTSIDE_ID if name.lower() == OUTSIDE_ID else name
 
 
+_SPELLINGS = WithJsonSchema({"type": "string", "enum": list(ROOM_TYPES)})
 Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 Id = Annotated[Text, Field(min_length=1), AfterValidator(_end)]
 Tags = Annotated[list[Text], Field(max_length=32)]
-TypeName = Annotated[str, BeforeValidator(_keyword), AfterValidator(_room_type)]
+TypeName = Annotated[str, BeforeValidator(_keyword), AfterValidator(_room_type), _SPELLINGS]
 DoorKind = Annotated[Literal["door", "open", "stairs"], BeforeValidator(_keyword)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
@@ -101,7 +104,7 @@ class RoomIdentity(Document):
 
     id: Id
     type: TypeName
-    storey: Whole = Field(default=0, ge=-1, le=4)
+    storey: Whole = Field(default=0, ge=STOREYS[0], le=STOREYS[-1])
     label: Text | None = None
     tags: Tags | None = None
     ceiling_height: Number | None = Field(default=None, gt=0, le=100)
@@ -133,10 +136,13 @@ def _long_form(door: Any) -> Any:
 class Diagram(Authored):
     version: Version = VERSION
     name: Text | None = None
-    rooms: list[Room] = Field(min_length=1, max_length=MAX_ROOMS)
-    doors: list[Annotated[Door, BeforeValidator(_long_form)]] = Field(default=[], max_length=MAX_DOORS)
+    rooms: list[Room] = Field(min_length=1, max_length=MAX_ROOMS * len(STOREYS))
+    doors: list[Annotated[Door, BeforeValidator(_long_form, Door | tuple[Id, Id])]] = Field(
+        default=[], max_length=MAX_DOORS * len(STOREYS)
+    )
     footprint: Loop | None = None
     follow_sketch: bool | None = None
+    angled_walls: bool | None = None
 
     @model_validator(mode="after")
     def _doors_use_the_rooms_spelling(self) -> Self:
@@ -149,8 +155,35 @@ class Diagram(Authored):
             door.between = a, b
         return self
 
+    def roster(self) -> Counter[Any]:
+        """The rooms and doors, whatever their order and controls."""
+        doors = [(frozenset(door.between), door.kind) for door in self.doors]
+        return Counter([*((room.id, room.type, room.storey) for room in self.rooms), *doors])
+
+    def storeys(self) -> dict[int, "Diagram"]:
+        """Each storey's rooms and doors, lowest first and without the links between storeys."""
+        parts = {}
+        for level in sorted({room.storey for room in self.rooms}):
+            rooms = [room for room in self.rooms if room.storey == level]
+            ends = {OUTSIDE_ID, *(room.id for room in rooms)}
+            doors = [door for door in self.doors if ends.issuperset(door.between)]
+            footprint = None if level else self.footprint
+            parts[level] = self.model_copy(update={"rooms": rooms, "doors": doors, "footprint": footprint})
+        return parts
+
+    def stairwells(self) -> list[list[Room]]:
+        """The rooms that stairs join, each column of them from the bottom up."""
+        rooms = {room.id: room for room in self.rooms}
+        links = (door.between for door in self.doors if door.kind == "stairs")
+        above = dict(sorted(ends, key=lambda end: rooms[end].storey) for ends in links)
+        columns = [[rooms[name]] for name in above if name not in above.values()]
+        for column in columns:
+            while column[-1].id in above:
+                column.append(rooms[above[column[-1].id]])
+        return columns
+
     def brief(self) -> Brief:
-        """A checked diagram, in numbers."""
+        """One storey of a checked diagram, in numbers."""
         number = {room.id: index for index, room in enumerate(self.rooms)} | {OUTSIDE_ID: OUTSIDE}
         ends = [[number[end] for end in door.between] for door in self.doors]
         rooms = list(enumerate(self.rooms))
@@ -159,9 +192,11 @@ class Diagram(Authored):
             corners={k: room.corners for k, room in rooms if room.corners},
             sketch={k: np.array(room.at) for k, room in rooms if room.at and self.follow_sketch},
             pins={k: np.array(room.at) for k, room in rooms if room.pinned},
-            locks={k: np.array(room.polygon) for k, room in rooms if room.polygon},
+            locks={k: corners(Polygon(room.polygon)) for k, room in rooms if room.polygon},
             widths={k: door.width for k, door in enumerate(self.doors) if door.width},
-            footprint=np.array(self.footprint) if self.footprint else None,
+            footprint=corners(Polygon(self.footprint)) if self.footprint else None,
+            angled=bool(self.angled_walls),
+            blind={k for k, room in rooms if room.windows is False},
         )
         links = [Link(max(pair), min(pair), door.kind) for pair, door in zip(ends, self.doors, strict=True)]
         return Brief([room.type for room in self.rooms], links, controls)

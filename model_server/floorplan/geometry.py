@@ -31,6 +31,11 @@ def enclosed(loops: Sequence[np.ndarray]) -> np.ndarray:
     return shapes
 
 
+def overlap_over_union(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    common = shapely.area(shapely.intersection(a, b))
+    return common / (shapely.area(a) + shapely.area(b) - common)
+
+
 def largest_part(shape: Any) -> Polygon:
     return max((part for part in shapely.get_parts(shape) if part.area), key=lambda part: part.area, default=Polygon())
 
@@ -44,6 +49,11 @@ def turns(loop: np.ndarray) -> np.ndarray:
 
 def wall_lengths(loop: np.ndarray) -> np.ndarray:
     return np.hypot(*(following(loop) - loop).T)
+
+
+def is_square(loop: np.ndarray) -> bool:
+    """Whether every wall follows an axis."""
+    return len(loop) % 2 == 0 and bool((np.abs(following(loop) - loop).min(1) < TOLERANCE).all())
 
 
 def corners(shape: Polygon) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A storey as numbers: what the corpus, the model and repair pass between them."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,20 @@ class Controls:
     locks: dict[int, np.ndarray] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
     footprint: np.ndarray | None = None
+    angled: bool = False  # some wall is slanted
+    blind: set[int] = field(default_factory=set)  # rooms without windows
+    # What the other storeys ask of this one:
+    support: np.ndarray | None = None  # an outline to stay within
+    stairwells: dict[int, np.ndarray | None] = field(default_factory=dict)  # a point of the landing, once it has one
+
+    @property
+    def bounds(self) -> np.ndarray | None:
+        return self.support if self.footprint is None else self.footprint
+
+    @property
+    def placed(self) -> bool:
+        """Whether the plan must lie at a certain spot."""
+        return bool(self.locks or self.pins) or self.bounds is not None
 
 
 @dataclass
@@ -43,6 +57,9 @@ class Brief:
     def door_counts(self) -> list[int]:
         ends = [end for link in self.links for end in (link.a, link.b)]
         return [ends.count(room) for room in range(len(self.types))]
+
+    def with_controls(self, **changes: Any) -> "Brief":
+        return replace(self, controls=replace(self.controls, **changes))
 
     def usual_areas(self) -> list[float]:
         """Each room's area where it is given, and otherwise what is typical of its type."""

@@ -6,12 +6,15 @@ from pydantic import Field, model_validator
 from shapely import Polygon
 
 from model_server.floorplan.diagram import (
+    MAX_COORDINATE,
     OUTSIDE_ID,
     VERSION,
     Diagram,
     Document,
+    Door,
     DoorIdentity,
     Id,
+    Room,
     RoomIdentity,
     Version,
 )
@@ -19,7 +22,8 @@ from model_server.floorplan.diagram import (
 MAX_PLAN_BYTES = 16 * 2**20
 MAX_PLAN_ROOMS = 400
 
-Point = tuple[float, float]
+Coordinate = Annotated[float, Field(ge=-10 * MAX_COORDINATE, le=10 * MAX_COORDINATE)]
+Point = tuple[Coordinate, Coordinate]
 Segment = tuple[Point, Point]
 
 
@@ -46,6 +50,7 @@ class Source(Document):
     seed: int | None = None
     weights: str | None = None
     raw: bool | None = None
+    edited: bool | None = None
     sample: dict[str, list[Point]] | None = None
     trace: list[Frame] | None = None
 
@@ -76,6 +81,13 @@ class Plan(Document):
     source: Source | None = None
     report: Report | None = None
     connections: Connections | None = None
+
+    def bare_diagram(self) -> Diagram:
+        """The plan's rooms and doors, with no controls."""
+        rooms = [Room(**room.model_dump(exclude={"polygon"})) for room in self.rooms]
+        return Diagram.model_construct(
+            rooms=rooms, doors=[Door(**door.model_dump(exclude={"segment"})) for door in self.doors]
+        )
 
 
 class BuildablePlan(Plan):

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from model_server.errors import BadInput
 
-MAX_BYTES = 2**20
+MAX_BYTES, MAX_LINES_BYTES = 2**20, 2**28
+NOT_UNICODE = "The text is not Unicode. Save it as UTF-8."
 SHOWN_PROBLEMS = 5
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -33,6 +34,11 @@ class Refusal(BadInput):
         super().__init__(" ".join(messages + [f"There are {more} more problems."] * (more > 0)))
 
 
+def listed(names: Iterable[str]) -> str:
+    *others, last = (f"'{name}'" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 @contextmanager
 def opened(path: Path, limit: int = MAX_BYTES) -> Iterator[bytes]:
     """A file's bytes. A refusal inside the block gains the file's name."""
@@ -43,10 +49,29 @@ def opened(path: Path, limit: int = MAX_BYTES) -> Iterator[bytes]:
         raise BadInput(f"{path}: {error.strerror}.") from error
     if len(data) > limit:
         raise BadInput(f"{path}: the file is over the limit of {limit >> 20} MiB.")
-    try:
+    with naming(path):
         yield data
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except Refusal as refusal:
         raise BadInput(f"{path}: {refusal}") from refusal
+
+
+def documents_in(path: Path, limit: int) -> list[bytes]:
+    """Each line of a .jsonl file, or the whole of any other."""
+    several = path.suffix.lower() == ".jsonl"
+    with opened(path, MAX_LINES_BYTES if several else limit) as data:
+        if not several:
+            return [data]
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError as error:
+            raise Refusal([Problem(message=NOT_UNICODE)]) from error
+        return [line.encode() for line in text.split("\n") if line.strip()]
 
 
 def parse(model: type[Model], data: bytes) -> Model:
@@ -57,9 +82,13 @@ def parse(model: type[Model], data: bytes) -> Model:
         cause = f"This is not JSON, or is cut short: {error.msg} ({place})." if error.doc.strip() else "It is empty."
         raise Refusal([Problem(message=cause)]) from error
     except UnicodeDecodeError as error:
-        raise Refusal([Problem(message="The text is not Unicode. Save it as UTF-8.")]) from error
+        raise Refusal([Problem(message=NOT_UNICODE)]) from error
     except (RecursionError, ValueError) as error:
         raise Refusal([Problem(message="The JSON is nested too deeply, or holds too long a number.")]) from error
+    return validated(model, document)
+
+
+def validated(model: type[Model], document: Any) -> Model:
     try:
         return model.model_validate(document)
     except ValidationError as error:

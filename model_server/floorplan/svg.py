@@ -11,12 +11,13 @@ from shapely.ops import polylabel
 
 from model_server.floorplan.diagram import OUTSIDE_ID
 from model_server.floorplan.geometry import enclosed, largest_part, offset
-from model_server.floorplan.plan import Plan, PlanDoor, PlanRoom
+from model_server.floorplan.plan import Plan, PlanDoor, PlanRoom, Source
 from model_server.floorplan.room_types import ROOM_TYPES
 
 INK, GLASS = "#2b2b2e", "#3f87b8"
 INNER_WALL, OUTER_WALL = 0.12, 0.26  # metres
-WIDEST_LEAF = 1.25
+CONNECTIONS = {"made": "#2e9e4f", "missing": "#e6b400", "extra": "#d62f2f"}
+WIDEST_LEAF, TREAD = 1.25, 0.28
 MARGIN = 1.2
 
 
@@ -34,11 +35,38 @@ def draw_sheet(plans: list[Plan], columns: int = 4, side: int = 480) -> str:
 
 
 def plan_element(plan: Plan) -> Element:
+    """The storeys side by side, lowest first."""
+    points, levels = np.concatenate([room.polygon for room in plan.rooms]), sorted({room.storey for room in plan.rooms})
+    low, high = points.min(0), points.max(0)
+    width, height = np.maximum(high - low, [6, 0]) + 2 * MARGIN
+    svg = _canvas(100 * np.array([low[0] - MARGIN, -high[1] - MARGIN, width * len(levels), height + 0.8]), 0.55)
+    source = plan.source or Source()
+    marks = ["unrepaired sample"] * bool(source.raw) + ["fallback, not drawn by the model"] * (
+        source.method == "fallback"
+    )
+    for place, level in enumerate(levels):
+        group = SubElement(svg, "g", transform=f"translate({100 * place * width:.0f})")
+        rooms = [room for room in plan.rooms if room.storey == level]
+        ids = {room.id for room in rooms}
+        doors = [door for door in plan.doors if ids & {*door.between}]
+        windows = [window for window in plan.windows if window.room in ids]
+        area = _storey(group, plan.model_copy(update={"rooms": rooms, "doors": doors, "windows": windows}))
+        notes = [plan.diagram and plan.diagram.name, len(levels) > 1 and f"storey {level}", f"{area:.0f} m²", *marks]
+        _text(
+            group,
+            (low[0], high[1] + MARGIN - 0.45),
+            " · ".join(note for note in notes if note),
+            30,
+            text_anchor="start",
+        )
+    _scale_bar(svg, low - [0, MARGIN + 0.1])
+    return svg
+
+
+def _storey(svg: Element, plan: Plan) -> float:
+    """Draw a plan of one storey, and return its area."""
     loops = [np.array(room.polygon) for room in plan.rooms]
     shapes = dict(zip((room.id for room in plan.rooms), enclosed(loops), strict=True))
-    low, high = np.concatenate(loops).min(0), np.concatenate(loops).max(0)
-    width, height = np.maximum(high - low, [6, 0]) + 2 * MARGIN
-    svg = _canvas(100 * np.array([low[0] - MARGIN, -high[1] - MARGIN, width, height + 0.8]), 0.55)
     raw = bool(plan.source and plan.source.raw)
     for room, loop in zip(plan.rooms, loops, strict=True):
         _path(
@@ -46,18 +74,39 @@ def plan_element(plan: Plan) -> Element:
         )
     swings = []
     if raw:
-        _path(svg, [door.segment for door in plan.doors], stroke="#c0392b", stroke_width=10)
+        _path(svg, [door.segment for door in plan.doors if door.segment], stroke=INK, stroke_width=10)
+        _connections(svg, plan, shapes)
     else:
+        for room in plan.rooms:
+            if room.type == "stairs":
+                _treads(svg, shapes[room.id])
         _walls(svg, plan, shapes)
         swings = [swing for door in plan.doors for swing in _door(svg, door, plan, shapes)]
     for room in plan.rooms:
         _label(svg, room, largest_part(shapes[room.id]), shapely.union_all(swings))
-    name = plan.diagram.name if plan.diagram else None
-    area = f"{sum(shape.area for shape in shapes.values()):.0f} m²"
-    notes = [name, area, "unrepaired sample" if raw else None]
-    _text(svg, (low[0], high[1] + MARGIN - 0.45), " · ".join(filter(None, notes)), 30, text_anchor="start")
-    _scale_bar(svg, low - [0, MARGIN + 0.1])
-    return svg
+    return float(sum(shape.area for shape in shapes.values()))
+
+
+def _connections(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:
+    """The paper's graph of a sample. The outside stands at the entrance."""
+    spots = {name: shape.point_on_surface().coords[0] for name, shape in shapes.items() if not shape.is_empty}
+    entrances = {
+        end: np.mean(door.segment or 0, 0) for door in plan.doors if OUTSIDE_ID in door.between for end in door.between
+    }
+    for kind, colour in CONNECTIONS.items():
+        for a, b in getattr(plan.connections, kind, ()):
+            ends = spots.get(a), entrances.get(a, entrances.get(b)) if b == OUTSIDE_ID else spots.get(b)
+            if ends[0] is not None and ends[1] is not None:
+                _path(svg, [ends], stroke=colour, stroke_width=9, stroke_opacity=0.8, stroke_linecap="round")
+
+
+def _treads(svg: Element, shape: shapely.Polygon) -> None:
+    corner, *others = np.array(shape.oriented_envelope.exterior.coords)[[0, 1, 3]]
+    across, along = sorted(others - corner, key=lambda side: float(np.hypot(*side)))
+    length = float(np.hypot(*along))
+    starts = corner + np.arange(length / 4, 0.76 * length, TREAD)[:, None] * along / length
+    lines = shapely.get_parts(shapely.intersection(shapely.linestrings(np.stack([starts, starts + across], 1)), shape))
+    _path(svg, [line.coords for line in lines if line.length], stroke=INK, stroke_opacity=0.35)
 
 
 def _walls(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:

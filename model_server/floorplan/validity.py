@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
-from model_server.floorplan.geometry import TOLERANCE, Storey, offset, turns, wall_lengths
+from model_server.floorplan.geometry import TOLERANCE, Storey, is_square, offset, turns, wall_lengths
 from model_server.floorplan.layout import Controls
 
 MIN_PASSAGE = 1.0
@@ -28,6 +28,10 @@ def too_narrow(shapes: Any) -> Any:
 
 def without_slits(shape: Any) -> Any:
     return offset(offset(shape, HALF_PASSAGE), -HALF_PASSAGE)
+
+
+def has_slit(shape: Any) -> bool:
+    return bool(without_slits(shape).area - shape.area > 0.1)
 
 
 def has_jog(loop: np.ndarray) -> bool:
@@ -51,7 +55,7 @@ def shape_fault(storey: Storey) -> str | None:
         return "a room is too narrow"
     if any(map(has_jog, [*storey.loops, storey.outline])):
         return "a wall is too short"
-    if without_slits(whole).area - whole.area > 0.1:
+    if has_slit(whole):
         return "the outline has a slit"
     return None
 
@@ -73,3 +77,7 @@ def missed_controls(storey: Storey, controls: Controls) -> Iterator[tuple[str, i
             yield "polygon", room
     if controls.footprint is not None and storey.whole.hausdorff_distance(Polygon(controls.footprint)) > 10 * TOLERANCE:
         yield "footprint", None
+    if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(storey.whole):
+        yield "storey", None
+    if controls.angled and all(map(is_square, storey.loops)):
+        yield "angled_walls", None

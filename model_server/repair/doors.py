@@ -1,9 +1,11 @@
 """Putting each door on a wall between its two rooms, as near as it fits to where the model drew it."""
 
 from collections.abc import Iterable
+from itertools import product
 
 import numpy as np
 
+from model_server.floorplan import stairs
 from model_server.floorplan.geometry import TOLERANCE, Storey, Wall
 from model_server.floorplan.layout import OUTSIDE, Brief
 from model_server.floorplan.validity import DOOR_MARGIN, MIN_DOOR
@@ -35,25 +37,39 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
 
 def place_doors(storey: Storey, drawn: np.ndarray, brief: Brief) -> np.ndarray | None:
     """A segment for each link, or None if one finds no wall."""
+    wells = brief.controls.stairwells
+    for landings in product(*(stairs.landings(storey.loops[room], near) for room, near in wells.items())):
+        for packed in (False, True):
+            if (doors := _placed(storey, drawn, brief, dict(zip(wells, landings, strict=True)), packed)) is not None:
+                return doors
+    return None
+
+
+def _placed(
+    storey: Storey, drawn: np.ndarray, brief: Brief, landings: dict[int, np.ndarray], packed: bool
+) -> np.ndarray | None:
+    """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
     doors = np.zeros((len(brief.links), 2, 2))
     placed: dict[tuple[int, int], list[np.ndarray]] = {}
-    for index, (a, b, _) in enumerate(brief.links):
+    for index, (a, b, kind) in enumerate(brief.links):
         asked = brief.controls.widths.get(index)
-        least = max(asked or NARROW_DOOR, MIN_DOOR)
+        least = max(asked or 0, MIN_DOOR)
         wanted = least if asked else _usual_width(brief, index, drawn[index])
-        middle, siblings = drawn[index].mean(0), placed.setdefault((a, b), [])
-        shared = any(link[:2] == (a, b) for link in brief.links[index + 1 :])
+        middle, siblings, walls = drawn[index].mean(0), placed.setdefault((a, b), []), storey.between(a, b)
+        for room in landings.keys() & {a, b}:
+            walls = stairs.beside(walls, landings[room])
+        shared = packed and any(link[:2] == (a, b) for link in brief.links[index + 1 :])
         offers = []
-        for wall in free_stretches(storey.between(a, b), siblings):
-            if wall.length < least + 2 * DOOR_MARGIN - TOLERANCE:
+        for wall in free_stretches(walls, siblings):
+            if wall.length < least + 2 * DOOR_MARGIN * (kind != "open") - TOLERANCE:
                 continue
-            width = max(min(least if shared else wanted, wall.length - 2 * JAMB), least)
+            usual = max(wall.length - 2 * JAMB, min(NARROW_DOOR, wall.length - 2 * DOOR_MARGIN))
+            width = max(min(least if shared else wanted, usual), least)
             margin = min(JAMB, (wall.length - width) / 2)
-            # Where another door must share the wall, this one keeps to the end.
             start = 0 if shared else round(((middle - wall.start) @ wall.direction - width / 2) * 20) / 20
             start = min(max(start, margin), wall.length - width - margin)
             segment = wall.at(start, start + width)
-            offers.append((np.hypot(*(segment.mean(0) - middle)) + wanted - width, segment))
+            offers.append((np.hypot(*(segment.mean(0) - middle)) + 4 * (wanted - width), segment))
         if not offers:
             return None
         doors[index] = min(offers, key=lambda offer: offer[0])[1]

@@ -6,12 +6,20 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from model_server.floorplan.geometry import Storey, enclosed, largest_part, offset, polygons
+from model_server.floorplan.geometry import (
+    Storey,
+    enclosed,
+    is_square,
+    largest_part,
+    offset,
+    overlap_over_union,
+    polygons,
+)
 from model_server.floorplan.layout import Brief, Layout
 from model_server.floorplan.validity import HALF_PASSAGE, missed_controls, shape_fault, too_narrow
 from model_server.repair.doors import place_doors
 from model_server.repair.gaps import SPECK, close_gaps
-from model_server.repair.slants import cut_corner, squared
+from model_server.repair.slants import cut_corner, squared, stand_in
 from model_server.repair.snapping import snap
 
 ROUNDS = 3
@@ -32,36 +40,39 @@ class Unmended(NamedTuple):
 
 
 def mend(sample: Layout, brief: Brief) -> Mended | Unmended:
-    locks = brief.controls.locks
-    odd = {room: squared(loop) for room, loop in enumerate(sample.rooms) if len(loop) % 2}
-    loops = [odd[room][0] if room in odd else loop for room, loop in enumerate(sample.rooms)]
+    controls, locks = brief.controls, brief.controls.locks
+    loops, slants = list(sample.rooms), {}
+    for room, loop in enumerate(loops):
+        if room in locks:
+            loops[room] = stand_in(locks[room])
+        elif len(loop) % 2:
+            loops[room], slants[room] = squared(loop)
     failure = Unmended("shape")
     for _ in range(ROUNDS):
-        snapped = snap(loops, sample.doors, brief) if min(map(len, loops)) >= 4 else None
-        if snapped is None:
+        if (snapped := snap(loops, sample.doors, brief)) is None:
             return Unmended("doors")
-        storey = _tiled(enclosed([locks.get(room, loop) for room, loop in enumerate(snapped)]), brief)
-        if storey is None:
+        if (storey := _tiled(enclosed([locks.get(room, loop) for room, loop in enumerate(snapped)]), brief)) is None:
             return failure
-        loops = [loop if len(loop) % 2 == 0 else squared(loop)[0] for loop in storey.loops]
-        if slants := {room: slant for room, (_, slant) in odd.items() if room not in locks}:
-            cut = [
-                cut_corner(loop, slants[k], storey.outline) if k in slants else loop
-                for k, loop in enumerate(storey.loops)
-            ]
-            storey = Storey(enclosed(cut))
+        loops = list(map(stand_in, storey.loops))
         if shape_fault(storey):
             continue
-        if missed := next(missed_controls(storey, brief.controls), None):
-            failure = Unmended(*missed)
-        elif (doors := place_doors(storey, sample.doors, brief)) is None:
-            failure = Unmended("doors")
-        else:
-            drawn = enclosed(sample.rooms)
-            common = shapely.area(shapely.intersection(drawn, storey.shapes))
-            kept = float(np.mean(common / (shapely.area(drawn) + shapely.area(storey.shapes) - common)))
-            return Mended(storey, doors, kept) if kept >= LEAST_KEPT else Unmended("shape")
+        for room, slant in slants.items():
+            if is_square(storey.loops[room]):
+                storey = cut_corner(storey, room, slant, controls)
+        result = fit_doors(storey, sample.doors, brief)
+        if not isinstance(result, Unmended):
+            kept = float(np.mean(overlap_over_union(enclosed(sample.rooms), storey.shapes)))
+            return Mended(storey, result, kept) if kept >= LEAST_KEPT else Unmended("shape")
+        failure = result
     return failure
+
+
+def fit_doors(storey: Storey, drawn: np.ndarray, brief: Brief) -> np.ndarray | Unmended:
+    """The doors of a storey that has no fault in its shape, if it meets its controls."""
+    if missed := next(missed_controls(storey, brief.controls), None):
+        return Unmended(*missed)
+    doors = place_doors(storey, drawn, brief)
+    return Unmended("doors") if doors is None else doors
 
 
 def _tiled(shapes: np.ndarray, brief: Brief) -> Storey | None:
@@ -69,8 +80,8 @@ def _tiled(shapes: np.ndarray, brief: Brief) -> Storey | None:
     locked, outline = frozenset(brief.controls.locks), brief.controls.footprint
     footprint = None if outline is None else Polygon(outline)
     free = [room for room in np.argsort(shapely.area(shapes), kind="stable").tolist() if room not in locked]
-    if footprint:
-        shapes[free] = shapely.intersection(shapes[free], footprint)
+    if brief.controls.bounds is not None:
+        shapes[free] = shapely.intersection(shapes[free], Polygon(brief.controls.bounds))
     if shapely.area(shapes).sum() - shapely.union_all(shapes).area > SPECK:
         # A small room would suffer more from losing a piece, so it wins.
         for rank, room in enumerate(free):
@@ -82,4 +93,4 @@ def _tiled(shapes: np.ndarray, brief: Brief) -> Storey | None:
     if shapely.is_empty(shapes).any():
         return None
     storey = Storey(close_gaps(shapes, footprint, locked))
-    return Storey(polygons(storey.loops)) if min(map(len, storey.loops)) >= 3 else None
+    return Storey(polygons(storey.loops)) if min(map(len, storey.loops)) >= 4 else None

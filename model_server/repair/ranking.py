@@ -1,23 +1,26 @@
 """Choosing the best plans that differ from each other."""
 
-from collections.abc import Container
+from collections.abc import Sequence
 from functools import cached_property
 
-from model_server.floorplan.comfort import Discomfort, compactness, discomforts
+from model_server.floorplan.comfort import Discomfort, compactness, discomforts, sketch_strays
 from model_server.floorplan.layout import Brief, Layout
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.repair.mending import Mended
 from model_server.repair.windows import place_windows
 
+MOST_STRAYS = 0.15
+
 
 class Candidate:
-    """A valid plan, with the drawings that led to it. `blind` rooms are to have no windows."""
+    """A valid plan, with the drawings that led to it. One that no model drew has none."""
 
-    def __init__(self, drawings: list[Layout], mended: Mended, brief: Brief, blind: Container[int]) -> None:
+    def __init__(self, drawings: list[Layout], mended: Mended, brief: Brief) -> None:
+        blind = brief.controls.blind
         self.drawings, self.brief = drawings, brief
         self.storey, self.doors, self.kept = mended
-        self.windows = place_windows(self.storey, self.doors, brief, blind)
+        self.windows = place_windows(self.storey, self.doors, brief)
         found = list(discomforts(self.storey, brief))
         self.remarks = [remark for remark in found if remark.kind != "dark" or remark.room not in blind]
         settled = {room for room, _ in self.windows} | {remark.room for remark in found if remark.kind == "dark"}
@@ -27,6 +30,9 @@ class Candidate:
         for room, name in enumerate(brief.types):
             if ROOM_TYPES[name].needs_daylight and room not in settled and room not in blind:
                 self.remarks.append(Discomfort(room, "dark", "has no space for a window"))
+        self.strays = sketch_strays(self.storey, brief)
+        if self.strays > MOST_STRAYS:
+            self.remarks.append(Discomfort(None, "sketch", "follows the sketch only loosely"))
 
     @cached_property
     def picture(self) -> Picture:
@@ -35,15 +41,20 @@ class Candidate:
     @cached_property
     def merit(self) -> float:
         fussiness = len(self.storey.outline) / len(self.storey.loops)
-        return self.kept + 0.5 * compactness(self.storey) - 0.03 * fussiness - len(self.remarks)
+        return self.kept + 0.5 * compactness(self.storey) - 0.03 * fussiness - self.strays - len(self.remarks)
 
 
-def choose(candidates: list[Candidate], count: int) -> tuple[list[Candidate], int]:
-    """The best, in order, and how many of them are both comfortable and unlike the others."""
+Building = dict[int, Candidate]  # by storey
+
+
+def choose(
+    candidates: list[Candidate], count: int, alike: float = ALIKE, taken: Sequence[Candidate] = ()
+) -> tuple[list[Candidate], int]:
+    """The best, in order, and how many of them are both comfortable and unlike the others and those taken."""
     different: list[Candidate] = []
     repeats: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: -candidate.merit):
         if len(different) < count:
-            alike = any(likeness(candidate.picture, other.picture) > ALIKE for other in different)
-            (repeats if alike else different).append(candidate)
+            seen = any(likeness(candidate.picture, other.picture) > alike for other in (*taken, *different))
+            (repeats if seen else different).append(candidate)
     return (different + repeats)[:count], sum(not candidate.remarks for candidate in different)

@@ -4,12 +4,14 @@ from collections import Counter
 
 import numpy as np
 
+from model_server.floorplan import stairs
 from model_server.floorplan.geometry import TOLERANCE
 from model_server.floorplan.layout import OUTSIDE, Brief, following
 from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_PASSAGE, MIN_WALL
 from model_server.repair.doors import wall_needed
-from model_server.repair.solver import AreaDemand, WallSolver
+from model_server.repair.slants import stand_in
+from model_server.repair.solver import PRECISION, AreaDemand, WallSolver
 
 MEETING = 0.8  # metres; facing walls nearer than this were meant to be one
 DOOR_REACH = 1.8  # how far walls may move to make room for a door
@@ -49,23 +51,18 @@ class Walls:
         return np.split(np.where(self.axis[:, None] == [0, 1], own, before), self.first[1:])
 
 
-def is_square(loop: np.ndarray) -> bool:
-    return len(loop) % 2 == 0 and bool((np.abs(following(loop) - loop).min(1) < TOLERANCE).all())
-
-
 def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, brief: Brief) -> list[np.ndarray] | None:
     """The rooms with exact walls, or None if a door's two rooms lie too far apart."""
     rooms, controls = len(loops), brief.controls
-    bounded = controls.footprint is not None and is_square(controls.footprint)
-    # Run backwards, the footprint is a fixed room that lies all around the others.
-    walls = Walls(loops + ([controls.footprint[::-1]] if bounded and controls.footprint is not None else []))
+    # Run backwards, the bounds are a fixed room that lies all around the others.
+    walls = Walls(loops if controls.bounds is None else [*loops, stand_in(controls.bounds)[::-1]])
     fixed = np.isin(walls.loop, [*controls.locks, rooms])
     solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + 0.1).tolist())
     _keep_shapes(walls, solver, brief)
     if not _make_room_for_doors(walls, solver, drawn_doors, brief):
         return None
     _close_up(walls, solver)
-    return walls.loops(solver.solve())[:rooms]
+    return walls.loops(solver.solve()[: len(walls.loop)])[:rooms]
 
 
 def _horizontal_first(loop: np.ndarray) -> np.ndarray:
@@ -85,6 +82,12 @@ def _keep_shapes(walls: Walls, solver: WallSolver, brief: Brief) -> None:
         free = sizes[room] == 4 and room not in controls.areas
         if free or -walls.ahead[high, low] >= MIN_WALL:
             solver.keep_apart(low, high, ROOM_TYPES[brief.types[room]].min_width if free else MIN_PASSAGE)
+    for room in controls.stairwells:
+        own = walls.of(room)[:2]
+        for wall, length in zip(sorted(own, key=walls.length.__getitem__), (stairs.WIDTH, stairs.LENGTH), strict=True):
+            solver.keep_apart(walls.low[wall], walls.high[wall], length)
+    for room, point in controls.pins.items():
+        _reach_pin(walls, solver, room, point)
     for room, name in enumerate(brief.types):
         least, most = ROOM_TYPES[name].area
         if room in controls.areas:
@@ -94,11 +97,21 @@ def _keep_shapes(walls: Walls, solver: WallSolver, brief: Brief) -> None:
         solver.areas.append(AreaDemand(walls.of(room), least, most))
 
 
+def _reach_pin(walls: Walls, solver: WallSolver, room: int, point: np.ndarray) -> None:
+    """Bring the walls that just miss a pin out to it."""
+    for wall in walls.of(room):
+        axis, outward = walls.axis[wall], walls.outward[wall]
+        low, high = walls.position[[walls.low[wall], walls.high[wall]]]
+        if abs(point[axis] - walls.position[wall]) < MEETING and low - MEETING < point[1 - axis] < high + MEETING:
+            pin = solver.fixed_line(point[axis])
+            solver.keep_apart(*((pin, wall) if outward > 0 else (wall, pin)), PRECISION)
+
+
 def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, brief: Brief) -> bool:
     needs: Counter[tuple[int, int]] = Counter()
     middles = {}
     for index, (a, b, _) in enumerate(brief.links):
-        if b != OUTSIDE:
+        if b != OUTSIDE and not (a in brief.controls.locks and b in brief.controls.locks):
             needs[a, b] += wall_needed(brief, index)  # type: ignore[assignment]
             middles[a, b] = drawn[index].mean(0)
     highs, lows = np.nonzero(walls.facing & ~walls.same_loop)

@@ -27,6 +27,13 @@ class WallSolver:
         self._rivals: list[set[int]] = [set() for _ in positions]
         self.areas: list[AreaDemand] = []
 
+    def fixed_line(self, position: float) -> int:
+        self._line.append(len(self._line))
+        self._position.append(position)
+        self._weight.append(np.inf)
+        self._rivals.append(set())
+        return self._line[-1]
+
     def keep_apart(self, low: int, high: int, distance: float) -> None:
         self._apart.append((low, high, distance))
         if distance > 0:

@@ -1,6 +1,5 @@
 """Windows that suit each room, in the walls that face the open air."""
 
-from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
@@ -35,13 +34,11 @@ GLAZING = {
 }
 
 
-def place_windows(
-    storey: Storey, doors: np.ndarray, brief: Brief, blind: Container[int]
-) -> list[tuple[int, np.ndarray]]:
+def place_windows(storey: Storey, doors: np.ndarray, brief: Brief) -> list[tuple[int, np.ndarray]]:
     """Each window's room and segment. A wall that is too short has none."""
     windows = []
     for room, name in enumerate(brief.types):
-        if name not in GLAZING or room in blind:
+        if name not in GLAZING or room in brief.controls.blind:
             continue
         own_doors = [door for door, link in zip(doors, brief.links, strict=True) if room in (link.a, link.b)]
         bays = []

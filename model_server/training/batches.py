@@ -1,13 +1,15 @@
 """Training batches: plans of like length, turned and mirrored, with controls taken from them at random."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
 
 from model_server.data.corpus import Example
 from model_server.diffusion.tokens import KINDS, LABEL_SIZES, Tokens, collate, encode, token_count
-from model_server.floorplan.layout import Brief, Controls, Layout, signed_area
+from model_server.floorplan.layout import Brief, Controls, Layout, following, signed_area
+from model_server.training.recipes import Recipe
 
 SYMMETRIES = [
     np.array(axes, np.float32) * [x, y]
@@ -21,20 +23,23 @@ STAIRWELL = 0.5  # the odds that stairs are locked within a footprint, as on an 
 
 
 class Batches:
-    def __init__(self, examples: Sequence[Example], tokens: int) -> None:
-        self.examples, self.tokens = examples, tokens
+    def __init__(self, examples: Sequence[Example], recipe: Recipe) -> None:
+        self.examples, self.recipe = examples, recipe
         lengths = np.array([token_count(list(map(len, plan.rooms))) + len(plan.doors) for _, plan, _ in examples])
         self.by_length = np.argsort(lengths, kind="stable")
         self.lengths = lengths[self.by_length]
         self.cumulative = np.cumsum(self.lengths)
 
-    def draw(self, rng: np.random.Generator) -> Tokens:
+    def draw(self, rng: np.random.Generator, least: int = 1) -> Tokens:
         """Every plan is about as likely as every other to be in the batch."""
         length = self.lengths[np.searchsorted(self.cumulative, rng.integers(self.cumulative[-1]), "right")]
         low, high = np.searchsorted(self.lengths, [length - length // 40, length + length // 40 + 1])
-        chosen = self.by_length[rng.integers(low, high, max(self.tokens // length, 1))]
+        size = self.recipe.batch_plans or self.recipe.batch_tokens // length
+        examples = [self.examples[index] for index in self.by_length[rng.integers(low, high, max(size, least))]]
         footprints = rng.random() < FOOTPRINT
-        return collate([_augmented(self.examples[index], footprints, rng) for index in chosen])
+        if self.recipe.bays and not footprints:
+            examples = [with_bay(example, rng) if rng.random() < self.recipe.bays else example for example in examples]
+        return collate([_augmented(example, footprints, rng) for example in examples])
 
     def corner_odds(self) -> torch.Tensor:
         kinds, corners, _, doors = LABEL_SIZES
@@ -43,6 +48,31 @@ class Batches:
             for name, count, loop in zip(brief.types, brief.door_counts(), layout.rooms, strict=True):
                 odds[KINDS[name], min(count, doors - 1), min(len(loop), corners - 1)] += 1
         return torch.from_numpy(odds)
+
+
+def with_bay(example: Example, rng: np.random.Generator) -> Example:
+    """The paper's non-Manhattan plans: two more corners, pushed out from an outer wall that has no door."""
+    brief, layout, outline = example
+    starts, ends = (points @ [1, 1j] for points in (outline, following(outline)))
+    doors = layout.doors.mean(1) @ [1, 1j]
+
+    def along(points: np.ndarray, start: Any, end: Any) -> np.ndarray:
+        return np.abs(points - start) + np.abs(end - points) < np.abs(end - start) + 1e-4
+
+    walls = [
+        (room, corner, start, end)
+        for room, loop in enumerate(layout.rooms)
+        for corner, (start, end) in enumerate(zip(loop @ [1, 1j], following(loop) @ [1, 1j], strict=True))
+        if abs(end - start) > 2 and (along(start, starts, ends) & along(end, starts, ends)).any()
+        if not along(doors, start, end).any()
+    ]
+    if not walls:
+        return example
+    room, corner, start, end = walls[rng.integers(len(walls))]
+    points = start + (end - start) * (rng.uniform([0.15, 0.6], [0.4, 0.85]) - 1j * rng.uniform(0.1, 0.25))
+    rooms = [*layout.rooms]
+    rooms[room] = np.insert(rooms[room], corner + 1, np.stack([points.real, points.imag], 1), 0)
+    return brief, Layout(rooms, layout.doors), outline
 
 
 def _augmented(example: Example, with_footprint: bool, rng: np.random.Generator) -> list[np.ndarray]:

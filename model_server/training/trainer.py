@@ -3,7 +3,7 @@
 import copy
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -12,36 +12,29 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from model_server.data.corpus import Example
+from model_server.diffusion.config import Config
 from model_server.diffusion.devices import mixed_precision
-from model_server.diffusion.network import Config, Denoiser
+from model_server.diffusion.network import Denoiser
 from model_server.diffusion.weights import save_weights
 from model_server.errors import BadInput
 from model_server.files import replacing
 from model_server.training.batches import Batches
 from model_server.training.objective import draw_noise, losses
+from model_server.training.recipes import Recipe
+from model_server.training.team import Team
 
-WARM_UP = 100
-DECAY_SHARE = 0.6  # the rate falls to zero over this last part of the run
 AVERAGING = 0.995
-
-
-@dataclass(frozen=True)
-class Recipe:
-    steps: int
-    seed: int = 0
-    batch_tokens: int = 2048
-    rate: float = 2.5e-3
-    weight_decay: float = 0.05
 
 
 class Trainer:
     def __init__(
-        self, examples: Sequence[Example], config: Config, recipe: Recipe, device: torch.device, compiled: bool = False
+        self, examples: Sequence[Example], config: Config, recipe: Recipe, team: Team, compiled: bool = False
     ) -> None:
-        self.recipe, self.device, self.step = recipe, device, 0
-        self.batches = Batches(examples, recipe.batch_tokens)
+        self.recipe, self.team, self.step = recipe, team, 0
+        self.origin: str | None = None  # the hash of the weights that the run started from
+        self.batches = Batches(examples, recipe)
         torch.manual_seed(recipe.seed)
-        self.network = Denoiser(config).to(device)
+        self.network = Denoiser(config).to(team.device)
         self.network.corner_odds.copy_(self.batches.corner_odds())
         self.average = copy.deepcopy(self.network).requires_grad_(False)
         matrices: list[torch.Tensor] = []
@@ -50,24 +43,37 @@ class Trainer:
             in_block = name.endswith(("qkv.weight", "merge.weight", "up.weight", "down.weight"))
             (matrices if in_block else others).append(parameter)
         self.optimisers = [
-            torch.optim.Muon(matrices, recipe.rate, recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.Muon(matrices, recipe.rate, recipe.weight_decay, adjust_lr_fn="match_rms_adamw")
+            if recipe.optimiser == "muon"
+            else torch.optim.AdamW(matrices, recipe.rate, weight_decay=recipe.weight_decay, fused=True),
             torch.optim.AdamW(others, recipe.rate, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
         ]
         if compiled:
             self.network.compile_parts()
 
+    def start_from(self, trained: Denoiser, origin: str) -> None:
+        """Take over trained weights. Their corner counts weigh as much as one room of each kind."""
+        known = trained.corner_odds / trained.corner_odds.sum((1, 2), keepdim=True).clamp(min=1)
+        state = trained.state_dict() | {"corner_odds": known + self.network.corner_odds.cpu()}
+        self.network.load_state_dict(state)
+        self.average.load_state_dict(state)
+        self.origin = origin
+
     def advance(self) -> float:
         """Take one step, and return its error."""
         rng = np.random.default_rng([self.recipe.seed, self.step])
-        tokens = self.batches.draw(rng)
-        angle, noise = draw_noise(tokens, torch.Generator().manual_seed(int(rng.integers(2**62))))
-        with mixed_precision(self.device):
-            loss, error = losses(self.network, tokens.to(self.device), angle.to(self.device), noise.to(self.device))
+        device, rank, size, _ = self.team
+        tokens, generator = self.batches.draw(rng, size), torch.Generator()
+        angle, noise = draw_noise(tokens, self.network.config.schedule, generator.manual_seed(int(rng.integers(2**62))))
+        with mixed_precision(device, self.recipe.bfloat16):
+            loss, error = losses(
+                self.network, tokens.to(device), angle.to(device), noise.to(device), slice(rank, None, size)
+            )
         loss.backward()
+        error = self.team.add_up(list(self.network.parameters()), error)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
-        share = min((self.step + 1) / WARM_UP, 1, (1 - self.step / self.recipe.steps) / DECAY_SHARE)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = self.recipe.rate * share
+            optimiser.param_groups[0]["lr"] = self.recipe.rate_at(self.step)
             optimiser.step()
             optimiser.zero_grad()
         self.step += 1
@@ -84,7 +90,7 @@ class Trainer:
                 tensors |= {f"optimiser.{which}.{index}.{name}": value for name, value in state.items()}
         with replacing(folder / "checkpoint.safetensors") as scratch:
             save_file(tensors, scratch, {"step": str(self.step), "run": self._identity()})
-        training = {**asdict(self.recipe), "step": self.step, "plans": len(self.batches.examples)}
+        training = {**asdict(self.recipe), "step": self.step, "plans": len(self.batches.examples), "from": self.origin}
         save_weights(self.average, folder / "weights.safetensors", training)
 
     def resume(self, folder: Path) -> None:
@@ -97,7 +103,7 @@ class Trainer:
                 metadata, tensors = file.metadata(), {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         except SafetensorError as error:
             raise BadInput(f"{path} is damaged. Move it away to start again.") from error
-        if metadata["run"] != self._identity():
+        if not json.loads(metadata["run"]).items() <= json.loads(self._identity()).items():
             raise BadInput(
                 f"{folder} holds a run with other settings: {metadata['run']}. Use those, or another folder."
             )
@@ -117,6 +123,4 @@ class Trainer:
 
     def _identity(self) -> str:
         """What a resumed run must share with its checkpoint. It may be longer, and on a larger corpus."""
-        settings = asdict(self.network.config) | asdict(self.recipe)
-        del settings["steps"]
-        return json.dumps(settings)
+        return json.dumps(asdict(self.network.config) | asdict(replace(self.recipe, steps=0)) | {"from": self.origin})

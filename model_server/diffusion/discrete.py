@@ -1,0 +1,50 @@
+"""What the discrete branch sees and says: a step on the lattice, or the paper's eight bits for each coordinate."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from model_server.diffusion.schedule import CANVAS
+from model_server.diffusion.tokens import UNIT
+from model_server.floorplan.layout import LATTICE
+
+
+class Lattice:
+    """The odds of the lattice lines around each coordinate's nearest."""
+
+    cell, reach = LATTICE / UNIT, 2
+    inputs, outputs = 1, 2 * reach + 1
+    weight, share = 0.05, 8  # in the loss; it learns from the least noisy eighth of a batch
+
+    def rounded(self, estimate: Tensor) -> tuple[Tensor, Tensor]:
+        nearest = (estimate / self.cell).round()
+        return nearest * self.cell, 3 * (estimate / self.cell - nearest)
+
+    def corners(self, output: Tensor, estimate: Tensor) -> Tensor:
+        return ((estimate / self.cell).round() + output.argmax(-1) - self.reach) * self.cell
+
+    def loss(self, output: Tensor, estimate: Tensor, clean: Tensor) -> Tensor:
+        moves = ((clean / self.cell).round() - (estimate / self.cell).round()).clamp(-self.reach, self.reach)
+        return -functional.log_softmax(output, -1).gather(-1, moves.long()[..., None] + self.reach)[..., 0]
+
+
+class Bits:
+    """Each coordinate as a whole number from 0 to 255, with -1 and 1 for its bits."""
+
+    cell = CANVAS / 256 / UNIT
+    inputs = outputs = 8
+    weight, share = 1.0, 50  # it learns from the last 20 of 1,000 steps
+
+    def rounded(self, estimate: Tensor) -> tuple[Tensor, Tensor]:
+        whole = ((estimate / self.cell).round() + 128).clamp(0, 255)
+        bits = whole.long()[..., None] >> torch.arange(8, device=whole.device) & 1
+        return (whole - 128) * self.cell, 2.0 * bits - 1
+
+    def corners(self, output: Tensor, estimate: Tensor) -> Tensor:
+        return (((output > 0) << torch.arange(8, device=output.device)).sum(-1) - 128) * self.cell
+
+    def loss(self, output: Tensor, estimate: Tensor, clean: Tensor) -> Tensor:
+        return (output - self.rounded(clean)[1]).square().mean(-1)
+
+
+CODES: dict[str, Lattice | Bits] = {"lattice": Lattice(), "bits": Bits()}

@@ -1,0 +1,1 @@
+"""`housediffusion data import`: real floor plans as plan files."""

@@ -1,0 +1,1 @@
+"""Asking the model for plans until there are enough."""
