@@ -54,7 +54,8 @@ class Evaluation:
 
 
 def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
-    generator.sampling = Sampling.of(generator.network.config, asked.sampler_steps)
+    if asked.sampler_steps:
+        generator.sampling = Sampling.of(generator.network.config, asked.sampler_steps)
     diagrams, real = _diagrams(asked, asked.rooms or generator.training.get("hold_out"))
     eye = Eye(asked.features, generator.device) if real else None
     by_rooms: dict[int, list[Figures]] = defaultdict(list)

@@ -103,18 +103,19 @@ def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Proble
         rooms, need = [end for end in (a, b) if end in locks], max(lengths)
         if len(rooms) == 2:
             near = [storey.loops[number[a]], offset(locks[b], SLACK)]
-            cause = f"The locked rooms {listed(rooms)} share no wall of the {need:.2f} m that their door needs."
+            cause = f"The locked rooms {listed(rooms)} share no wall"
         elif rooms and OUTSIDE_ID in (a, b) and part.footprint:
             near = [storey.loops[number[rooms[0]]], Polygon(part.footprint).exterior.buffer(SLACK)]
-            cause = f"The locked room '{rooms[0]}' has no wall on the footprint of the {need:.2f} m that its entrance needs."
+            cause = f"The locked room '{rooms[0]}' has no wall on the footprint"
         elif rooms:
             others = shapely.union_all([shape for name, shape in locks.items() if name != rooms[0]])
             near = [storey.loops[number[rooms[0]]], offset(locks[rooms[0]], 1).difference(offset(others, SLACK))]
-            cause = f"The locked room '{rooms[0]}' has no free wall of the {need:.2f} m that a door to '{b if a in locks else a}' needs."
+            cause = f"The locked room '{rooms[0]}' has no free wall"
         else:
             continue
         if _longest_wall_within(*near) < need - 3 * SLACK:
-            yield Problem(message=f"{cause} Unlock a room, or remove the door.", rooms=rooms, doors=[(a, b)])
+            message = f"{cause} of the {need:.2f} m that the door from '{a}' to '{b}' needs. Unlock, or remove it."
+            yield Problem(message=message, rooms=rooms, doors=[(a, b)])
 
 
 def _longest_wall_within(loop: np.ndarray, region: Polygon) -> float:

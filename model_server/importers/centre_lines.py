@@ -14,7 +14,7 @@ from model_server.floorplan.layout import OUTSIDE, Brief, Layout, following
 from model_server.floorplan.plan import Plan, Source
 from model_server.floorplan.reading import Refusal
 from model_server.floorplan.validity import shape_fault
-from model_server.importers.survey import THICKEST_WALL, Dropped
+from model_server.importers.survey import THICKEST_WALL, Dropped, twins
 from model_server.repair.mending import Mended, mend
 from model_server.repair.ranking import Candidate
 from model_server.repair.slants import stand_in
@@ -36,6 +36,8 @@ def on_centre_lines(plan: Plan) -> Plan:
     if len(diagram.storeys()) > 1:
         raise Dropped("it has several storeys that are not on centre lines")
     brief, faces = diagram.brief(), enclosed([bearing.into(room.polygon) for room in plan.rooms])
+    if any(twins(*pair) for pair in combinations(faces, 2)):
+        raise Dropped("two of its rooms lie on top of each other")
     gaps = [gap for a, b in combinations(faces, 2) if 0.05 < (gap := a.distance(b)) < THICKEST_WALL]
     grown = offset(faces, np.median(gaps or [0.1]) / 2)
     doors = np.reshape(

@@ -34,8 +34,10 @@ class Survey:
     def connected(self) -> tuple[list[PlanRoom], list[PlanDoor]]:
         """Rooms with ids, and the links that follow from what touches what."""
         seen, rooms, shapes = Counter[str](), [], {}
-        for kind, shape in self.rooms:
-            if (shape := largest_part(shapely.make_valid(shape))).area > 0.5:
+        # A room that is drawn twice counts once, and the living room, which takes in what is unnamed, gives way.
+        for kind, drawn in sorted(self.rooms, key=lambda room: room[0] == "living_room"):
+            shape = largest_part(shapely.make_valid(drawn))
+            if shape.area > 0.5 and not any(twins(shape, other) for other in shapes.values()):
                 seen[kind] += 1
                 shapes[name := f"{kind}_{seen[kind]}"] = shape
                 rooms.append(PlanRoom(id=name, type=kind, polygon=shape.simplify(0.01).exterior.coords[:-1]))
@@ -47,6 +49,10 @@ class Survey:
                 if len(ends := outside + _rooms_at(leaf, shapes)[: 2 - len(outside)]) == 2:
                     links.setdefault(frozenset(ends), PlanDoor(between=(ends[0], ends[1]), segment=_axis(leaf)))
         return rooms, [*links.values(), *_openings(rooms, shapes, links)]
+
+
+def twins(a: Polygon, b: Polygon) -> bool:
+    return a.intersection(b).area > 0.8 * max(a.area, b.area)
 
 
 def _axis(leaf: Polygon) -> tuple[tuple[float, float], tuple[float, float]]:
@@ -65,7 +71,7 @@ def _rooms_at(leaf: Polygon, shapes: dict[str, Polygon]) -> list[str]:
 def _openings(
     rooms: list[PlanRoom], shapes: dict[str, Polygon], links: dict[frozenset[str], PlanDoor]
 ) -> list[PlanDoor]:
-    """Rooms with no wall between them are open to each other, and one with no way in is open to its likeliest neighbour."""
+    """Rooms with no wall between them are open to each other; one with no way in, to its likeliest neighbour."""
     reached, found, offers = nx.utils.UnionFind(), [], []
     for ends in links:
         reached.union(*(ends - {OUTSIDE_ID}))

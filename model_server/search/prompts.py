@@ -1,4 +1,4 @@
-"""What the model is told. A prompt may say more than the diagram, or say it otherwise; repair answers to the diagram."""
+"""What the model is told. It may be more than the diagram says; repair answers to the diagram alone."""
 
 import numpy as np
 

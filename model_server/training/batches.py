@@ -28,7 +28,7 @@ class Batches:
         lengths = np.array([token_count(list(map(len, plan.rooms))) + len(plan.doors) for _, plan, _ in examples])
         self.by_length = np.argsort(lengths, kind="stable")
         self.lengths = lengths[self.by_length]
-        self.cumulative = np.cumsum(self.lengths)
+        self.cumulative = np.cumsum(np.ones_like(lengths) if recipe.batch_plans else self.lengths)
 
     def draw(self, rng: np.random.Generator, least: int = 1) -> Tokens:
         """Every plan is about as likely as every other to be in the batch."""

@@ -4,9 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from model_server.floorplan.check import checked
+from model_server.floorplan.diagram import Diagram
 from model_server.generate import Generator
 from model_server.local_server import COMMAND
+from model_server.orders import Order
 from model_server.resources import WEIGHTS
+from tests.server.checks import assert_valid
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -24,6 +28,21 @@ def dungeon():
 @pytest.fixture(scope="session")
 def generator():
     return Generator(WEIGHTS, "cpu")
+
+
+@pytest.fixture(scope="session")
+def plans_for(generator):
+    """Generates, and holds each finished plan to its promises."""
+
+    def generate(diagram, **order):
+        diagram = checked(Diagram.model_validate(diagram))
+        plans, message, _ = generator.generate(Order(diagram=diagram, **order))
+        assert message is None
+        for plan in [] if order.get("raw") else plans:
+            assert_valid(plan, diagram)
+        return plans
+
+    return generate
 
 
 @pytest.fixture

@@ -1,12 +1,19 @@
 import json
+import re
+import sys
+import time
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.reading import MAX_BYTES
-from model_server.jobs import MAX_WAITING
+from model_server.jobs import MAX_WAITING, Jobs
 from model_server.local_server import LocalServer
 from model_server.orders import Order
+from model_server.resources import WEIGHTS
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +23,16 @@ def server():
 
 
 @pytest.mark.parametrize(
-    "call", ["GET /v1/health", "POST /v1/check", "POST /v1/jobs", "GET /v1/jobs/a", "DELETE /v1/jobs/a"]
+    "call",
+    [
+        "GET /v1/health",
+        "POST /v1/check",
+        "POST /v1/jobs",
+        "GET /v1/jobs/a",
+        "DELETE /v1/jobs/a",
+        "POST /v1/edits",
+        "GET /v1/openapi.json",
+    ],
 )
 def test_every_call_needs_the_token(server, call):
     assert [server.call(*call.split(), token=token)[0] for token in ("", "wrong", "é")] == [401] * 3
@@ -47,6 +63,70 @@ def test_bad_calls_get_their_status(server, flat):
     assert server.call("POST", "/v1/jobs", {"diagram": flat, "count": 0})[0] == 422
     assert server.call("POST", "/v1/jobs", b"{")[0] == 422
     assert server.call("POST", "/v1/jobs", b" " * (MAX_BYTES + 1))[0] == 413
+
+
+def test_an_edit_answers_with_the_plan(server, flat):
+    (plan,) = server.run(diagram=flat, count=1)["plans"]
+    grab = plan["doors"][0]["segment"][0]
+    status, after = server.call("POST", "/v1/edits", {"plan": plan, "what": "door", "grab": grab, "to": grab})
+    assert (status, after["rooms"], after["doors"], after["windows"]) == (
+        200,
+        plan["rooms"],
+        plan["doors"],
+        plan["windows"],
+    )
+
+
+def test_the_openapi_document_defines_what_it_refers_to(server):
+    document = server.call("GET", "/v1/openapi.json")[1]
+    referred = set(re.findall(r"#/components/schemas/([^\"]+)", json.dumps(document)))
+    assert {"InOrder", "InDiagram", "Job"} <= referred <= set(document["components"]["schemas"])
+
+
+def test_a_web_page_is_not_let_in(server):
+    connection = HTTPConnection(urlsplit(server.url).netloc)
+    connection.request("OPTIONS", "/v1/jobs", headers={"Origin": "null", "Access-Control-Request-Method": "POST"})
+    assert connection.getresponse().getheader("Access-Control-Allow-Origin") is None
+    connection.close()
+
+
+def test_the_server_listens_on_loopback_alone_and_hides_its_token(server):
+    process = psutil.Process(server.process.pid)
+    assert {link.laddr.ip for link in process.net_connections()} == {"127.0.0.1"}
+    assert server.token not in str([process.cmdline(), process.environ()])
+
+
+def test_no_request_names_a_path(server, flat):
+    for key in ("weights", "out"):
+        assert "unknown key" in server.call("POST", "/v1/jobs", {"diagram": flat, key: "file"})[1]["message"]
+
+
+def test_an_idle_server_lets_go_of_the_model_and_takes_it_up_again(flat):
+    jobs = Jobs(WEIGHTS, "cpu", idle_seconds=0.2)
+    for _ in range(2):
+        name = jobs.submit(Order(diagram=flat, count=1))
+        while not (job := jobs.look_up(name)).ended:
+            time.sleep(0.01)
+        assert job.state == "done"
+        waits = iter(range(3000))
+        while jobs.generator is not None:
+            time.sleep(0.01)
+            next(waits)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_running_out_of_memory_fails_the_job_and_not_the_server(flat):
+    big = {"rooms": [{"id": str(k), "type": "room", "corners": 32} for k in range(60)]}
+    big["doors"] = [[str(k), str(k + 1)] for k in range(59)]
+    with LocalServer("--device", "cpu") as server:
+        server.run(diagram=flat, count=1)
+        process = psutil.Process(server.process.pid)
+        unlimited = process.rlimit(psutil.RLIMIT_AS)
+        process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 2**24, unlimited[1]))
+        job = server.run(diagram=big, raw=True)
+        process.rlimit(psutil.RLIMIT_AS, unlimited)
+        assert (job["state"], "out of memory" in job["message"]) == ("failed", True)
+        assert server.run(diagram=flat, count=1)["state"] == "done"
 
 
 def test_a_full_queue_refuses_and_cancelling_frees_it(server, flat):

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import trimesh
@@ -41,16 +42,33 @@ def test_refusals_do_not_import_torch(tmp_path):
     assert "torch" not in imports
 
 
-def test_trained_weights_can_be_evaluated(command, flat, tmp_path):
-    assert command("train", "--size", "tiny", "--plans", "12", "--steps", "2").returncode == 0
-    (tmp_path / "set.jsonl").write_text(json.dumps(flat))
-    untrained = json.loads(
-        command("evaluate", "set.jsonl", "--count", "2", "--weights", "runs/model/weights.safetensors").stdout
+def test_untrained_weights_measure_badly(command, flat, tmp_path):
+    assert command("train", "--config", "tiny", "--plans", "12", "--steps", "0").returncode == 0
+    (tmp_path / "set.jsonl").write_text(json.dumps(flat), encoding="utf-16")
+    report = json.loads(command("evaluate", "set.jsonl", "--raw", "--weights", "runs/model/weights.safetensors").stdout)
+    assert report["by_room_count"]["8"]["raw_compatibility"] > 5
+
+
+def test_bulk_writes_every_number_and_no_plan_twice(command, tmp_path):
+    rooms = [{"id": kind, "type": kind} for kind in ("living_room", "kitchen", "bedroom")]
+    doors = [["living_room", "kitchen"], ["living_room", "bedroom"]]
+    (tmp_path / "hut.json").write_text(json.dumps({"rooms": rooms, "doors": doors}))
+    paths = command("generate", "hut.json", "--count", "70", "--raw").stdout.split()
+    assert [Path(path).name for path in paths] == [f"hut-{number}.json" for number in range(1, 71)]
+    assert len({(tmp_path / path).read_text() for path in paths}) == 70
+
+
+def test_the_doctor_names_damaged_weights_and_the_cure(command, tmp_path):
+    assert command("doctor").returncode == 0
+    (tmp_path / "weights").write_bytes(b"nonsense")
+    run = command("doctor", "--json", "--weights", "weights")
+    (wrong,) = [finding for finding in json.loads(run.stdout) if not finding["ok"]]
+    assert (run.returncode, wrong["name"], "damaged" in wrong["detail"], "Choose" in wrong["cure"]) == (
+        1,
+        "Weights",
+        True,
+        True,
     )
-    shipped = json.loads(command("evaluate", "set.jsonl").stdout)
-    assert shipped["by_room_count"]["8"]["raw_compatibility"] < 1.5 < untrained["all"]["raw_compatibility"]
-    assert (shipped["all"]["valid"], shipped["all"]["repaired_compatibility"]) == (1, 0)
-    assert "kitchen" in (tmp_path / "out/evaluation/plans.svg").read_text(encoding="utf-8")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

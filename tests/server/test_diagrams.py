@@ -49,7 +49,7 @@ def test_words_may_be_typed_loosely(flat):
         ({"pinned": True}, "no 'at'"),
         ({"polygon": [[0, 0], [2, 2], [2, 0], [0, 2]]}, "crosses itself"),
         ({"label": "a\x00"}, "control character"),
-        ({"storey": 1}, "storey 0"),
+        ({"storey": 9}, "'storey'"),
     ],
 )
 def test_a_bad_room_is_named(flat, change, words):

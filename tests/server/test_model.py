@@ -7,28 +7,22 @@ from hypothesis import strategies as st
 from model_server.data.corpus import read_shard, write_shard
 from model_server.data.synthesis import synthesise
 from model_server.diffusion import tokens as tk
-from model_server.diffusion.network import SIZES
-from model_server.diffusion.sampler import Sampling, draw_corner_counts, sample
+from model_server.diffusion.sampler import Request, draw_corner_counts, sample
 from model_server.diffusion.weights import load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.layout import LATTICE, OUTSIDE, Brief, Link
 from model_server.resources import WEIGHTS
-from model_server.training.trainer import Recipe, Trainer
 
 CHAIN = Brief(["living_room", "bedroom", "bathroom"], [Link(0, OUTSIDE), Link(1, 0), Link(2, 1)])
 
 
 @pytest.fixture(scope="module")
 def examples():
-    return [synthesise(seed) for seed in range(60)]
-
-
-def tiny_trainer(examples, steps, seed=0):
-    return Trainer(examples, SIZES["tiny"], Recipe(steps, seed, batch_tokens=200, rate=0.02), torch.device("cpu"))
+    return [synthesise(seed) for seed in range(20)]
 
 
 def test_a_seed_gives_one_plan_and_a_shard_keeps_it(examples, tmp_path):
-    write_shard(tmp_path / "shard", examples[:20])
+    write_shard(tmp_path / "shard", examples)
     for seed, stored in enumerate(read_shard(tmp_path / "shard")):
         brief, layout, outline = synthesise(seed)
         assert stored[0] == brief
@@ -70,9 +64,9 @@ def test_padding_changes_nothing(generator):
 
 
 def test_the_discrete_branch_ends_on_the_lattice(generator):
-    (drawings,) = sample(generator.network, CHAIN, [(0,)], Sampling(), trace=True)
+    (drawings,) = sample(generator.network, [Request(CHAIN, (0,))], generator.sampling, trace=True)
     cells = np.vstack(drawings[-1].rooms) / LATTICE
-    assert len(drawings) == Sampling().steps + 1
+    assert len(drawings) == len(generator.sampling.levels) + 1
     assert np.array_equal(cells, cells.round())
 
 
@@ -81,30 +75,6 @@ def test_hubs_are_given_more_corners(generator):
     counts = np.array([draw_corner_counts(generator.network, hub, np.random.default_rng(k)) for k in range(50)])
     assert counts[:, 0].mean() > counts[:, 1:].mean() + 1.5
     assert not (counts % 2).any()
-
-
-def test_training_lowers_the_error(examples):
-    trainer = tiny_trainer(examples, 120)
-    errors = [trainer.advance() for _ in range(120)]
-    assert np.mean(errors[-20:]) < 0.7 * np.mean(errors[:10])
-
-
-def test_training_resumes_exactly(examples, tmp_path):
-    straight = tiny_trainer(examples, 8)
-    for step in range(8):
-        straight.advance()
-        if step == 3:
-            straight.save(tmp_path)
-    resumed = tiny_trainer(examples, 8)
-    resumed.resume(tmp_path)
-    while resumed.step < 8:
-        resumed.advance()
-    resumed.save(tmp_path)
-    network, training = load_weights(tmp_path / "weights.safetensors")
-    assert training["step"] == 8
-    torch.testing.assert_close(network.state_dict(), straight.average.state_dict(), atol=0, rtol=0)
-    with pytest.raises(BadInput, match="other settings"):
-        tiny_trainer(examples, 8, seed=1).resume(tmp_path)
 
 
 def test_damaged_weights_are_refused(tmp_path):

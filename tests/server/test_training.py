@@ -1,0 +1,128 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from torch.nn.utils import parameters_to_vector
+
+from model_server.data.synthesis import synthesise
+from model_server.diffusion.discrete import Bits
+from model_server.diffusion.network import Denoiser
+from model_server.diffusion.sampler import Request, Sampling, sample
+from model_server.diffusion.weights import fingerprint, load_weights
+from model_server.errors import BadInput
+from model_server.floorplan.geometry import is_square, polygons
+from model_server.resources import WEIGHTS
+from model_server.training.batches import with_bay
+from model_server.training.recipes import CONFIGURATIONS, configuration
+from model_server.training.run import Run, train
+from model_server.training.team import Team
+from model_server.training.trainer import Trainer
+
+CPU = Team(torch.device("cpu"))
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return [example for example in map(synthesise, range(60)) if len(example[0].types) < 12]
+
+
+def tiny_trainer(examples, steps, seed=0, without=()):
+    config, recipe = configuration("tiny", without)
+    return Trainer(examples, config, replace(recipe, steps=steps, seed=seed), CPU)
+
+
+def run(folder, config=None, data=None, plans=None, **recipe):
+    train(Run(folder / "model", folder / "corpus", plans, data, config, [], WEIGHTS, "cpu", False, recipe))
+    return load_weights(folder / "model/weights.safetensors")
+
+
+def vector(network):
+    return parameters_to_vector(network.parameters()).detach()
+
+
+def test_training_lowers_the_error(examples):
+    trainer = tiny_trainer(examples, 120)
+    errors = [trainer.advance() for _ in range(120)]
+    assert np.mean(errors[-20:]) < 0.7 * np.mean(errors[:10])
+
+
+def test_training_resumes_exactly(examples, tmp_path):
+    straight = tiny_trainer(examples, 8)
+    for step in range(8):
+        straight.advance()
+        if step == 3:
+            straight.save(tmp_path)
+    resumed = tiny_trainer(examples, 8)
+    resumed.resume(tmp_path)
+    while resumed.step < 8:
+        resumed.advance()
+    resumed.save(tmp_path)
+    network, training = load_weights(tmp_path / "weights.safetensors")
+    assert training["step"] == 8
+    torch.testing.assert_close(network.state_dict(), straight.average.state_dict(), atol=0, rtol=0)
+    with pytest.raises(BadInput, match="other settings"):
+        tiny_trainer(examples, 8, seed=1).resume(tmp_path)
+
+
+def test_two_processes_make_the_update_of_one_with_their_joint_batch(tmp_path):
+    alone = vector(run(tmp_path, "tiny", plans=30, steps=4, bfloat16=False)[0])
+    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2", "--rdzv-backend", "c10d"]
+    launcher += ["--rdzv-endpoint", "127.0.0.1:0", "--local-addr", "127.0.0.1", "-m", "model_server", "train"]
+    options = "--config tiny --plans 30 --steps 4 --float32 --device cpu --corpus corpus --out team"
+    subprocess.run([*launcher, *options.split()], cwd=tmp_path, check=True, timeout=300)
+    together = vector(load_weights(tmp_path / "team/weights.safetensors")[0])
+    untrained = vector(run(tmp_path / "untrained", "tiny", plans=1, steps=0)[0])
+    assert (together - alone).norm() < 0.01 * (alone - untrained).norm()
+
+
+def test_the_papers_configuration_has_its_size():
+    with torch.device("meta"):
+        assert len(vector(Denoiser(CONFIGURATIONS["paper"][0]))) == pytest.approx(26.5e6, rel=0.04)
+    levels = Sampling.of(CONFIGURATIONS["paper"][0])
+    assert (len(levels.levels), sum(level < levels.discrete_below for level in levels.levels)) == (1000, 31)
+
+
+def test_the_papers_configuration_trains_and_samples_whole_numbers(examples):
+    config, recipe = CONFIGURATIONS["paper-angled"]
+    trainer = Trainer(examples, replace(config, width=16), replace(recipe, batch_plans=4, rate=0.01), CPU)
+    errors = [trainer.advance() for _ in range(60)]
+    assert np.mean(errors[-10:]) < 0.7 * np.mean(errors[:3])
+    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(config, 10))
+    pixels = np.vstack(drawing.rooms) * 256 / 18
+    assert np.allclose(pixels, pixels.round(), atol=1e-3)
+
+
+def test_bits_spell_every_coordinate():
+    corners = Bits.cell * torch.arange(-128.0, 128)
+    rounded, bits = Bits().rounded(corners + 0.3 * Bits.cell)
+    torch.testing.assert_close((rounded, Bits().corners(bits, corners)), (corners, corners))
+
+
+def test_a_bay_adds_two_corners_outside(examples):
+    before, after = examples[0][1].rooms, with_bay(examples[0], np.random.default_rng(0))[1].rooms
+    ((old, new),) = [pair for pair in zip(before, after, strict=True) if len(pair[0]) != len(pair[1])]
+    assert (len(new) - len(old), is_square(new)) == (2, False)
+    assert polygons([new])[0].contains(polygons([old])[0])
+
+
+@pytest.mark.parametrize("part", ["loop-attention", "link-attention", "plan-attention", "discrete", "wall-features"])
+def test_each_ablation_trains_and_samples(examples, part):
+    trainer = tiny_trainer(examples, 2, without=[part])
+    assert trainer.network.config != CONFIGURATIONS["tiny"][0]
+    assert np.isfinite(trainer.advance())
+    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(trainer.network.config, 3))
+    assert np.isfinite(drawing.doors).all()
+
+
+def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out(
+    plans_for, flat, dungeon, generator, tmp_path
+):
+    for number, plan in enumerate([*plans_for(flat, count=2), *plans_for(dungeon, count=1)]):
+        (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
+    network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=len(dungeon["rooms"]))
+    assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
+    assert 0 < (vector(network) - vector(generator.network)).abs().max() < 1e-3
