@@ -8,7 +8,7 @@ import bpy
 from . import house, operators
 from .editor import properties, tasks
 from .editor.shutdown import stop_everything
-from .panels import diagram, main, preferences, variants, widgets
+from .panels import controls, diagram, main, preferences, variants, widgets
 from .panels import house as house_panels
 from .viewport import card_gizmo, overlay, tool
 
@@ -20,6 +20,7 @@ _CLASSES: tuple[Any, ...] = (
     *main.CLASSES,
     *variants.CLASSES,
     *diagram.CLASSES,
+    *controls.CLASSES,
     *house_panels.CLASSES,
 )
 _PARTS = (house, properties, widgets, overlay, tool)
@@ -28,7 +29,17 @@ _undo = ExitStack()
 
 @bpy.app.handlers.persistent
 def _before_loading(*_: Any) -> None:
-    tasks.cancel_all()
+    tasks.forget_notices()
+    tasks.interrupt("opening another file")
+
+
+@bpy.app.handlers.persistent
+def _before_undoing(*_: Any) -> None:
+    """A result that came later would be an edit, and take away what could be redone."""
+    tasks.interrupt("undo or redo")
+
+
+_HANDLERS = {"load_pre": _before_loading, "undo_pre": _before_undoing, "redo_pre": _before_undoing}
 
 
 def register() -> None:
@@ -40,8 +51,9 @@ def register() -> None:
         for part in _PARTS:
             part.register()
             undo.callback(part.unregister)
-        bpy.app.handlers.load_pre.append(_before_loading)
-        undo.callback(bpy.app.handlers.load_pre.remove, _before_loading)
+        for event, handler in _HANDLERS.items():
+            getattr(bpy.app.handlers, event).append(handler)
+            undo.callback(getattr(bpy.app.handlers, event).remove, handler)
         undo.callback(stop_everything)
         _undo.push(undo.pop_all())
 

@@ -11,7 +11,8 @@ from typing import Any
 
 from .steps import Json, Steps
 
-PATIENCE = 60.0  # seconds
+PATIENCE = 45.0  # seconds
+LARGE = 1 << 16  # bytes
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def exchange(endpoint: Endpoint, method: str, path: str, body: bytes = b"") -> S
     )
     unsent = memoryview(head.encode() + body)
     received: Any = _Received()
-    deadline = time.monotonic() + PATIENCE
+    began = time.monotonic()
     with socket.socket() as link:
         link.setblocking(False)
         link.connect_ex(("127.0.0.1", endpoint.port))
@@ -55,16 +56,17 @@ def exchange(endpoint: Endpoint, method: str, path: str, body: bytes = b"") -> S
                     break
             elif writable:
                 unsent = unsent[link.send(unsent) :]
-            elif time.monotonic() > deadline:
+            elif time.monotonic() - began > PATIENCE:
                 raise TimeoutError(f"no answer in {PATIENCE:g} seconds")
             else:
                 yield
-    yield  # parsing and what the caller does next get a step each
+    large = received.tell() > LARGE
     received.seek(0)
     response = HTTPResponse(received)
     response.begin()
     document = json.loads(response.read() or b"{}")
-    yield
+    if large:  # parsing has used up this step
+        yield
     return response.status, document
 
 

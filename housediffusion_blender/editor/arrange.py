@@ -1,7 +1,9 @@
 """Laying out bubbles: stress majorisation from several starts, keeping the one whose doors cross least."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,12 +29,36 @@ def radius_of(area: float) -> float:
 
 
 def arrange(document: Json) -> Steps[Layout]:
-    """Rooms that have a position or a polygon stay where they are."""
+    """Rooms that have a position or a polygon stay where they are. Stairs lie over the stairs that they join."""
     rooms = document["rooms"]
-    if not rooms:
-        return Layout([], {})
-    radii, links, entrances = _graph(document)
-    anchors = {index: point for index, room in enumerate(rooms) if (point := _anchor(room)) is not None}
+    doors = [door["between"] if isinstance(door, dict) else door for door in document.get("doors", [])]
+    placed: dict[str, Any] = {}
+    headings: dict[int, float] = {}
+    for storey in sorted({room.get("storey", 0) for room in rooms}, key=abs):
+        here = [room for room in rooms if room.get("storey", 0) == storey]
+        over = {end: placed[other] for door in doors for end, other in (door, door[::-1]) if other in placed}
+        anchored = [{**room, "at": _anchor(room) or over.get(room["id"])} for room in here]
+        layout = yield from _arrange_storey(anchored, doors)
+        pivots = [room["at"] for room in anchored if room["at"]]
+        if placed and len(pivots) == 1:
+            layout = _turned_towards(layout, pivots[0], np.mean(list(placed.values()), 0))
+        placed |= {room["id"]: point for room, point in zip(here, layout.points, strict=True)}
+        headings |= layout.headings
+    return Layout([placed[room["id"]] for room in rooms], headings)
+
+
+def _turned_towards(layout: Layout, pivot: Sequence[float], aim: np.ndarray) -> Layout:
+    """Round its stairs, so that a storey lies over the others."""
+    centre = complex(*pivot)
+    spokes = np.array(layout.points) @ [1, 1j] - centre
+    turn = float(np.angle(complex(*aim) - centre) - np.angle(spokes.mean()))
+    points = [(point.real, point.imag) for point in (centre + (spokes * np.exp(1j * turn)).round(2)).tolist()]
+    return Layout(points, {door: heading + turn for door, heading in layout.headings.items()})
+
+
+def _arrange_storey(rooms: list[Json], doors: list[list[str]]) -> Steps[Layout]:
+    radii, links, entrances = _graph(rooms, doors)
+    anchors = {index: room["at"] for index, room in enumerate(rooms) if room["at"]}
     paths = _path_lengths(radii, links)
     adjacent = np.minimum(paths, radii[:, None] + radii + GAP)
     tries = []
@@ -56,16 +82,14 @@ def _anchor(room: Json) -> list[float] | None:
     return room.get("at") or (np.mean(room["polygon"], axis=0).round(2).tolist() if room.get("polygon") else None)
 
 
-def _graph(document: Json) -> tuple[np.ndarray, np.ndarray, dict[int, tuple[int, int]]]:
+def _graph(rooms: list[Json], doors: list[list[str]]) -> tuple[np.ndarray, np.ndarray, dict[int, tuple[int, int]]]:
     """Radii and links. Each entrance ends at a small node of its own, which leaves space for its arrow."""
-    index = {room["id"]: place for place, room in enumerate(document["rooms"])}
+    index = {room["id"]: place for place, room in enumerate(rooms)}
     radii = [
-        radius_of(room.get("area") or ROOM_TYPES.get(room["type"], ROOM_TYPES["room"]).typical_area)
-        for room in document["rooms"]
+        radius_of(room.get("area") or ROOM_TYPES.get(room["type"], ROOM_TYPES["room"]).typical_area) for room in rooms
     ]
     links, entrances = [], {}
-    for place, door in enumerate(document.get("doors", [])):
-        between = door["between"] if isinstance(door, dict) else door
+    for place, between in enumerate(doors):
         ends = [index[side] for side in between if side in index]
         if len(ends) == 1 and OUTSIDE in between:
             entrances[place] = (ends[0], len(radii))

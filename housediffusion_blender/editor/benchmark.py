@@ -1,27 +1,31 @@
-"""How long the editor's share of a frame takes on a large diagram."""
+"""What the editor takes of a frame on a large diagram, and how soon the house answers a click or a drag."""
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import bpy
 import numpy as np
 
 from .. import house, registration
-from ..client.steps import Json, finish
+from ..client.process import ServerProcess
+from ..client.steps import Failure, Json, finish
 from ..house.room_types import ROOM_TYPES
 from ..viewport.canvas import Canvas
 from ..viewport.draw_diagram import draw_diagram
 from ..viewport.overlay import bubbles_in
 from ..viewport.pointer import Pointer
 from ..viewport.view import Viewport
-from . import work
+from . import background, brief, pursuit, tasks, work
 from .arrange import arrange
+from .connection import SERVER, chosen_program
 from .document import as_document, fingerprint
 from .properties import diagram_of
 
 ROOMS = 60
+REPEATS = 7
 
 
 def large_diagram(count: int = ROOMS) -> Json:
@@ -34,21 +38,64 @@ def large_diagram(count: int = ROOMS) -> Json:
     return {"version": 1, "rooms": rooms, "doors": [["outside", rooms[-1]["id"]], *doors]}
 
 
-def measure() -> dict[str, float]:
-    """Milliseconds of this thread's CPU time. Painting needs a window, so the redraw stops short of the draw calls."""
+def measure(server_options: Sequence[str] = (), repeats: int = REPEATS) -> dict[str, float]:
+    """Named figures. The options, such as `--weights`, go to the server that it starts."""
     registered = hasattr(bpy.types.Object, "housediffusion_diagram")
     if not registered:
         registration.register()
-    root = house.new_root(bpy.context, "Benchmark")
+    root: Any = house.new_root(bpy.context, "Benchmark")
     try:
-        return _figures(root)
+        return _frames(root) | _waits(root, server_options, repeats)
     finally:
-        bpy.data.objects.remove(root)
+        bpy.data.batch_remove([root, *root.children_recursive])
+        SERVER.stop()
         if not registered:
             registration.unregister()
 
 
-def _figures(root: Any) -> dict[str, float]:
+def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, float]:
+    """By the clock, on a two-bedroom home, with the work stepped as often as Blender's timer steps it."""
+    document = brief.diagram_for(2, 1, {"balcony"})
+    work.replace_diagram(root, document, finish(arrange(document)))
+    ticks: list[float] = []
+
+    def wait(start: Callable[[], None]) -> float:
+        began = time.perf_counter()
+        start()
+        while tasks.task_of(root):
+            ticks.append(_milliseconds(background.tick))
+            time.sleep(background.TICK * bool(tasks.task_of(root)))
+        bpy.context.view_layer.update()  # type: ignore[union-attr]
+        if not house.plan_of(root):
+            raise Failure(f"The editor's benchmark got no house: {tasks.notice_of(root)}")
+        return 1000 * (time.perf_counter() - began)
+
+    def click(seed: int) -> None:
+        SERVER.process = SERVER.process or ServerProcess(chosen_program(), server_options)
+        tasks.Task(root, "Generate", partial(work.generate, request=work.request_for(root, seed=seed))).start()
+
+    def drag(step: int) -> None:
+        live = pursuit.follow_diagram(root)
+        diagram_of(root).rooms["bedroom_1"].at[0] += 0.3 * (-1) ** step
+        live.wish = as_document(diagram_of(root))
+        live.release()
+
+    SERVER.stop()
+    cold, *warm = (wait(partial(click, seed)) for seed in range(repeats + 1))
+    updates = [(wait(partial(drag, step)), not tasks.notice_of(root)) for step in range(repeats)]
+    return {
+        "panel click to visible house, cold (ms)": cold,
+        "panel click to visible house (ms)": statistics.median(warm),
+        "panel click to visible house, 95th percentile (ms)": float(np.percentile(warm, 95)),
+        "live update to visible house (ms)": statistics.median(wait for wait, _ in updates),
+        "live updates that found a plan (share)": statistics.mean(float(found) for _, found in updates),
+        "median tick of those (ms)": statistics.median(ticks),
+        "longest tick of those, which builds a house (ms)": max(ticks),
+    }
+
+
+def _frames(root: Any) -> dict[str, float]:
+    """In this thread's CPU time. Painting needs a window, so the redraw stops short of the draw calls."""
     document = large_diagram()
     work.replace_diagram(root, document, finish(arrange(document)))
     viewport = Viewport(np.diag([1 / 55, 1 / 31, 1, 1]), (1920, 1080), (0, 0, 1920, 1080), 1.0)
@@ -71,7 +118,7 @@ def _figures(root: Any) -> dict[str, float]:
     }
 
 
-def _milliseconds(action: Callable[[], None]) -> float:
+def _milliseconds(action: Callable[[], object]) -> float:
     began = time.thread_time()
     action()
     return 1000 * (time.thread_time() - began)

@@ -17,13 +17,16 @@ REMEMBERED = 256
 
 class Checks:
     def __init__(self) -> None:
+        self._asking: Steps[None] | None = None
         self.reset()
 
     def reset(self) -> None:
+        if self._asking:
+            self._asking.close()
         self.trouble = ""  # why the server cannot be asked
         self._answers: dict[str, list[Json]] = {}
         self._latest: dict[int, list[Json]] = {}
-        self._asking = False
+        self._asking = None
 
     def known_problems(self, document: Json) -> list[Json]:
         """Only those of exactly this diagram, and without asking."""
@@ -39,8 +42,8 @@ class Checks:
         elif self.trouble:
             return []
         elif not self._asking:
-            self._asking = True
-            background.start(self._ask(key, document))
+            self._asking = self._ask(key, document)
+            background.start(self._asking)
         return self._latest.get(root.session_uid, [])
 
     def _ask(self, key: str, document: Json) -> Steps[None]:
@@ -51,7 +54,7 @@ class Checks:
         except Failure as failure:
             self.trouble = str(failure)
         finally:
-            self._asking = False
+            self._asking = None
         background.redraw()
 
 

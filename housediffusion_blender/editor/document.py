@@ -20,7 +20,7 @@ _ROOM_DEFAULTS: Json = {
     "storey": 0,
 }
 _DOOR_DEFAULTS: Json = {"kind": "door", "width": 0, "tags": []}
-_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False}
+_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": False}
 
 
 def as_document(diagram: Diagram) -> Json:
@@ -34,7 +34,7 @@ def as_document(diagram: Diagram) -> Json:
         between, more = list(door.between), _changed(door, _DOOR_DEFAULTS)
         document["doors"].append({"between": between, **more} if more else between)
     if diagram.footprint_json:
-        document["footprint"] = json.loads(diagram.footprint_json)
+        document["footprint"] = diagram.footprint
     return document
 
 
@@ -56,6 +56,7 @@ def load(diagram: Diagram, document: Json, layout: Layout) -> None:
         door.start, door.end = long_form["between"]
         _assign(door, long_form, _DOOR_DEFAULTS)
     place(diagram, layout)
+    diagram.storey = min((room.storey for room in diagram.rooms), key=abs, default=0)
     diagram.door_index = diagram.room_index = 0
 
 

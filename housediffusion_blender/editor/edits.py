@@ -18,6 +18,18 @@ def selected_rooms(diagram: Diagram) -> list[Room]:
     return [room for room in diagram.rooms if room.select]
 
 
+def rooms_on_show(diagram: Diagram) -> list[Room]:
+    return [room for room in diagram.rooms if diagram.shows(room)]
+
+
+def with_linked_stairs(diagram: Diagram, names: Iterable[str]) -> set[str]:
+    """These rooms, and the stairs above and below any of them."""
+    found, links = set(names), [set(door.between) for door in diagram.doors if door.kind == "stairs"]
+    while joined := [link for link in links if link & found and link - found]:
+        found.update(*joined)
+    return found & set(diagram.rooms.keys())
+
+
 def has_selection(diagram: Diagram) -> bool:
     return any(item.select for item in (*diagram.rooms, *diagram.doors))
 
@@ -33,11 +45,11 @@ def select(diagram: Diagram, chosen: Iterable[Any]) -> None:
 
 
 def add_room(diagram: Diagram, room_type: str, at: Any = None) -> Room:
-    """Without a position, it goes to free ground near the active room."""
+    """On the storey on show. Without a position, it goes to free ground near the active room."""
     diagram.format = FORMAT
     name = free_id(diagram.rooms.keys(), room_type)
     room = diagram.rooms.add()
-    room.name, room.type = name, room_type
+    room.name, room.type, room.storey = name, room_type, diagram.storey
     room.at = np.round(_free_ground(diagram, room) if at is None else at, 2)
     select(diagram, [room])
     return room
@@ -112,7 +124,7 @@ def _clearance(spots: np.ndarray, others: list[Room]) -> np.ndarray:
 
 
 def _free_ground(diagram: Diagram, room: Room) -> np.ndarray:
-    others = [other for other in diagram.rooms if other != room]
+    others = [other for other in rooms_on_show(diagram) if other != room]
     turns = np.arange(4000)  # a sunflower spiral, nearest spots first
     spiral = 0.8 * np.sqrt(turns)[:, None] * np.column_stack([np.cos(2.4 * turns), np.sin(2.4 * turns)])
     spots = spiral + (diagram.active_room or room).at[:]
@@ -122,4 +134,4 @@ def _free_ground(diagram: Diagram, room: Room) -> np.ndarray:
 def _open_side(diagram: Diagram, room: Room) -> float:
     angles = np.linspace(0, math.tau, 16, endpoint=False) - math.pi / 2
     tips = room.at[:] + (radius_of(room.bubble_area) + GAP) * np.column_stack([np.cos(angles), np.sin(angles)])
-    return float(angles[_clearance(tips, [other for other in diagram.rooms if other != room]).argmax()])
+    return float(angles[_clearance(tips, [other for other in rooms_on_show(diagram) if other != room]).argmax()])

@@ -13,25 +13,38 @@ MARGIN = 4.0  # metres between the bubbles and the house: an entrance's arrow fi
 PLOT = 24.0  # metres from the last house to the middle of the next
 
 
-def plan_to_world(root: Object) -> Matrix:
-    return root.matrix_world @ Matrix.Scale(units_per_metre(root) * style_of(root).scale, 4)
+def plan_to_world(root: Object, storeys_up: float = 0) -> Matrix:
+    style, units = style_of(root), units_per_metre(root)
+    lift = Matrix.Translation((0, 0, storeys_up * style.storey_height * units))
+    return root.matrix_world @ lift @ Matrix.Scale(units * style.scale, 4)
+
+
+def wall_tops_to_world(root: Object) -> Matrix:
+    """Of the storey on show. Seen from above, this is the plane in which the house shows its plan."""
+    return plan_to_world(root, diagram_of(root).storey + 1)
 
 
 def bubbles_to_world(root: Object) -> Matrix:
     diagram = diagram_of(root)
-    return plan_to_world(root) @ Matrix.Translation((diagram.shift if diagram.beside_house else 0, 0, 0))
+    if diagram.beside_house:
+        return plan_to_world(root) @ Matrix.Translation((diagram.shift, 0, 0))
+    return plan_to_world(root, diagram.storey)
 
 
 def bubble_corners(root: Object) -> np.ndarray:
-    centres, radii = circles(diagram_of(root).rooms)
-    return np.concatenate([centres + (radii[:, None] + 1) * side for side in ((1, 1), (1, -1), (-1, 1), (-1, -1))])
+    """The footprint counts, since a copy of it lies under the bubbles."""
+    diagram = diagram_of(root)
+    centres, radii = circles(diagram.rooms)
+    corners = (centres + (radii[:, None] + 1) * side for side in ((1, 1), (1, -1), (-1, 1), (-1, -1)))
+    return np.concatenate([*corners, np.reshape(diagram.footprint, (-1, 2))])
 
 
 def plan_corners(root: Object) -> np.ndarray:
     """Of all the variants, so that nothing moves when one is swapped for another."""
     plans = [summary_of(variant).plan for variant in variants_of(root).plans]
     plans += filter(None, [plan_of(root)])
-    return np.reshape([point for plan in plans for room in plan["rooms"] for point in room["polygon"]], (-1, 2))
+    corners = [point for plan in plans for room in plan["rooms"] for point in room["polygon"]]
+    return np.reshape(corners and corners + diagram_of(root).footprint, (-1, 2))
 
 
 def make_way(root: Object) -> None:

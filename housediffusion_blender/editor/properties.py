@@ -21,6 +21,7 @@ from bpy.props import (
 from bpy.types import Context, Object, PropertyGroup
 
 from ..house import HouseError
+from ..house.plan import STOREYS
 from ..house.room_types import ROOM_TYPES
 from . import naming
 
@@ -87,6 +88,20 @@ class Tagged:
         self.tags_json = json.dumps(tags)
 
 
+def _storey(**options: Any) -> Any:
+    description = "0 is the ground, and -1 the basement"
+    return IntProperty(
+        name="Storey", description=description, min=STOREYS[0], max=STOREYS[-1], options=STILL, **options
+    )
+
+
+def _move_to_storey(room: Any, storey: int) -> None:
+    from . import storeys
+
+    room.storey = storey
+    storeys.show(room.id_data, storey)
+
+
 class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
     """Its `name` is the room's id."""
 
@@ -104,7 +119,9 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
         name="Area", description="Square metres", min=0, soft_min=1.5, soft_max=150, step=50, precision=1, options=STILL
     )
     use_area: _switch("area", lambda room: room.bubble_area, name="Area", description="Ask for a floor area")
-    corners: IntProperty(name="Corners", min=0, soft_min=4, soft_max=12, options=STILL)
+    corners: IntProperty(
+        name="Corners", description="An odd number brings a slanted wall", min=0, soft_min=4, soft_max=12, options=STILL
+    )
     use_corners: _switch("corners", lambda _: 4, name="Corners", description="Ask for an exact number of corners")
     ceiling_height: FloatProperty(name="Ceiling", description="Metres", min=0, soft_min=2, soft_max=8, options=STILL)
     use_ceiling_height: _switch(
@@ -112,7 +129,8 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
     )
     windows: BoolProperty(name="Windows", description="Put windows in its outer walls", default=True, options=STILL)
     pinned: BoolProperty(name="Pinned", description="The room must cover its bubble's position", options=STILL)
-    storey: IntProperty(name="Storey", description="0 is the ground floor, -1 a basement", options=STILL)
+    storey: _storey()
+    storey_choice: _storey(get=lambda self: self.storey, set=_move_to_storey)
     polygon_json: StringProperty()
 
     @property
@@ -157,7 +175,11 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
     follow_sketch: BoolProperty(
         name="Follow Sketch", description="Rooms lie relative to each other as their bubbles do", options=STILL
     )
+    angled_walls: BoolProperty(
+        name="Angled Walls", description="Let walls meet at other than right angles", options=STILL
+    )
     footprint_json: StringProperty()
+    storey: _storey()  # the one on show
     beside_house: BoolProperty(
         name="Bubbles Beside House",
         description="Keep the bubbles clear of the house. When off, they lie over it, in the plan's own frame",
@@ -167,12 +189,27 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
     shift: FloatProperty(description="How far east the bubbles are drawn when beside the house", options=STILL)
 
     @property
+    def root(self) -> Any:
+        return self.id_data
+
+    @property
+    def footprint(self) -> list[list[float]]:
+        return json.loads(self.footprint_json or "[]")
+
+    @property
     def active_room(self) -> "Room | None":
-        return item_at(self.rooms, self.room_index)
+        room = item_at(self.rooms, self.room_index)
+        return room if room and self.shows(room) else None
 
     @property
     def active_door(self) -> "Door | None":
-        return item_at(self.doors, self.door_index)
+        door = item_at(self.doors, self.door_index)
+        return door if door and self.shows(door) else None
+
+    def shows(self, item: "Room | Door") -> bool:
+        """Whether a room, or an end of a door, is on the storey on show."""
+        rooms = filter(None, map(self.rooms.get, item.between)) if isinstance(item, Door) else [item]
+        return any(room.storey == self.storey for room in rooms)
 
 
 class HOUSEDIFFUSION_PG_variant(PropertyGroup):
@@ -181,6 +218,7 @@ class HOUSEDIFFUSION_PG_variant(PropertyGroup):
     plan_json: StringProperty()
     trace_json: StringProperty()
     asked: StringProperty(description="Fingerprint of the diagram it was drawn for")
+    origin: StringProperty(description="How it came from another plan, if it did")
     seed: IntProperty(options=STILL)
     count: IntProperty(description="How many plans were asked for with that seed", options=STILL)
     rank: IntProperty(description="Its place among them, from 1", options=STILL)
@@ -208,6 +246,15 @@ class HOUSEDIFFUSION_PG_variants(PropertyGroup):
         max=MAX_SEED,
         options=STILL,
     )
+    strength: FloatProperty(
+        name="Strength",
+        description="How far the new plans may stray from the one on show",
+        default=0.5,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        options=STILL,
+    )
 
     @property
     def shown(self) -> "Variant | None":
@@ -219,6 +266,7 @@ class HOUSEDIFFUSION_PG_options(PropertyGroup):
 
     new_type: StringProperty(default="living_room")
     new_type_choice: _choice("new_type", TYPE_ITEMS, name="New Room", description="What a click on the ground adds")
+    live: BoolProperty(name="Live", description="The house follows while you drag or resize a bubble", options=STILL)
     watch: BoolProperty(
         name="Watch Denoising", description="Play the model's work in the viewport, from noise to plan", options=STILL
     )

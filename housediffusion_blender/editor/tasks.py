@@ -10,6 +10,7 @@ from ..house import HouseError
 from . import background
 from .connection import SERVER
 
+NO_HOUSE = 0  # stands in for a house that is gone; no object has this number
 _active: dict[int, "Task"] = {}
 _notices: dict[int, tuple[str, bool]] = {}
 
@@ -26,27 +27,31 @@ class Task:
         self._steps = self._supervised()
 
     @property
+    def is_active(self) -> bool:
+        return _active.get(self._house) is self
+
+    @property
     def root(self) -> Object:
-        for root in bpy.data.objects:
-            if root.session_uid == self._house and root.users_scene:
-                return root
-        raise Failure("The house was deleted.")
+        if root := _find(self._house):
+            return root
+        raise Failure(f"{self.name} was stopped, since its house was deleted.")
 
     def run(self) -> str:
         """Finish the work before returning. Raises Failure."""
-        _notices.pop(self._house, None)
+        _dismiss(self._house)
         return finish(self._work(self))
 
     def start(self) -> None:
-        self.in_background = True
-        _notices.pop(self._house, None)
+        self.in_background, self._steps = True, self._supervised()
+        _dismiss(self._house)
         _active[self._house] = self
         background.start(self._steps)
         background.redraw()
 
     def cancel(self) -> None:
         self._steps.close()
-        _active.pop(self._house, None)
+        if self.is_active:  # it had not taken its first step
+            del _active[self._house]
         background.start(SERVER.cancel_abandoned())
 
     def show_progress(self, progress: float, stage: str) -> None:
@@ -65,7 +70,7 @@ class Task:
             if notice := (yield from self._work(self)):
                 _notices[self._house] = notice, False
         except (Failure, HouseError) as failure:
-            _notices[self._house] = str(failure), True
+            _notices[self._house if _find(self._house) else NO_HOUSE] = str(failure), True
         except Exception as error:
             _notices[self._house] = f"{self.name} failed: {error!r}", True
             raise
@@ -83,23 +88,37 @@ def task_of(root: Object) -> Task | None:
     return _active.get(root.session_uid)
 
 
-def notice_of(root: Object) -> tuple[str, bool] | None:
+def notice_of(root: Object | None) -> tuple[str, bool] | None:
     """What its last task had to say, and whether that task failed."""
-    return _notices.get(root.session_uid)
+    return _notices.get(root.session_uid if root else NO_HOUSE) or _notices.get(NO_HOUSE)
 
 
 def post_failure(root: Object, message: str) -> None:
     _notices[root.session_uid] = message, True
 
 
-def dismiss_notice(root: Object) -> None:
-    _notices.pop(root.session_uid, None)
+def dismiss_notice(root: Object | None) -> None:
+    _dismiss(root.session_uid if root else NO_HOUSE)
 
 
-def cancel_all() -> None:
+def forget_notices() -> None:
+    _notices.clear()
+
+
+def interrupt(cause: str) -> None:
+    """Cancel every task, and say why."""
     for task in list(_active.values()):
         task.cancel()
-    _notices.clear()
+        _notices[NO_HOUSE] = f"{task.name} was stopped by {cause}.", False
+
+
+def _dismiss(house: int) -> None:
+    for key in (house, NO_HOUSE):
+        _notices.pop(key, None)
+
+
+def _find(house: int) -> Object | None:
+    return next((root for root in bpy.data.objects if root.session_uid == house and root.users_scene), None)
 
 
 def _hindrance() -> str:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import numpy as np
 from bpy.types import Object
 
 from .. import house
@@ -13,6 +14,10 @@ from . import naming
 from .document import digest
 from .properties import MAX_SEED, Variant, variants_of
 
+# How a variant can come from another plan.
+EDITED, LIVE, LIKE, FITTED = "edited", "live", "like", "fitted"
+_CAPTIONS = {EDITED: "Edited by hand", LIVE: "Live", LIKE: "Alike · no. {rank}", FITTED: "Extended · no. {rank}"}
+_FALLBACK = "Fallback: the model found no plan, so this one was laid out by rule."
 _REMARK_WORDS = {"size": "large", "shape": "too thin", "buried": "shut in", "sprawl": "sprawling"}
 
 
@@ -28,9 +33,18 @@ class Summary:
     details: list[str]  # a sentence each
     remarked_rooms: set[str]
 
+    @cached_property
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        corners = np.concatenate([room["polygon"] for room in self.plan["rooms"]])
+        return corners.min(0), corners.max(0)
+
 
 def summary_of(variant: Variant) -> Summary:
     return _summarise(variant.plan_json)
+
+
+def caption_of(variant: Variant) -> str:
+    return _CAPTIONS.get(variant.origin, "Seed {seed} · no. {rank}").format(seed=variant.seed, rank=variant.rank)
 
 
 @lru_cache(maxsize=128)
@@ -43,13 +57,15 @@ def _summarise(plan_json: str) -> Summary:
         details = [f"{kind.title()}: {titles[a]} to {titles[b]}" for kind, pairs in wrong.items() for a, b in pairs]
         return Summary(plan, titles, True, "Raw", remarks, details, set())
     found = sorted(plan["report"]["remarks"], key=lambda remark: _in_a_word(remark) not in {"dark", "cramped"})
+    fallback = plan["source"].get("method") == "fallback"
     return Summary(
         plan,
         titles,
         raw=False,
         headline=f"{plan['report']['area']:.0f} m²",
-        remarks=[f"{titles.get(remark.get('room'), 'Outline')}: {_in_a_word(remark)}" for remark in found],
-        details=[naming.reworded(remark["message"], titles) for remark in found],
+        remarks=["Fallback"] * fallback
+        + [f"{titles.get(one.get('room'), 'Outline')}: {_in_a_word(one)}" for one in found],
+        details=[_FALLBACK] * fallback + [naming.reworded(remark["message"], titles) for remark in found],
         remarked_rooms={remark["room"] for remark in found if remark.get("room")},
     )
 
@@ -59,7 +75,7 @@ def _in_a_word(remark: Json) -> str:
     return "cramped" if kind == "size" and "cramped" in remark["message"] else _REMARK_WORDS.get(kind, kind)
 
 
-def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool) -> int:
+def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool, origin: str) -> int:
     """New plans take the place of all but the favourites. Returns the index of the best new one."""
     variants = variants_of(root)
     shown = variants.shown.name if keep_shown and variants.shown else None
@@ -72,12 +88,24 @@ def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_s
         text = json.dumps(plan)
         names.append(digest(text))
         variant = variants.plans.get(names[-1]) or variants.plans.add()
-        variant.name, variant.plan_json, variant.asked = names[-1], text, asked
+        variant.name, variant.plan_json, variant.asked, variant.origin = names[-1], text, asked, origin
         variant.seed, variant.count, variant.rank = request["seed"], request["count"], rank
         if trace:
             variant.trace_json = json.dumps(trace)
     variants.shown_index = variants.plans.find(shown) if shown else -1
     return variants.plans.find(names[0])
+
+
+def keep_derived(root: Object, plan: Json, origin: str, asked: str | None) -> None:
+    """The house stands as this plan already. A run of changes shares one variant, and hand work is a favourite."""
+    variants = variants_of(root)
+    parent = variants.shown
+    asked = asked or (parent.asked if parent else "")
+    if not (parent and parent.origin == origin and (origin == EDITED or not parent.favourite)):
+        variants.plans.add().favourite = origin == EDITED
+        variants.shown_index = len(variants.plans) - 1
+    variant, text = variants.plans[variants.shown_index], json.dumps(plan)
+    variant.name, variant.plan_json, variant.asked, variant.origin = digest(text), text, asked, origin
 
 
 def show(root: Object, index: int) -> None:

@@ -8,7 +8,7 @@ from bpy.types import Object
 
 from ..client.steps import Failure, Json, Steps, finish
 from ..house import batch
-from . import document, ground, naming, variants
+from . import document, ground, naming, storeys, variants
 from .arrange import Layout, arrange
 from .checks import CHECKS
 from .connection import SERVER
@@ -38,6 +38,7 @@ def read_diagram(path: Path, even_with_problems: bool) -> Steps[Json]:
 def replace_diagram(root: Object, new: Json, layout: Layout) -> None:
     document.load(diagram_of(root), new, layout)
     ground.make_way(root)
+    storeys.cut_house(root)
 
 
 def import_diagram(task: Task, path: Path, even_with_problems: bool, then: Callable[[Object], None]) -> Steps[str]:
@@ -48,6 +49,16 @@ def import_diagram(task: Task, path: Path, even_with_problems: bool, then: Calla
     task.record_undo_step()
     then(task.root)
     return ""
+
+
+def request_for(root: Object, **changes: object) -> Json:
+    settings = variants_of(root)
+    return {
+        "diagram": document.as_document(diagram_of(root)),
+        "count": settings.count,
+        "seed": settings.seed,
+        **changes,
+    }
 
 
 def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
@@ -61,21 +72,26 @@ def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
     return job["plans"], naming.reworded(job.get("message") or "", titles)
 
 
-def generate(task: Task, request: Json, keep_shown: bool, then: Callable[[Object], None]) -> Steps[str]:
+def generate(
+    task: Task, request: Json, keep_shown: bool = False, origin: str = "", then: Callable[[Object], None] | None = None
+) -> Steps[str]:
+    asked = document.fingerprint(document.as_document(diagram_of(task.root)))
     plans, notice = yield from draw_plans(task, request)
     if task.in_background and (frames := plans[0]["source"].get("trace")):
         yield from play(task, plans[0], frames)
     yield from task.safe_moment()
     root = task.root
-    best = variants.store(root, plans, request, document.fingerprint(request["diagram"]), keep_shown)
+    best = variants.store(root, plans, request, asked, keep_shown, origin)
     variants_of(root).seed = request["seed"]
     ground.make_way(root)
     try:
         if not variants_of(root).shown:
             variants.show(root, best)
+        storeys.cut_house(root)
     finally:  # the plans are kept even if the house's settings cannot build the best
         task.record_undo_step()
-    then(root)
+    if then:
+        then(root)
     return notice
 
 

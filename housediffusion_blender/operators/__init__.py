@@ -1,5 +1,6 @@
 """Thin operators over the editor."""
 
-from . import editing, files, generating, sketching, starting
+from . import controls, editing, files, generating, outlining, sketching, starting, upkeep
 
-CLASSES = (*editing.CLASSES, *files.CLASSES, *generating.CLASSES, *sketching.CLASSES, *starting.CLASSES)
+_MODULES = (controls, editing, files, generating, outlining, sketching, starting, upkeep)
+CLASSES = tuple(cls for module in _MODULES for cls in module.CLASSES)

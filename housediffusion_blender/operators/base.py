@@ -18,12 +18,14 @@ RECORDED: Any = {"UNDO", "INTERNAL"}
 UNRECORDED: Any = {"INTERNAL"}
 LISTED: Any = {"UNDO"}
 LISTED_UNRECORDED: Any = set()
+NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", *(f"NUMPAD_{key}" for key in (*range(10), "PERIOD")))
 
 
 class HouseOperator(Operator):
     """Greyed out with a reason, and one undo step."""
 
     bl_options: Any = RECORDED
+    modes: tuple[str, ...] = ("OBJECT",)
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -33,7 +35,7 @@ class HouseOperator(Operator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
-        if context.mode != "OBJECT":
+        if context.mode not in cls.modes:
             return "Switch to Object Mode"
         root = house.active_root(context)
         if root and not root.is_editable:
@@ -84,6 +86,10 @@ def needs_house(root: Object | None) -> str:
 
 def needs_rooms(root: Object | None) -> str:
     return "" if root and diagram_of(root).rooms else "Add a room first"
+
+
+def needs_plan(root: Object | None) -> str:
+    return "" if root and root.housediffusion_house.plan else "Generate a floorplan first"  # type: ignore[attr-defined]
 
 
 def needs_rest(root: Object | None) -> str:

@@ -18,13 +18,13 @@ from .base import UNSAVED, HouseOperator, needs_rooms, the_diagram, the_root
 class RoomOperator(HouseOperator):
     @classmethod
     def lacks(cls, root: Object | None) -> str:
-        return "" if root and diagram_of(root).active_room else "Add a room first"
+        return "" if root and diagram_of(root).active_room else needs_rooms(root) or "Select a room first"
 
 
 class DoorOperator(HouseOperator):
     @classmethod
     def lacks(cls, root: Object | None) -> str:
-        return "" if root and diagram_of(root).active_door else "Add a door first"
+        return "" if root and diagram_of(root).active_door else "Add or select a door first"
 
 
 class HOUSEDIFFUSION_OT_add_room(HouseOperator):
@@ -61,27 +61,6 @@ class HOUSEDIFFUSION_OT_duplicate_room(RoomOperator):
         diagram = the_diagram(context)
         edits.select(diagram, edits.selected_rooms(diagram) or [diagram.active_room])
         edits.duplicate(diagram, in_place=False)
-
-
-class HOUSEDIFFUSION_OT_unlock_room(RoomOperator):
-    """Forget the exact outline that this room was given, so that the model draws it"""
-
-    bl_idname = "housediffusion.unlock_room"
-    bl_label = "Unlock Room"
-
-    def run(self, context: Context) -> None:
-        diagram = the_diagram(context)
-        diagram.rooms[diagram.room_index].polygon_json = ""
-
-
-class HOUSEDIFFUSION_OT_clear_footprint(HouseOperator):
-    """Forget the footprint, so that the model chooses the house's outline"""
-
-    bl_idname = "housediffusion.clear_footprint"
-    bl_label = "Clear Footprint"
-
-    def run(self, context: Context) -> None:
-        the_diagram(context).footprint_json = ""
 
 
 class HOUSEDIFFUSION_OT_add_door(RoomOperator):
@@ -154,16 +133,17 @@ class HOUSEDIFFUSION_OT_delete_selected(HouseOperator):
         edits.remove_selected(the_diagram(context))
 
 
-class HOUSEDIFFUSION_OT_select_all(RoomOperator):
-    """Select every room, or none"""
+class HOUSEDIFFUSION_OT_select_all(HouseOperator):
+    """Select every room of this storey, or none"""
 
     bl_idname = "housediffusion.select_all"
     bl_label = "(De)select All Rooms"
+    lacks = staticmethod(needs_rooms)
     action: EnumProperty(items=[("SELECT", "Select", ""), ("DESELECT", "Deselect", "")], options=UNSAVED)
 
     def run(self, context: Context) -> None:
         diagram = the_diagram(context)
-        edits.select(diagram, diagram.rooms if self.action == "SELECT" else [])
+        edits.select(diagram, edits.rooms_on_show(diagram) if self.action == "SELECT" else [])
 
 
 class HOUSEDIFFUSION_OT_arrange(HouseOperator):
@@ -188,8 +168,6 @@ CLASSES = (
     HOUSEDIFFUSION_OT_add_room,
     HOUSEDIFFUSION_OT_remove_room,
     HOUSEDIFFUSION_OT_duplicate_room,
-    HOUSEDIFFUSION_OT_unlock_room,
-    HOUSEDIFFUSION_OT_clear_footprint,
     HOUSEDIFFUSION_OT_add_door,
     HOUSEDIFFUSION_OT_remove_door,
     HOUSEDIFFUSION_OT_reverse_door,

@@ -10,12 +10,11 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
 from .. import house
-from ..client.steps import Failure, Json
-from ..editor import naming, playback, tasks, variants, work
+from ..client.steps import Failure
+from ..editor import locks, naming, playback, tasks, variants, work
 from ..editor.checks import CHECKS
 from ..editor.document import as_document
 from ..editor.properties import Variant, diagram_of, item_at, options_of, variants_of
-from ..editor.shutdown import stop_everything
 from ..house import batch
 from ..viewport.framing import frame_later
 from .base import (
@@ -25,6 +24,7 @@ from .base import (
     HouseOperator,
     Outcome,
     ReadingOperator,
+    needs_plan,
     needs_rest,
     needs_rooms,
     the_root,
@@ -41,15 +41,14 @@ class JobOperator(HouseOperator):
         problems = CHECKS.known_problems(as_document(diagram_of(root)))
         return naming.reworded(problems[0]["message"], naming.titles_in(diagram_of(root))) if problems else ""
 
-    def request(self, root: Object, **changes: Any) -> Json:
-        settings = variants_of(root)
-        return {"diagram": as_document(diagram_of(root)), "count": settings.count, "seed": settings.seed, **changes}
-
-    def generate(self, context: Context, keep_shown: bool, **changes: Any) -> None:
+    def generate(self, context: Context, keep_shown: bool = False, origin: str = "", **changes: Any) -> None:
         root, options = the_root(context), options_of(context)
-        request = self.request(root, raw=options.raw, trace=options.watch, **changes)
+        request = work.request_for(root, raw=options.raw, trace=options.watch, **changes)
         then = frame_later(context, only_if_cut_off=True)
-        self.launch(root, partial(work.generate, request=request, keep_shown=keep_shown, then=then))
+        self.launch(root, partial(work.generate, request=request, keep_shown=keep_shown, origin=origin, then=then))
+
+    def generate_anew(self, context: Context, **options: Any) -> None:
+        self.generate(context, seed=variants.unused_seed(the_root(context)), **options)
 
 
 class HOUSEDIFFUSION_OT_generate(JobOperator):
@@ -59,7 +58,7 @@ class HOUSEDIFFUSION_OT_generate(JobOperator):
     bl_label = "Generate Floorplan"
 
     def run(self, context: Context) -> None:
-        self.generate(context, keep_shown=False)
+        self.generate(context)
 
 
 class HOUSEDIFFUSION_OT_more_variants(JobOperator):
@@ -69,7 +68,58 @@ class HOUSEDIFFUSION_OT_more_variants(JobOperator):
     bl_label = "More Variants"
 
     def run(self, context: Context) -> None:
-        self.generate(context, keep_shown=True, seed=variants.unused_seed(the_root(context)))
+        self.generate_anew(context, keep_shown=True)
+
+
+class HOUSEDIFFUSION_OT_more_like_this(JobOperator):
+    """Draw new variants that start from the plan on show, which stays"""
+
+    bl_idname = "housediffusion.more_like_this"
+    bl_label = "More Like This"
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        return needs_plan(root) or super().lacks(root)
+
+    def run(self, context: Context) -> None:
+        root = the_root(context)
+        like, strength = house.plan_of(root), round(variants_of(root).strength, 4)
+        self.generate_anew(context, keep_shown=True, origin=variants.LIKE, like=like, strength=strength)
+
+
+class HOUSEDIFFUSION_OT_reroll(JobOperator):
+    """Draw the rooms that are not locked again, with the next seed"""
+
+    bl_idname = "housediffusion.reroll"
+    bl_label = "Re-roll the Rest"
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        if reason := super().lacks(root):
+            return reason
+        locked = [bool(room.polygon_json) for room in diagram_of(root).rooms]
+        return "Unlock a room first" if all(locked) else "" if any(locked) else "Click a room of the house to lock it"
+
+    def run(self, context: Context) -> None:
+        self.generate_anew(context)
+
+
+class HOUSEDIFFUSION_OT_fit_new_rooms(JobOperator):
+    """Draw only the rooms that the house does not have yet. The others stay where they are"""
+
+    bl_idname = "housediffusion.fit_new_rooms"
+    bl_label = "Fit New Rooms"
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        if reason := needs_plan(root) or super().lacks(root):
+            return reason
+        return (
+            "" if len(locks.built_polygons(root)) < len(diagram_of(root).rooms) else "Add a room to the diagram first"
+        )
+
+    def run(self, context: Context) -> None:
+        self.generate_anew(context, origin=variants.FITTED, diagram=locks.with_built_rooms_locked(the_root(context)))
 
 
 class HOUSEDIFFUSION_OT_batch(JobOperator):
@@ -111,7 +161,7 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
             root,
             partial(
                 work.make_batch,
-                request=self.request(root, count=self.count, seed=variants.unused_seed(root)),
+                request=work.request_for(root, count=self.count, seed=variants.unused_seed(root)),
                 make=make,
                 where=where,
             ),
@@ -142,19 +192,7 @@ class HOUSEDIFFUSION_OT_dismiss(ReadingOperator):
     bl_label = "Dismiss"
 
     def run(self, context: Context) -> None:
-        if root := house.active_root(context):
-            tasks.dismiss_notice(root)
-
-
-class HOUSEDIFFUSION_OT_restart_server(ReadingOperator):
-    """Stop the model server, which frees its memory. It starts again when it is next needed"""
-
-    bl_idname = "housediffusion.restart_server"
-    bl_label = "Restart Server"
-    bl_options = LISTED_UNRECORDED
-
-    def run(self, context: Context) -> None:
-        stop_everything()
+        tasks.dismiss_notice(house.active_root(context))
 
 
 class VariantOperator(HouseOperator):
@@ -206,6 +244,8 @@ class HOUSEDIFFUSION_OT_reuse_seed(VariantOperator):
 
     def run(self, context: Context) -> None:
         settings, variant = variants_of(the_root(context)), self.variant(context)
+        if variant.origin:
+            raise Failure("This variant came from another plan, so a seed alone does not draw it again.")
         settings.seed, settings.count = variant.seed, variant.count
 
 
@@ -231,10 +271,12 @@ class HOUSEDIFFUSION_OT_replay(VariantOperator):
 CLASSES = (
     HOUSEDIFFUSION_OT_generate,
     HOUSEDIFFUSION_OT_more_variants,
+    HOUSEDIFFUSION_OT_more_like_this,
+    HOUSEDIFFUSION_OT_reroll,
+    HOUSEDIFFUSION_OT_fit_new_rooms,
     HOUSEDIFFUSION_OT_batch,
     HOUSEDIFFUSION_OT_cancel,
     HOUSEDIFFUSION_OT_dismiss,
-    HOUSEDIFFUSION_OT_restart_server,
     HOUSEDIFFUSION_OT_show_variant,
     HOUSEDIFFUSION_OT_toggle_favourite,
     HOUSEDIFFUSION_OT_reuse_seed,

@@ -8,17 +8,16 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Event
 
 from .. import house
-from ..editor import background, edits
+from ..editor import background, edits, locks, pursuit
 from ..editor.properties import diagram_of, options_of
-from ..viewport import gestures
+from ..viewport import gestures, house_gestures
 from ..viewport.bubbles import GROUND, Bubbles, Target
-from ..viewport.overlay import bubbles_in
+from ..viewport.overlay import bubbles_in, target_at
 from ..viewport.pointer import POINTER
 from ..viewport.tool import draw_hints
 from ..viewport.view import Viewport
-from .base import UNRECORDED, UNSAVED, HouseOperator, Outcome, the_root
+from .base import NAVIGATION, UNRECORDED, UNSAVED, HouseOperator, Outcome, the_root
 
-_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "NUMPAD_")
 _KEYED = {"MOVE": gestures.Move, "RESIZE": gestures.Resize, "DUPLICATE": gestures.Duplicate}
 
 
@@ -28,6 +27,10 @@ def _pixel(event: Event) -> tuple[int, int]:
 
 def _bubbles(context: Context) -> Bubbles:
     return bubbles_in(Viewport.of(context), the_root(context))
+
+
+def _target(context: Context, pixel: tuple[int, int]) -> Target:
+    return target_at(Viewport.of(context), the_root(context), pixel)
 
 
 def _item(bubbles: Bubbles, target: Target) -> Any:
@@ -51,7 +54,7 @@ class HOUSEDIFFUSION_OT_hover(ToolOperator):
     bl_label = "Hover"
 
     def invoke(self, context: Any, event: Event) -> Outcome:
-        over = _bubbles(context).target(_pixel(event)) if house.active_root(context) else GROUND
+        over = _target(context, _pixel(event)) if house.active_root(context) else GROUND
         if (over, context.region.as_pointer()) != (POINTER.over, POINTER.region):
             POINTER.over, POINTER.region = over, context.region.as_pointer()
             context.region.tag_redraw()
@@ -66,7 +69,9 @@ class HOUSEDIFFUSION_OT_context_menu(ToolOperator):
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         bubbles = _bubbles(context)
-        target = bubbles.target(_pixel(event))
+        target = _target(context, _pixel(event))
+        if target.part in {"wall", "opening"}:
+            return {"CANCELLED"}
         if target != GROUND:
             edits.select(bubbles.diagram, [_item(bubbles, target)])
             bpy.ops.ed.undo_push(message="Select")
@@ -75,12 +80,12 @@ class HOUSEDIFFUSION_OT_context_menu(ToolOperator):
         panel = {"door": "door", "ground": "palette"}.get(target.part, "room")
         if event.type == "F2" and edits.selected_rooms(bubbles.diagram):
             panel = "label"
-        bpy.ops.wm.call_panel(name=f"HOUSEDIFFUSION_PT_{panel}_popup", keep_open=panel == "door")
+        bpy.ops.wm.call_panel(name=f"HOUSEDIFFUSION_PT_{panel}_popup", keep_open=panel in {"door", "room"})
         return {"FINISHED"}
 
 
 class HOUSEDIFFUSION_OT_sketch(ToolOperator):
-    """Add, select, move, resize and connect rooms"""
+    """Add, select, move, resize and connect bubbles. On the house, lock rooms and move walls and doors"""
 
     bl_idname = "housediffusion.sketch"
     bl_label = "Sketch"
@@ -99,7 +104,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         if bubbles.plane.point(self.pressed_at) is None:
             self.report({"WARNING"}, "Point at the ground: look at it from above")
             return {"CANCELLED"}
-        self.target = bubbles.target(self.pressed_at)
+        self.target = _target(context, self.pressed_at)
         POINTER.over, POINTER.region = GROUND, context.region.as_pointer()
         if self.action != "PRESS":
             self._begin(context, _KEYED[self.action](bubbles, self.pressed_at))
@@ -117,7 +122,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
             self._end(context)
             bpy.ops.ed.undo_push(message=step)
             return {"FINISHED"}
-        if event.type.startswith(_NAVIGATION):
+        if event.type.startswith(NAVIGATION):
             return {"PASS_THROUGH"}
         if event.type in {"MOUSEMOVE", "LEFT_CTRL", "RIGHT_CTRL"}:
             self._follow(context, event)
@@ -141,6 +146,8 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         part, place = self.target
         if part == "rim":
             return gestures.Connect(bubbles, self.pressed_at, place)
+        if part in {"wall", "opening"} and pursuit.can_pursue(bubbles.diagram.root):
+            return house_gestures.Slide(bubbles, self.pressed_at, self.target)
         if part != "room":
             return gestures.BoxSelect(bubbles, self.pressed_at, self.extend)
         if not _item(bubbles, self.target).select:
@@ -154,8 +161,13 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         diagram = bubbles.diagram
         if self.target == GROUND:
             if not self.extend:
-                edits.add_room(diagram, options_of(context).new_type, bubbles.plane.point(self.pressed_at))
+                gestures.place_room(bubbles, self.pressed_at, options_of(context).new_type)
                 return "Add Room"
+        elif self.target.part == "built_room":
+            locks.toggle(the_root(context), [_item(bubbles, self.target).name])
+            return "Lock or Unlock Room"
+        elif self.target.part in {"wall", "opening"}:
+            edits.select(diagram, [])
         elif self.extend:
             item = _item(bubbles, self.target)
             others = [other for other in (*diagram.rooms, *diagram.doors) if other.select and other != item]
@@ -165,13 +177,15 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         return "Select"
 
     def _begin(self, context: Any, gesture: gestures.Gesture) -> None:
+        if gesture.reshapes_house and options_of(context).live and pursuit.can_pursue(the_root(context)):
+            gesture = house_gestures.Live(gesture)
         self.gesture = gesture
         confirm = ("MOUSE_LMB", "Release to Confirm" if self.action == "PRESS" else "Confirm")
         hints = (confirm, ("EVENT_ESC", "Cancel"), *gesture.hints)
         context.workspace.status_text_set(lambda header, _: draw_hints(header.layout, hints))
 
     def _end(self, context: Any) -> None:
-        POINTER.new_door = POINTER.box = None
+        POINTER.new_door = POINTER.box = POINTER.slide = None
         context.workspace.status_text_set(None)
         background.redraw()
 

@@ -7,6 +7,7 @@ from bpy.types import Context, Menu, Panel, UIList
 from .. import house
 from ..editor import naming
 from ..editor.properties import Diagram, Door, diagram_of, options_of
+from ..editor.storeys import name_of
 from ..house.room_types import ROOM_TYPES
 from .widgets import DiagramPanel, SidebarPanel, optional_number, swatch, type_buttons
 
@@ -52,11 +53,13 @@ def _title(item: Any, titles: dict[str, str]) -> str:
 
 
 class TitledList(UIList):
-    """Searches titles, not ids."""
+    """Lists the storey on show, and searches titles, not ids."""
 
     def filter_items(self, context: Context, diagram: Any, collection: Any) -> Any:
         titles, wanted = naming.titles_in(diagram), self.filter_name.lower()
-        found = (wanted in _title(item, titles).lower() for item in getattr(diagram, collection))
+        found = (
+            diagram.shows(item) and wanted in _title(item, titles).lower() for item in getattr(diagram, collection)
+        )
         return [self.bitflag_filter_item * match for match in found], []
 
 
@@ -66,10 +69,12 @@ class HOUSEDIFFUSION_UL_rooms(TitledList):
     ) -> None:
         row = layout.row()
         row.label(text=_title(room, naming.titles_in(diagram)), icon_value=swatch(room.type), translate=False)
+        marks = row.row(align=True)
+        marks.alignment = "RIGHT"
         if room.area:
-            area = row.row()
-            area.alignment = "RIGHT"
-            area.label(text=f"{room.area:.3g} m²")
+            marks.label(text=f"{room.area:.3g} m²")
+        if room.polygon_json or room.pinned:
+            marks.label(icon="LOCKED" if room.polygon_json else "PINNED")
 
 
 class HOUSEDIFFUSION_UL_doors(TitledList):
@@ -106,8 +111,9 @@ class HOUSEDIFFUSION_MT_add_door(Menu):
             layout.separator()
             layout.operator("housediffusion.add_door", text="Outside", icon="WORLD").to = naming.OUTSIDE
             for room in diagram.rooms:
-                if room != active:
-                    text, icon = titles[room.name], swatch(room.type)
+                flight = room.type == active.type == "stairs" and abs(room.storey - active.storey) == 1
+                if flight or (room != active and diagram.shows(room)):
+                    text, icon = titles[room.name] + f" ({name_of(room.storey)})" * flight, swatch(room.type)
                     layout.operator("housediffusion.add_door", text=text, icon_value=icon).to = room.name
 
 
@@ -142,10 +148,10 @@ class HOUSEDIFFUSION_PT_room_details(DiagramPanel):
             column = _property_column(self.layout)
             optional_number(column, room, "corners", "Corners")
             optional_number(column, room, "ceiling_height", "Ceiling")
-            for name in ("windows", "at", "pinned", "storey"):
+            for name in ("windows", "at", "pinned", "storey_choice"):
                 column.prop(room, name)
             if room.polygon_json:
-                column.operator("housediffusion.unlock_room", icon="UNLOCKED")
+                column.operator("housediffusion.toggle_locks", text="Unlock Room", icon="UNLOCKED").action = "UNLOCK"
 
 
 class HOUSEDIFFUSION_PT_doors(DiagramPanel):
@@ -183,6 +189,10 @@ class HOUSEDIFFUSION_PT_room_popup(Popup):
             self.layout.prop(room, "label")
             self.layout.prop(room, "tags_text")
             type_buttons(self.layout, room, "type_choice", 3)
+            column = _property_column(self.layout)
+            optional_number(column, room, "area", "Area m²")
+            optional_number(column, room, "corners", "Corners")
+            column.prop(room, "pinned")
 
 
 class HOUSEDIFFUSION_PT_label_popup(Popup):

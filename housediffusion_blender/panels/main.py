@@ -5,15 +5,17 @@ from typing import Any
 from bpy.types import Context, Menu, Object
 
 from .. import house
-from ..editor import naming, tasks
+from ..editor import naming, storeys, tasks
 from ..editor.checks import CHECKS
 from ..editor.connection import ADDON
 from ..editor.document import as_document
-from ..editor.properties import diagram_of, options_of, variants_of
+from ..editor.properties import Diagram, diagram_of, options_of, variants_of
+from ..editor.upkeep import UPKEEP
 from ..operators.generating import HOUSEDIFFUSION_OT_generate
 from ..templates import TEMPLATES
 from ..viewport.overlay import tool_is_active
-from .widgets import DiagramPanel, SidebarPanel, paragraph, type_buttons
+from .server import draw_set_up, needs_set_up
+from .widgets import BOXED, DiagramPanel, SidebarPanel, paragraph, progress_bar, type_buttons
 
 
 class HOUSEDIFFUSION_MT_templates(Menu):
@@ -61,6 +63,8 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         layout, root = self.layout, house.active_root(context)
+        if setting_up := UPKEEP.running or needs_set_up():
+            draw_set_up(layout.box(), context)
         if root:
             row = layout.row(align=True)
             row.menu("HOUSEDIFFUSION_MT_houses", text="", icon="HOME")
@@ -81,14 +85,22 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
             if body:
                 type_buttons(body, options_of(context), "new_type_choice", 2)
 
+        if root:
+            self.draw_storeys(diagram_of(root))
         if root and (task := tasks.task_of(root)):
-            row = layout.row(align=True)
-            row.scale_y = 1.6
-            row.progress(factor=task.progress, text=task.stage)
-            row.operator("housediffusion.cancel", text="", icon="X")
+            progress_bar(layout, task.progress, task.stage, "housediffusion.cancel")
         else:
             self.draw_generate(context, root)
-        self.draw_messages(context, root)
+        if not setting_up:
+            self.draw_messages(context, root)
+
+    def draw_storeys(self, diagram: Diagram) -> None:
+        used = storeys.in_use(diagram)
+        if len(used) > 1:
+            grid = self.layout.grid_flow(row_major=True, columns=min(len(used), 3), even_columns=True, align=True)
+            for storey in used:
+                text, shown = storeys.name_of(storey), storey == diagram.storey
+                grid.operator("housediffusion.show_storey", text=text, depress=shown).storey = storey
 
     def draw_generate(self, context: Context, root: Object | None) -> None:
         row = self.layout.row()
@@ -103,14 +115,14 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
             paragraph(self.layout, context, reason, "INFO")
 
     def draw_messages(self, context: Context, root: Object | None) -> None:
-        text, failed = (root and tasks.notice_of(root)) or ("", False)
+        text, failed = tasks.notice_of(root) or ("", False)
         if text and text != CHECKS.trouble:
             box = self.layout.box()
-            paragraph(box, context, text, "ERROR" if failed else "INFO", alert=failed, margin=88)
+            paragraph(box, context, text, "ERROR" if failed else "INFO", alert=failed, margin=BOXED)
             box.operator("housediffusion.dismiss")
         if CHECKS.trouble:
             box = self.layout.box()
-            paragraph(box, context, CHECKS.trouble, "ERROR", alert=True, margin=88)
+            paragraph(box, context, CHECKS.trouble, "ERROR", alert=True, margin=BOXED)
             row = box.row(align=True)
             row.operator("housediffusion.restart_server", text="Try Again")
             row.operator("preferences.addon_show", text="Preferences").module = ADDON
@@ -130,10 +142,7 @@ class HOUSEDIFFUSION_PT_options(DiagramPanel):
         column = layout.column(align=True)
         column.prop(options_of(context), "watch")
         column.prop(options_of(context), "raw")
-        column.prop(diagram, "follow_sketch")
         column.prop(diagram, "beside_house")
-        if diagram.footprint_json:
-            layout.operator("housediffusion.clear_footprint", icon="X")
         layout.operator("housediffusion.batch", text="Batch of Houses…", icon="MOD_ARRAY")
 
 

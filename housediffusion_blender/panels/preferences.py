@@ -2,17 +2,14 @@
 
 from typing import Any
 
-import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 from bpy.types import AddonPreferences, Context
 
 from ..client.steps import Failure
 from ..editor.connection import ADDON, SERVER, chosen_program
+from ..editor.shutdown import stop_server
+from .server import draw_findings, draw_set_up, needs_set_up
 from .widgets import paragraph
-
-
-def _restart(self: AddonPreferences, context: Context) -> None:
-    bpy.ops.housediffusion.restart_server()  # type: ignore[attr-defined]
 
 
 class HOUSEDIFFUSION_preferences(AddonPreferences):
@@ -20,21 +17,38 @@ class HOUSEDIFFUSION_preferences(AddonPreferences):
     layout: Any
     program: StringProperty(
         name="Server Program",
-        description="The housediffusion program. Leave it empty for the one that installed the add-on, or is on PATH",
+        description="The full path of a housediffusion program. Leave it empty to have it found",
         subtype="FILE_PATH",
-        update=_restart,
+        update=lambda _, context: stop_server(),
+    )
+    weights: StringProperty(
+        name="Weights",
+        description="The full path of a model that you trained. Leave it empty for the shipped one",
+        subtype="FILE_PATH",
+        update=lambda _, context: stop_server(),
+    )
+    use_nvidia: BoolProperty(
+        name="Use the NVIDIA GPU",
+        description="Install PyTorch with CUDA, which is a much larger download. Without it the server uses the CPU",
+        default=True,
     )
 
     def draw(self, context: Context) -> None:
-        self.layout.prop(self, "program")
-        try:
-            state = "Running" if SERVER.running else "Starts when needed"
-            paragraph(self.layout, context, f"{state}: {chosen_program()}", "CHECKMARK")
-        except Failure as failure:
-            paragraph(self.layout, context, str(failure), "ERROR", alert=True)
-        if SERVER.running:
-            self.layout.operator("housediffusion.restart_server")
-        self.layout.label(text="In the 3D viewport, press N and open the HouseDiffusion tab.")
+        layout, missing = self.layout, needs_set_up()
+        if not missing:
+            try:
+                state = "Running" if SERVER.running else "Starts when needed"
+                paragraph(layout, context, f"{state}: {chosen_program()}", "CHECKMARK")
+                layout.label(text="In the 3D viewport, press N and open the HouseDiffusion tab.", icon="BLANK1")
+            except Failure as failure:
+                paragraph(layout, context, str(failure), "ERROR", alert=True)
+        draw_set_up(layout.box(), context, "Set Up Server" if missing else "Set Up a Fresh Server")
+        layout.prop(self, "program")
+        layout.prop(self, "weights")
+        row = layout.row()
+        row.operator("housediffusion.doctor", icon="VIEWZOOM")
+        row.operator("housediffusion.restart_server", icon="FILE_REFRESH")
+        draw_findings(layout, context)
 
 
 CLASSES = (HOUSEDIFFUSION_preferences,)

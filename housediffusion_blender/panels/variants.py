@@ -6,8 +6,9 @@ from bpy.types import Context, UIList
 
 from .. import house
 from ..editor.document import as_document, fingerprint
-from ..editor.properties import diagram_of, variants_of
-from ..editor.variants import summary_of
+from ..editor.properties import diagram_of, options_of, variants_of
+from ..editor.variants import caption_of, summary_of
+from ..operators.base import needs_plan
 from .widgets import SidebarPanel, paragraph
 
 
@@ -19,7 +20,7 @@ class HOUSEDIFFUSION_UL_variants(UIList):
         split = layout.split(factor=0.38)
         split.label(text=summary.headline, icon="ERROR" if summary.remarks else "CHECKMARK")
         row = split.row(align=True)
-        row.label(text=f"Seed {variant.seed} · no. {variant.rank}")
+        row.label(text=caption_of(variant))
         row.prop(variant, "favourite", text="", icon="SOLO_ON" if variant.favourite else "SOLO_OFF", emboss=False)
 
 
@@ -38,8 +39,13 @@ class HOUSEDIFFUSION_PT_variants(SidebarPanel):
         layout.template_list("HOUSEDIFFUSION_UL_variants", "", variants, "plans", variants, "choice", rows=2)
         row = layout.row(align=True)
         row.operator("housediffusion.more_variants", text="More", icon="FILE_REFRESH")
-        row.operator("housediffusion.reuse_seed")
+        reuse = row.row(align=True)
+        reuse.enabled = not (variants.shown and variants.shown.origin)
+        reuse.operator("housediffusion.reuse_seed")
         row.operator("housediffusion.replay", text="", icon="PLAY")
+        row = layout.row(align=True)
+        row.operator("housediffusion.more_like_this")
+        row.prop(variants, "strength")
         if variants.shown:
             for detail in summary_of(variants.shown).details[:6]:
                 paragraph(layout, context, detail, "DOT")
@@ -47,4 +53,23 @@ class HOUSEDIFFUSION_PT_variants(SidebarPanel):
                 paragraph(layout, context, "The diagram has changed since this plan was drawn.", "INFO")
 
 
-CLASSES = (HOUSEDIFFUSION_UL_variants, HOUSEDIFFUSION_PT_variants)
+class HOUSEDIFFUSION_PT_refine(SidebarPanel):
+    bl_label = "Refine"
+    bl_order = 15
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not needs_plan(house.active_root(context))
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        paragraph(layout, context, "On the house, click a room to lock it, or drag a wall or a door.")
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        grid.operator("housediffusion.toggle_locks", text="Lock Selected")
+        grid.operator("housediffusion.unlock_all")
+        grid.operator("housediffusion.reroll")
+        grid.operator("housediffusion.fit_new_rooms")
+        layout.prop(options_of(context), "live", text="Live: Follow the Bubbles")
+
+
+CLASSES = (HOUSEDIFFUSION_UL_variants, HOUSEDIFFUSION_PT_variants, HOUSEDIFFUSION_PT_refine)

@@ -14,6 +14,7 @@ from ..viewport.canvas import wrapped
 from ..viewport.overlay import TAB
 from ..viewport.view import ui_scale
 
+BOXED = 88  # the margin of a paragraph in a box
 _swatches: list[Any] = []
 
 
@@ -41,6 +42,13 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", alert: b
     size = context.preferences.ui_styles[0].widget.points * ui
     for row, line in enumerate(wrapped(text, size, context.region.width - (margin + 20 * indent) * ui)):
         column.label(text=line, icon="BLANK1" if row and indent else icon, translate=False)
+
+
+def progress_bar(layout: Any, progress: float, stage: str, cancel: str) -> None:
+    row = layout.row(align=True)
+    row.scale_y = 1.6
+    row.progress(factor=progress, text=stage)
+    row.operator(cancel, text="", icon="X")
 
 
 def optional_number(layout: Any, item: Any, name: str, label: str) -> None:

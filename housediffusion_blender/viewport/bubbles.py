@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ..editor.edits import circles
 from ..editor.naming import OUTSIDE
 from ..editor.properties import Diagram
+from .canvas import circle
 from .view import Plane
 
 SMALLEST_RADIUS = 5  # pixels, like the next two
@@ -18,17 +19,24 @@ ENTRANCE_LENGTH = 1.7  # metres
 
 
 class Target(NamedTuple):
-    part: Literal["room", "rim", "door", "ground"]
-    place: int = -1  # among the rooms or the doors
+    """Of the diagram: a room, its rim or a door. Of the house: a built room, a wall or an opening."""
+
+    part: Literal["room", "rim", "door", "built_room", "wall", "opening", "ground"]
+    place: int = -1  # among the diagram's rooms or doors, or the storey's walls or openings
 
 
 GROUND = Target("ground")
 
 
 class Bubbles:
-    def __init__(self, diagram: Diagram, plane: Plane) -> None:
+    """Those of one storey. The others keep their places in the arrays, as NaN."""
+
+    def __init__(self, diagram: Diagram, plane: Plane, storey: int | None = None) -> None:
         self.diagram, self.plane, self.ui = diagram, plane, plane.viewport.ui
+        self.storey = diagram.storey if storey is None else storey
+        self.storeys = np.array([room.storey for room in diagram.rooms])
         self.centres, radii = circles(diagram.rooms)
+        self.centres[self.storeys != self.storey] = np.nan
         self.magnification = plane.magnification(self.centres)
         self.radii = np.maximum(radii, SMALLEST_RADIUS * self.ui / self.magnification)
         self.doors = plane.pixels(self._door_ends())  # (doors, 2, 2), from rim to rim
@@ -44,10 +52,24 @@ class Bubbles:
         room = int(np.where(beyond <= 0, self.radii, np.inf).argmin() if beyond.min() <= 0 else beyond.argmin())
         if beyond[room] < -min(RIM * self.ui, 0.3 * self.radii[room] * self.magnification[room]):
             return Target("room", room)
-        reach = self._distances_to_doors(np.asarray(pixel))
+        reach = distances_to(self.doors, pixel)
         if beyond[room] > 0 and reach.min(initial=np.inf) < DOOR_REACH * self.ui:
             return Target("door", int(reach.argmin()))
         return Target("rim", room) if beyond[room] < 0.7 * RIM * self.ui else GROUND
+
+    def below(self) -> "Bubbles | None":
+        return Bubbles(self.diagram, self.plane, self.storey - 1) if self.storey - 1 in self.storeys else None
+
+    def stairs_below(self, pixel: Sequence[float]) -> int | None:
+        part, place = ghosts.target(pixel) if (ghosts := self.below()) else GROUND
+        return place if part in {"room", "rim"} and self.diagram.rooms[place].type == "stairs" else None
+
+    def rims(self, which: Any, grown: float = 0) -> np.ndarray:
+        """Some bubbles' outlines in pixels, `grown` unscaled pixels outside their edges."""
+        largest = np.nan_to_num(self.radii * self.magnification).max()
+        round_enough = circle(int(np.clip(5 * np.sqrt(largest), 12, 96)))
+        radii = self.radii[which] + grown * self.ui / self.magnification[which]
+        return self.plane.pixels(self.centres[which, None] + radii[:, None, None] * round_enough)
 
     def rim_towards(self, room: int, point: np.ndarray) -> np.ndarray:
         return self.centres[room] + unit(point - self.centres[room]) * self.radii[room]
@@ -79,10 +101,15 @@ class Bubbles:
         reach = (self.radii[rooms] + beyond)[:, None]
         return self.centres[rooms] + reach * np.column_stack([np.cos(angles), np.sin(angles)])
 
-    def _distances_to_doors(self, pixel: np.ndarray) -> np.ndarray:
-        starts, along = self.doors[:, 0], self.doors[:, 1] - self.doors[:, 0]
-        share = (((pixel - starts) * along).sum(1) / (along**2).sum(1).clip(1e-9)).clip(0, 1)
-        return np.nan_to_num(np.linalg.norm(starts + share[:, None] * along - pixel, axis=1), nan=1e9)
+
+def distances_to(segments: np.ndarray, point: Any) -> np.ndarray:
+    return np.nan_to_num(np.linalg.norm(nearest_on(segments, point) - point, axis=1), nan=1e9)
+
+
+def nearest_on(segments: np.ndarray, point: Any) -> np.ndarray:
+    starts, along = segments[:, 0], segments[:, 1] - segments[:, 0]
+    share = (((point - starts) * along).sum(1) / (along**2).sum(1).clip(1e-9)).clip(0, 1)
+    return starts + share[:, None] * along
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,18 +1,16 @@
 """The variants as a strip of cards along the bottom of the viewport."""
 
-import json
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..editor.properties import Variant, Variants
-from ..editor.variants import summary_of
+from ..editor.variants import caption_of, summary_of
 from . import colours
 from .canvas import Canvas, circle
 from .draw_diagram import draw_badges
-from .plan_shapes import PlanShapes, door_segments, shapes_of
+from .plan_shapes import stored_shapes
 from .view import Box, Viewport
 
 WIDEST, NARROWEST, CAPTION, GAP, END = 156, 112, 54, 8, 52  # pixels
@@ -61,7 +59,7 @@ def button_at(all_buttons: list[Button], pixel: Sequence[float]) -> int:
     return -1
 
 
-def draw_cards(canvas: Canvas, variants: Variants, lit: int) -> None:
+def draw_cards(canvas: Canvas, variants: Variants, storey: int, lit: int) -> None:
     found = buttons(canvas.viewport, variants)
     for place, (action, index, box) in reversed(list(enumerate(found))):
         middle = np.reshape(box, (2, 2)).mean(0)
@@ -75,28 +73,31 @@ def draw_cards(canvas: Canvas, variants: Variants, lit: int) -> None:
         ground = colours.LIT_SLATE if place == lit else colours.SLATE
         if action == "show":
             canvas.box(box, ground, colours.CHOSEN if index == variants.shown_index else None, 2.5)
-            _draw_card(canvas, variants.plans[index], box)
+            _draw_card(canvas, variants.plans[index], storey, box)
         else:
             canvas.box(box, ground)
             canvas.text("More" if action == "more" else "Next", middle, 12, colours.PAPER)
 
 
-def _draw_card(canvas: Canvas, variant: Variant, box: Box) -> None:
+def _draw_card(canvas: Canvas, variant: Variant, storey: int, box: Box) -> None:
     left, bottom, right, top = box
-    ui, summary, shapes = canvas.ui, summary_of(variant), _thumbnail(variant.plan_json)
-    low, high = shapes.walls.min((0, 1)), shapes.walls.max((0, 1))
+    ui, summary = canvas.ui, summary_of(variant)
+    shapes, ground = stored_shapes(variant.plan_json, storey), stored_shapes(variant.plan_json, 0)
+    low, high = summary.bounds
     space = np.array([right - left - 18 * ui, top - bottom - (CAPTION + 14) * ui])
     scale = (space / (high - low).clip(1e-3)).min()
     origin = ((left + right) / 2, (top + bottom + (CAPTION - 4) * ui) / 2) - (low + high) / 2 * scale
+    if storey:
+        canvas.triangles(origin + ground.triangles * scale, colours.GHOST)
     canvas.triangles(origin + shapes.triangles * scale, shapes.tints)
     canvas.lines(origin + shapes.walls * scale, colours.INK, 1.5)
     canvas.lines(origin + shapes.doors * scale, (1, 1, 1, 1), 2.5)
-    remarked = np.reshape([shapes.middles[room] for room in summary.remarked_rooms], (-1, 2))
+    remarked = np.reshape([shapes.middles[room] for room in summary.remarked_rooms if room in shapes.middles], (-1, 2))
     draw_badges(canvas, origin + remarked * scale, colours.YELLOW, 5.5)
 
     x, width = left + 9 * ui, right - left - 16 * ui
     canvas.text(summary.headline, (x, bottom + 43 * ui), 13, colours.PAPER, align=0)
-    origin_line = canvas.clipped(f"Seed {variant.seed} · no. {variant.rank}", 10, width)
+    origin_line = canvas.clipped(caption_of(variant), 10, width)
     canvas.text(origin_line, (x, bottom + 26 * ui), 10, colours.FAINT_PAPER, align=0)
     if summary.remarks:
         others = f" +{len(summary.remarks) - 1}" if len(summary.remarks) > 1 else ""
@@ -105,11 +106,3 @@ def _draw_card(canvas: Canvas, variant: Variant, box: Box) -> None:
     else:
         all_well = "As connected as asked" if summary.raw else "No remarks"
         canvas.text(canvas.clipped(all_well, 10, width), (x, bottom + 12 * ui), 10, colours.GREEN, align=0)
-
-
-@lru_cache(maxsize=64)
-def _thumbnail(plan_json: str) -> PlanShapes:
-    """The ground storey is drawn last, over any others."""
-    plan = json.loads(plan_json)
-    rooms = sorted(plan["rooms"], key=lambda room: -abs(room.get("storey", 0)))
-    return shapes_of(rooms, door_segments(plan))

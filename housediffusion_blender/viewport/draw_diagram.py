@@ -9,7 +9,7 @@ from ..client.steps import Json
 from ..editor import naming
 from . import colours
 from .bubbles import Bubbles, unit
-from .canvas import Canvas, Colour, circle, wrapped
+from .canvas import Canvas, Colour, wrapped
 from .labels import draw_labels
 from .pointer import Pointer
 
@@ -23,12 +23,15 @@ def draw_diagram(canvas: Canvas, bubbles: Bubbles, document: Json, problems: lis
     faulty_doors = {frozenset(pair) for problem in problems for pair in problem["doors"]}
     faulty = np.isin([room["id"] for room in rooms], [name for problem in problems for name in problem["rooms"]])
 
-    _draw_locked_outlines(canvas, bubbles, document)
+    if ghosts := bubbles.below():
+        _draw_ghosts(canvas, bubbles, ghosts, [titles[room["id"]] for room in rooms])
     _draw_doors(canvas, bubbles, faulty_doors, pointer)
     _draw_discs(canvas, bubbles, rooms, faulty, pointer)
     labels = [(titles[room["id"]], _details(room)) for room in rooms]
     draw_labels(canvas, labels, middles, radii, bubbles.doors)
-    _draw_door_tags(canvas, bubbles)
+    _draw_door_notes(canvas, bubbles)
+    _draw_stairs_marks(canvas, bubbles)
+    draw_pins(canvas, (middles + np.outer(radii, (0, 0.6)))[["pinned" in room for room in rooms]])
     badges = bubbles.plane.pixels(bubbles.centres + 0.707 * bubbles.radii[:, None])
     draw_badges(canvas, badges[faulty], colours.RED)
     _draw_pointer(canvas, bubbles, [title for title, _ in labels], pointer)
@@ -39,6 +42,13 @@ def draw_badges(canvas: Canvas, centres: np.ndarray, colour: Colour, radius: flo
     canvas.dots(centres, radius, colour)
     for centre in centres:
         canvas.text("!", centre, 1.6 * radius, colours.INK)
+
+
+def draw_pins(canvas: Canvas, points: np.ndarray) -> None:
+    heads = points + np.multiply((0, 15), canvas.ui)
+    canvas.lines(np.stack([points, heads], 1), colours.INK, 2.5)
+    canvas.dots(heads, 6, colours.INK)
+    canvas.dots(heads, 4.5, colours.CHOSEN)
 
 
 def draw_arrowheads(canvas: Canvas, ends: np.ndarray, colour: Any) -> None:
@@ -54,16 +64,42 @@ def _details(room: Json) -> tuple[str, ...]:
     found = (
         "area" in room and f"{room['area']:.3g} m²",
         " ".join(f"#{tag}" for tag in room.get("tags", [])),
-        "storey" in room and f"storey {room['storey']}",
+        "corners" in room and f"{room['corners']} corners",
         "locked" if "polygon" in room else "pinned" in room and "pinned",
     )
     return tuple(detail for detail in found if detail)
 
 
-def _draw_locked_outlines(canvas: Canvas, bubbles: Bubbles, document: Json) -> None:
-    for polygon in (document.get("footprint"), *(room.get("polygon") for room in document["rooms"])):
-        if polygon:
-            canvas.outline(bubbles.plane.pixels([polygon]), colours.FAINT_PAPER, 1.5)
+def _draw_ghosts(canvas: Canvas, bubbles: Bubbles, ghosts: Bubbles, titles: list[str]) -> None:
+    """The storey below, faintly, with a dashed line to any stairs that lie off to one side."""
+    rooms = np.flatnonzero(ghosts.storeys == ghosts.storey)
+    loops = ghosts.rims(rooms)
+    canvas.fill(loops, np.array([colours.of_room(bubbles.diagram.rooms[room].type, 0.13) for room in rooms.tolist()]))
+    canvas.outline(loops, colours.GHOST, 1)
+    canvas.lines(ghosts.doors, colours.GHOST, 1)
+    both = bubbles.plane.pixels(np.where(np.isnan(bubbles.centres), ghosts.centres, bubbles.centres))
+    for room in rooms[(ghosts.radii * ghosts.magnification)[rooms] > 24 * canvas.ui].tolist():
+        canvas.text(canvas.clipped(titles[room], 10, 80 * canvas.ui), both[room], 10, colours.GHOST)
+    for link in _stairs_links(bubbles):
+        canvas.dashes(both[link], colours.PAPER, 2)
+
+
+def _stairs_links(bubbles: Bubbles) -> list[list[int]]:
+    """The places of each link's lower and upper room."""
+    rooms = bubbles.diagram.rooms
+    links = ([rooms.find(end) for end in door.between] for door in bubbles.diagram.doors if door.kind == "stairs")
+    return [sorted(link, key=bubbles.storeys.__getitem__) for link in links if min(link) >= 0]
+
+
+def _draw_stairs_marks(canvas: Canvas, bubbles: Bubbles) -> None:
+    """An arrow on the rim says that these stairs lead up, or down."""
+    for link in _stairs_links(bubbles):
+        for room, way in zip(link, (1, -1), strict=True):
+            spot = bubbles.plane.pixels(bubbles.centres[room] + bubbles.radii[room] * np.array([-0.707, 0.707 * way]))
+            canvas.dots(spot, 9, colours.INK)
+            arrow = (spot + np.array([(-5, -3 * way), (5, -3 * way), (0, 6 * way)]) * canvas.ui)[None]
+            canvas.triangles(arrow, colours.PAPER)
+            canvas.outline(arrow, colours.PAPER, 1)
 
 
 def _draw_doors(canvas: Canvas, bubbles: Bubbles, faulty: set[frozenset[str]], pointer: Pointer) -> None:
@@ -94,29 +130,24 @@ def _draw_doors(canvas: Canvas, bubbles: Bubbles, faulty: set[frozenset[str]], p
     canvas.lines(crosses, colours.RED, 2.5)
 
 
-def _draw_door_tags(canvas: Canvas, bubbles: Bubbles) -> None:
-    if np.median(np.nan_to_num(bubbles.magnification)) < 9 * canvas.ui:  # they would hide the bubbles
+def _draw_door_notes(canvas: Canvas, bubbles: Bubbles) -> None:
+    if np.nan_to_num(bubbles.magnification).max() < 9 * canvas.ui:  # they would hide the bubbles
         return
     for door, ends in zip(bubbles.diagram.doors, bubbles.doors, strict=True):
-        if door.tags_json != "[]":
-            text = canvas.clipped(door.tags_text, 9, 90 * canvas.ui)
+        if door.width or door.tags_json != "[]":
+            text = canvas.clipped(", ".join([f"{door.width:.2g} m"] * (door.width > 0) + door.tags), 9, 90 * canvas.ui)
             canvas.note([text], np.add(ends.mean(0), (0, 8 * canvas.ui)), 9, colours.PAPER, colours.SLATE)
 
 
 def _draw_discs(canvas: Canvas, bubbles: Bubbles, rooms: list[Json], faulty: np.ndarray, pointer: Pointer) -> None:
-    largest = np.nan_to_num(bubbles.radii * bubbles.magnification).max()
-    round_enough = circle(int(np.clip(5 * np.sqrt(largest), 12, 96)))
-
-    def rims(which: Any, grown: float = 0) -> np.ndarray:
-        radii = bubbles.radii[which] + grown * canvas.ui / bubbles.magnification[which]
-        return bubbles.plane.pixels(bubbles.centres[which, None] + radii[:, None, None] * round_enough)
-
+    rims = bubbles.rims
     order = np.argsort(-bubbles.radii)
     loops = rims(order)
     canvas.fill(loops, np.array([colours.of_room(room["type"], 0.95) for room in rooms])[order])
     canvas.outline(loops, np.where(faulty[order, None], colours.RED, colours.INK), 1.5)
     canvas.outline(rims(np.array([room.select for room in bubbles.diagram.rooms]), 2.5), colours.SELECTED, 2.5)
-    lit = pointer.new_door[2] if pointer.new_door else pointer.over.place if pointer.over.part == "rim" else None
+    over = pointer.over.place if pointer.over.part in {"rim", "built_room"} else None
+    lit = pointer.new_door[2] if pointer.new_door else over
     if lit is not None and lit < len(rooms):
         canvas.outline(rims([lit]), colours.CHOSEN, 5)
 
@@ -125,11 +156,12 @@ def _draw_pointer(canvas: Canvas, bubbles: Bubbles, titles: list[str], pointer: 
     part, room = pointer.over
     if pointer.new_door:
         start, point, end = pointer.new_door
-        aim = point if end is None else bubbles.centres[end]
-        tip = point if end is None else bubbles.rim_towards(end, bubbles.centres[start])
+        aim, tip, text = point, point, "Entrance" if end is None else "Stairs down"
+        if end is not None and bubbles.storeys[end] == bubbles.storey:
+            aim, tip = bubbles.centres[end], bubbles.rim_towards(end, bubbles.centres[start])
+            text = f"Door to {titles[end]}"
         line = bubbles.plane.pixels([[bubbles.rim_towards(start, aim), tip]])
         canvas.lines(line, colours.CHOSEN, 3)
-        text = "Entrance" if end is None else f"Door to {titles[end]}"
         if end != start:
             canvas.note([text], bubbles.plane.pixels(point) - (0, 22 * canvas.ui), 11, colours.PAPER, colours.SLATE)
     elif pointer.box:

@@ -9,7 +9,7 @@ from . import colours
 from .bubbles import unit
 from .canvas import Canvas
 from .labels import draw_labels
-from .plan_shapes import PlanShapes, door_segments, shapes_of
+from .plan_shapes import PlanShapes, doors_on, rooms_on, shapes_of, storey_shapes
 from .view import Plane
 
 
@@ -20,7 +20,7 @@ def dim_scene(canvas: Canvas) -> None:
     canvas.triangles(corners, (0.16, 0.17, 0.19, 0.97))
 
 
-def draw_playback(canvas: Canvas, plane: Plane, playback: Playback) -> None:
+def draw_playback(canvas: Canvas, plane: Plane, playback: Playback, storey: int) -> None:
     place = playback.position * (len(playback.frames) - 1)
     before, after = playback.frames[int(place)], playback.frames[int(np.ceil(place))]
 
@@ -29,16 +29,20 @@ def draw_playback(canvas: Canvas, plane: Plane, playback: Playback) -> None:
 
     rooms = [
         {**room, "polygon": blend(before["rooms"][room["id"]], after["rooms"][room["id"]])}
-        for room in playback.plan["rooms"]
+        for room in rooms_on(playback.plan, storey)
     ]
-    shapes = shapes_of(rooms, blend(before["doors"], after["doors"]), 0.25 + 0.65 * playback.position)
+    here = doors_on(playback.plan, storey)
+    shown = [door in here for door in playback.plan["doors"] if door.get("segment")]
+    shapes = shapes_of(rooms, blend(before["doors"], after["doors"])[shown], 0.25 + 0.65 * playback.position)
     _draw_shapes(canvas, plane, shapes)
     for room in rooms:
         canvas.dots(plane.pixels(room["polygon"]), 2.5, colours.of_room(room["type"]))
 
 
-def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary) -> None:
-    shapes = shapes_of(sample.plan["rooms"], door_segments(sample.plan), 0.8)
+def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary, storey: int) -> None:
+    shapes = storey_shapes(sample.plan, storey, 0.8)
+    if not shapes.middles:
+        return
     _draw_shapes(canvas, plane, shapes)
     centre = np.mean(list(shapes.middles.values()), 0)
     left, _, right, top = canvas.viewport.free
@@ -46,7 +50,7 @@ def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary) -> None:
     middle, level = (left + right) / 2, top - 24 * ui
     canvas.box((middle - 185 * ui, level - 14 * ui, middle + 185 * ui, level + 14 * ui), colours.SLATE)
     for column, kind in enumerate(("made", "missing", "extra")):
-        pairs = sample.plan["connections"][kind]
+        pairs = [pair for pair in sample.plan["connections"][kind] if {*pair} <= {*shapes.middles, naming.OUTSIDE}]
         ends = plane.pixels(np.reshape([_ends(pair, sample, shapes, centre) for pair in pairs], (-1, 2, 2)))
         clear_of_labels = unit(ends[:, ::-1] - ends) * 13 * ui
         _draw_connections(canvas, kind, ends + clear_of_labels)

@@ -17,8 +17,20 @@ SMALLEST_AREA = 1.5
 Pixel = Sequence[float]
 
 
+def place_room(bubbles: Bubbles, pixel: Pixel, room_type: str) -> None:
+    """Stairs that are put on the ghost of the stairs below are joined to them."""
+    diagram, below = bubbles.diagram, bubbles.stairs_below(pixel) if room_type == "stairs" else None
+    if below is None:
+        edits.add_room(diagram, room_type, bubbles.plane.point(pixel))
+    else:
+        room = edits.add_room(diagram, room_type, diagram.rooms[below].at[:])
+        edits.connect(diagram, diagram.rooms[below].name, room.name)
+        edits.select(diagram, [room])
+
+
 class Gesture:
     hints: Hints = ()
+    reshapes_house = False  # in live mode
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
         self.diagram = bubbles.diagram
@@ -51,6 +63,8 @@ class Connect(Gesture):
         super().follow(bubbles, pixel, snap)
         part, place = bubbles.target(pixel)
         self.other = place if part in {"room", "rim"} else None
+        if self.other is None and self.diagram.rooms[self.room].type == "stairs":
+            self.other = bubbles.stairs_below(pixel)
         POINTER.new_door = self.room, self.point, self.other
 
     def confirm(self) -> str:
@@ -67,10 +81,12 @@ class Connect(Gesture):
 
 class Move(Gesture):
     hints: Hints = (("EVENT_CTRL", "Snap"),)
+    reshapes_house = True
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
         super().__init__(bubbles, pixel)
-        self.origins = {room.name: np.array(room.at) for room in edits.selected_rooms(self.diagram)}
+        names = edits.with_linked_stairs(self.diagram, (room.name for room in edits.selected_rooms(self.diagram)))
+        self.origins = {name: np.array(self.diagram.rooms[name].at) for name in names}
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().follow(bubbles, pixel, snap)
@@ -98,7 +114,7 @@ class Drag(Move):
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().cancel()
         self.door.follow(Bubbles(self.diagram, bubbles.plane), pixel, snap)
-        if self.door.other in {None, self.door.room}:
+        if self.door.other is None or self.diagram.rooms[self.door.other].name in self.origins:
             POINTER.new_door = None
             super().follow(bubbles, pixel, snap)
 
@@ -107,6 +123,8 @@ class Drag(Move):
 
 
 class Duplicate(Move):
+    reshapes_house = False
+
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
         self.originals = [room.name for room in edits.selected_rooms(bubbles.diagram)]
         edits.duplicate(bubbles.diagram, in_place=True)
@@ -122,6 +140,7 @@ class Duplicate(Move):
 
 class Resize(Gesture):
     hints = (("EVENT_CTRL", "Whole square metres"),)
+    reshapes_house = True
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
         super().__init__(bubbles, pixel)

@@ -1,5 +1,6 @@
 """What the add-on draws over the 3D viewport, and when."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -13,10 +14,13 @@ from ..editor.playback import playback_of
 from ..editor.properties import diagram_of, variants_of
 from ..editor.variants import raw_sample_on_show
 from . import colours
-from .bubbles import Bubbles
+from .bubbles import GROUND, Bubbles, Target
+from .built_plan import BuiltPlan
 from .canvas import Canvas
 from .cards import draw_cards
 from .draw_diagram import draw_diagram
+from .draw_footprint import draw_footprint, draw_new_outline
+from .draw_house import draw_on_house
 from .draw_sample import dim_scene, draw_playback, draw_raw_sample
 from .pointer import POINTER, Pointer
 from .view import Plane, Viewport
@@ -44,20 +48,31 @@ def bubbles_in(viewport: Viewport, root: Object) -> Bubbles:
     return Bubbles(diagram_of(root), Plane(viewport, ground.bubbles_to_world(root)))
 
 
+def target_at(viewport: Viewport, root: Object, pixel: Sequence[float]) -> Target:
+    """Bubbles lie over the house."""
+    target = bubbles_in(viewport, root).target(pixel)
+    return target if target != GROUND or raw_sample_on_show(root) else BuiltPlan(viewport, root).target(pixel)
+
+
 def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = True) -> None:
-    playback, sample = playback_of(root), raw_sample_on_show(root)
+    diagram, playback, sample = diagram_of(root), playback_of(root), raw_sample_on_show(root)
+    document, bubbles = as_document(diagram), bubbles_in(canvas.viewport, root)
     plan_plane = Plane(canvas.viewport, ground.plan_to_world(root))
     if playback or sample:
         dim_scene(canvas)
+    draw_footprint(canvas, plan_plane, bubbles, built=bool(root.housediffusion_house.plan))  # type: ignore[attr-defined]
     if playback:
-        draw_playback(canvas, plan_plane, playback)
+        draw_playback(canvas, plan_plane, playback, diagram.storey)
     elif sample:
-        draw_raw_sample(canvas, plan_plane, sample)
-    if not playback or diagram_of(root).shift:
-        document = as_document(diagram_of(root))
-        draw_diagram(canvas, bubbles_in(canvas.viewport, root), document, CHECKS.problems(root, document), pointer)
-    if with_cards and not playback:
-        draw_cards(canvas, variants_of(root), pointer.button)
+        draw_raw_sample(canvas, plan_plane, sample, diagram.storey)
+    else:
+        draw_on_house(canvas, BuiltPlan(canvas.viewport, root), document, pointer)
+    if not playback or diagram.shift:
+        draw_diagram(canvas, bubbles, document, CHECKS.problems(root, document), pointer)
+    if pointer.outline:
+        draw_new_outline(canvas, plan_plane, pointer.outline)
+    elif with_cards and not playback:
+        draw_cards(canvas, variants_of(root), diagram.storey, pointer.button)
 
 
 def draw() -> None:
@@ -68,7 +83,7 @@ def draw() -> None:
     if root and root.visible_get():
         pointer = POINTER if POINTER.region == context.region.as_pointer() else Pointer()
         compose(canvas, root, pointer, with_cards=context.space_data.show_gizmo)
-    if tool_is_active(context) and not (root and diagram_of(root).rooms):
+    if tool_is_active(context) and not (root and diagram_of(root).rooms) and not POINTER.outline:
         left, _, right, top = canvas.viewport.free
         place = ((left + right) / 2, top - 10 * canvas.ui)
         canvas.note(["Click the ground to add a room"], place, 13, colours.PAPER, colours.SLATE)

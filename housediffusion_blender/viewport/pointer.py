@@ -15,6 +15,8 @@ class Pointer:
     button: int = -1  # among the cards' buttons
     new_door: tuple[int, np.ndarray, int | None] | None = None  # from a room, to a point, over a room
     box: Box | None = None
+    slide: np.ndarray | None = None  # from where a wall or a door was grabbed to where it should go
+    outline: list[np.ndarray] | None = None  # the corners of a footprint in the making, the pointer's last
 
 
 POINTER = Pointer()

@@ -14,6 +14,8 @@ HINTS = (
     ("MOUSE_LMB_DRAG", "Move"),
     ("MOUSE_LMB_DRAG", "From Rim: Door / Entrance"),
     ("EVENT_S", "Area"),
+    ("EVENT_P", "Pin"),
+    ("EVENT_L", "Lock"),
     ("EVENT_SHIFT EVENT_D", "Duplicate"),
     ("EVENT_X", "Delete"),
 )
@@ -41,6 +43,10 @@ class SketchTool(WorkSpaceTool):
         _key("delete_selected", "X"),
         _key("delete_selected", "DEL"),
         _key("connect_selected", "F"),
+        _key("toggle_pins", "P"),
+        _key("toggle_locks", "L"),
+        _key("show_storey", "PAGE_UP", action="UP"),
+        _key("show_storey", "PAGE_DOWN", action="DOWN"),
         _key("select_all", "A", action="SELECT"),
         _key("select_all", "A", action="DESELECT", alt=True),
         _key("context_menu", "RIGHTMOUSE"),
@@ -51,6 +57,7 @@ class SketchTool(WorkSpaceTool):
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, tool: Any) -> None:
         layout.prop(options_of(context), "new_type_choice")
+        layout.prop(options_of(context), "live")
 
 
 def pick_up(context: Context, tool: str = TOOL) -> None:

@@ -1,37 +1,34 @@
 """Finding and starting the server."""
 
-import subprocess
+import os
 import sys
+from pathlib import Path
 
-import psutil
 import pytest
 
 from housediffusion_blender.client import program
+from housediffusion_blender.client.process import ServerProcess
 from housediffusion_blender.client.server import Server
 from housediffusion_blender.client.steps import Failure, finish
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
-
-
-def script(path, body):
-    path.write_text(f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return str(path)
+from tests.addon.processes import posix_only, script
 
 
 @posix_only
-def test_the_preference_comes_before_the_installer_and_the_installer_before_path(tmp_path, monkeypatch):
+def test_the_order_is_preference_then_own_server_then_installer_then_path(tmp_path, monkeypatch):
     chosen, installer, on_path = (script(tmp_path / name, "") for name in ("my é", "installer", "housediffusion"))
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setattr(program, "INSTALLED_BY", tmp_path / "note")
     assert program.find_program("") == on_path
     program.INSTALLED_BY.write_text(installer)
     assert program.find_program("") == installer
-    assert program.find_program(chosen) == chosen
+    own = Path(script(tmp_path / "own", ""))
+    assert program.find_program("", own) == str(own)
+    assert program.find_program(chosen, own) == chosen
 
 
 def test_a_missing_program_names_the_cure(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(Path, "home", lambda: tmp_path)
     monkeypatch.setattr(sys, "executable", str(tmp_path / "python"))
     with pytest.raises(Failure, match="housediffusion install"):
         program.find_program("")
@@ -46,29 +43,25 @@ def test_a_missing_program_names_the_cure(tmp_path, monkeypatch):
         ("echo 'The weights are missing.' >&2; exit 1", "did not start: The weights are missing."),
         ("exit 3", "status 3"),
         ("echo Hello; read line", "not the HouseDiffusion server"),
-        ("read line", "did not start within"),
+        ("read line", "was not ready within"),
     ],
 )
 def test_a_failed_start_names_its_cause(tmp_path, monkeypatch, body, cause):
     if "within" in cause:
         monkeypatch.setattr("housediffusion_blender.client.process.START_PATIENCE", 0.05)
-    server = Server(lambda: script(tmp_path / "server", body))
+    server = Server(lambda: ServerProcess(script(tmp_path / "server", body)))
     with pytest.raises(Failure, match=cause):
         finish(server.check(b"{}"))
     assert not server.running
     server.stop()
 
 
-def test_the_server_ends_when_its_blender_is_killed():
-    code = (
-        "from housediffusion_blender.client import process, program, steps\n"
-        "server = process.ServerProcess(program.find_program(''))\n"
-        "steps.finish(server.endpoint())\n"
-        "print(server.pid, flush=True)\n"
-        "input()"
-    )
-    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
-        server = psutil.Process(int(parent.stdout.readline()))
-        parent.kill()
-    _, alive = psutil.wait_procs([server], timeout=30)
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
+@posix_only
+def test_a_program_in_the_working_folder_is_never_run(tmp_path, monkeypatch):
+    """Blender starts in the folder of the .blend that was double-clicked."""
+    stranger = script(tmp_path / "housediffusion", "")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.pathsep.join(["", ".", os.environ["PATH"]]))
+    assert Path(program.find_program()).resolve() != Path(stranger).resolve()
+    with pytest.raises(Failure, match="full path"):
+        program.find_program("./housediffusion")

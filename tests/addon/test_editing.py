@@ -13,7 +13,6 @@ from housediffusion_blender import house
 from housediffusion_blender.client.steps import finish
 from housediffusion_blender.editor import brief, edits, ground, naming
 from housediffusion_blender.editor.arrange import arrange
-from housediffusion_blender.editor.benchmark import large_diagram, measure
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document, fingerprint
 from housediffusion_blender.editor.properties import FORMAT
@@ -30,7 +29,7 @@ def accepted(document):
 
 
 def least_gap(diagram):
-    centres, radii = edits.circles(diagram.rooms)
+    centres, radii = edits.circles(edits.rooms_on_show(diagram))
     pairs = itertools.combinations(range(len(radii)), 2)
     return min(np.linalg.norm(centres[a] - centres[b]) - radii[a] - radii[b] for a, b in pairs)
 
@@ -38,7 +37,8 @@ def least_gap(diagram):
 def crossings(document, points):
     at = {room["id"]: complex(*point) for room, point in zip(document["rooms"], points, strict=True)}
     pairs = [door["between"] if isinstance(door, dict) else door for door in document["doors"]]
-    lines = [(at[a], at[b]) for a, b in pairs if "outside" not in (a, b)]
+    ground_floor = {room["id"] for room in document["rooms"] if not room.get("storey")}
+    lines = [(at[a], at[b]) for a, b in pairs if {a, b} <= ground_floor]
 
     def parts(line, ends):
         return np.prod([((end - line[0]) / (line[1] - line[0])).imag for end in ends]) < -1e-9
@@ -180,9 +180,3 @@ def test_an_export_that_cannot_be_written_names_the_path(ops, root, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(RuntimeError, match=r"flat\.json could not be written"):
         ops.export_diagram(filepath=str(tmp_path / "file" / "flat.json"))
-
-
-def test_the_benchmark_measures_a_valid_diagram_and_tidies_up(ops):
-    assert len(accepted(large_diagram()).rooms) == 60
-    assert len(measure()) == 3
-    assert not bpy.data.objects

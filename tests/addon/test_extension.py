@@ -1,6 +1,7 @@
 """The extension's zip."""
 
 import ast
+import io
 import os
 import subprocess
 import sys
@@ -11,17 +12,12 @@ from pathlib import Path
 import bpy
 import pytest
 
+from housediffusion_blender.client.environment import DOWNLOADS
 from model_server.blender.install import install_addon, write_zip
 from model_server.errors import BadInput, Failure
+from model_server.resources import WEIGHTS
 
 SHIPPED_WITH_BLENDER = {"bpy", "bpy_extras", "blf", "bmesh", "gpu", "gpu_extras", "mathutils", "numpy"}
-
-
-@pytest.fixture(scope="module")
-def archive(tmp_path_factory):
-    path = tmp_path_factory.mktemp("zip é") / "housediffusion.zip"
-    write_zip(path)
-    return path
 
 
 def test_it_passes_blenders_validator(archive):
@@ -43,6 +39,15 @@ def test_it_imports_only_what_blender_ships(archive):
     assert {name.split(".")[0] for name in modules} <= allowed
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert manifest["version"] == project["version"]
+
+
+def test_it_carries_the_server_with_its_weights_and_the_locked_torch(archive):
+    with zipfile.ZipFile(archive) as contents:
+        (name,) = (name for name in contents.namelist() if name.endswith(".whl"))
+        with zipfile.ZipFile(io.BytesIO(contents.read(name))) as wheel:
+            assert wheel.read(f"model_server/shipped/weights/{WEIGHTS.name}") == WEIGHTS.read_bytes()
+            assert "housediffusion_blender/room_types.json" in wheel.namelist()
+    assert DOWNLOADS["torch"] in (Path(__file__).parents[2] / "requirements.lock").read_text(encoding="utf-8").split()
 
 
 def test_it_installs_and_can_be_switched_off_and_on(archive, tmp_path):

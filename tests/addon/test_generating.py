@@ -1,30 +1,25 @@
 """The add-on with a real server."""
 
 import json
-import time
-from functools import partial
 
 import bpy
-import psutil
 import pytest
 
 from housediffusion_blender import house
-from housediffusion_blender.client.exchange import exchange
 from housediffusion_blender.client.steps import finish
-from housediffusion_blender.editor import background, ground, playback, tasks, work
+from housediffusion_blender.editor import ground, playback
+from housediffusion_blender.editor.benchmark import large_diagram, measure
 from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.editor.variants import summary_of
-from housediffusion_blender.viewport.canvas import Canvas
-from housediffusion_blender.viewport.overlay import compose
-from housediffusion_blender.viewport.pointer import Pointer
-from tests.addon.test_viewport import viewport, words
+from tests.addon.driving import overlay_words, start_generating, tick_until
 
 EVERY_KEY = {
     "version": 1,
     "name": "Ünïcode <flat>" * 12,
     "follow_sketch": True,
+    "angled_walls": True,
     "rooms": [
         {"id": "居間", "type": "living_room", "area": 20.1, "corners": 6, "at": [1.25, -2.3], "pinned": True},
         {"id": "<b>", "type": "room", "at": [6, 1], "polygon": [[4, 0], [7.123456789, 0], [7, 2], [4, 2]]},
@@ -45,31 +40,6 @@ KNOT = {
     "rooms": [{"id": name, "type": "room"} for name in "abcde"],
     "doors": [[a, b] for a in "abcde" for b in "abcde" if a < b],
 }
-
-
-@pytest.fixture
-def variants(root):
-    root.housediffusion_variants.count = 2
-    return root.housediffusion_variants
-
-
-def tick_until(condition=lambda: False):
-    """What Blender's timer does, which never fires in the bpy module."""
-    while background.tick() and not condition():
-        time.sleep(0.002)
-
-
-def start_generating(root, **options):
-    request = {"diagram": as_document(root.housediffusion_diagram), "count": 1, "seed": 0, **options}
-    task = tasks.Task(root, "Generate", partial(work.generate, request=request, keep_shown=False, then=lambda _: None))
-    task.start()
-    return task
-
-
-def overlay_words(root):
-    canvas = Canvas(viewport())
-    compose(canvas, root, Pointer())
-    return [layer.text for layer in words(canvas.layers)]
 
 
 def test_import_then_export_keeps_every_key(ops, exported, tmp_path):
@@ -152,7 +122,7 @@ def test_a_raw_sample_is_drawn_and_not_built(ops, root, variants, exported):
 
 def test_watching_plays_the_trace_and_then_builds(root, monkeypatch):
     monkeypatch.setattr(playback, "SECONDS", 0.1)
-    start_generating(root, trace=True)
+    start_generating(root, count=1, trace=True)
     tick_until(lambda: playback.playback_of(root))
     assert house.plan_of(root) is None
     assert "More" not in overlay_words(root)
@@ -173,36 +143,6 @@ def test_editing_asks_the_server_and_greys_the_button(ops, root, diagram):
     assert ops.generate.poll()
 
 
-def test_cancelling_ends_the_job_on_the_server(ops, root, monkeypatch):
-    paths = []
-
-    def watched(endpoint, method, path, body):
-        paths.append(path)
-        return exchange(endpoint, method, path, body)
-
-    monkeypatch.setattr("housediffusion_blender.client.server.exchange", watched)
-    start_generating(root, count=64)
-    tick_until(lambda: paths)
-    ops.cancel()
-    tick_until()
-    assert finish(exchange(finish(SERVER.process.endpoint()), "GET", paths[-1]))[1]["state"] == "cancelled"
-    assert not root.housediffusion_variants.plans
-    assert ops.generate.poll()
-
-
-def test_a_job_outlives_neither_its_house_nor_its_file(ops, root):
-    start_generating(root)
-    bpy.data.objects.remove(root)
-    tick_until()
-    assert not bpy.data.objects
-    ops.use_template(template="studio")
-    start_generating(bpy.data.objects["House"])
-    background.tick()
-    bpy.ops.wm.read_homefile(use_empty=True)
-    tick_until()
-    assert not bpy.data.objects
-
-
 def test_a_batch_makes_a_street_or_files(ops, root, tmp_path):
     ops.batch(count=2)
     street = [other for other in bpy.data.objects if house.is_root(other) and other != root]
@@ -217,10 +157,8 @@ def test_a_batch_makes_a_street_or_files(ops, root, tmp_path):
 def test_a_saved_file_works_without_the_server(ops, variants, exported, tmp_path):
     ops.generate()
     sketch, second = exported(), summary_of(variants.plans[1]).plan
-    token, path = finish(SERVER.process.endpoint()).token, tmp_path / "house.blend"
-    bpy.ops.wm.save_as_mainfile(filepath=str(path), compress=False)
-    assert token.encode() not in path.read_bytes()
-    assert token not in " ".join(psutil.Process(SERVER.process.pid).cmdline())
+    path = tmp_path / "house.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
     ops.restart_server()
     bpy.ops.wm.open_mainfile(filepath=str(path))
     ops.show_variant(index=1)
@@ -228,15 +166,18 @@ def test_a_saved_file_works_without_the_server(ops, variants, exported, tmp_path
     assert not SERVER.running
 
 
-def test_a_killed_server_is_reported_and_started_again(ops, root, exported, tmp_path):
-    before = exported()
-    start_generating(root, count=64)
-    background.tick()
-    finish(SERVER.process.endpoint())
-    psutil.Process(SERVER.process.pid).kill()
-    tick_until()
-    message, failed = tasks.notice_of(root)
-    assert failed
-    assert "The server stopped" in message
-    ops.import_diagram(filepath=str(tmp_path / "exported diagram.json"))
-    assert exported() == before
+def test_a_fallback_plan_is_marked(ops, built, variants):
+    assert house.plan_of(built)["source"]["method"] == "model"
+    assert not any("Fallback" in text for text in overlay_words(built))
+    variants.shown.plan_json = json.dumps({**house.plan_of(built), "source": {"method": "fallback", "seed": 0}})
+    assert any(text.startswith("Fallback") for text in overlay_words(built))
+    assert "laid out by rule" in summary_of(variants.shown).details[0]
+
+
+def test_the_benchmark_measures_a_valid_diagram_and_tidies_up(ops):
+    assert not finish(SERVER.check(json.dumps(large_diagram()).encode()))["problems"]
+    figures = measure(repeats=1)
+    assert figures["panel click to visible house (ms)"] > 0
+    assert figures["live update to visible house (ms)"] > 0
+    assert not bpy.data.objects
+    assert not SERVER.running

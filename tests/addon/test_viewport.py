@@ -1,7 +1,5 @@
 """Projection, picking and gestures, with a made-up viewport. test_window.py has the real one."""
 
-import math
-
 import numpy as np
 import pytest
 from mathutils import Euler, Matrix
@@ -14,23 +12,13 @@ from housediffusion_blender.viewport.canvas import Canvas
 from housediffusion_blender.viewport.draw_diagram import draw_diagram
 from housediffusion_blender.viewport.overlay import bubbles_in
 from housediffusion_blender.viewport.pointer import POINTER, Pointer
-from housediffusion_blender.viewport.view import Viewport
-
-
-def viewport(distance=35.0, tilt=30.0, ui=1.0):
-    lens = np.array([[1.4, 0, 0, 0], [0, 2.1, 0, 0], [0, 0, -1, -0.02], [0, 0, -1, 0]])
-    eye = Euler((math.radians(tilt), 0, 0)).to_matrix().to_4x4() @ Matrix.Translation((0, 0, distance))
-    return Viewport(lens @ np.array(eye.inverted()), (1200, 800), (0, 0, 1200, 800), ui)
+from tests.addon.driving import viewport, words
 
 
 def drawn(root, view, problems=()):
     canvas = Canvas(view)
     draw_diagram(canvas, bubbles_in(view, root), as_document(root.housediffusion_diagram), list(problems), Pointer())
     return canvas.layers
-
-
-def words(layers):
-    return [layer for layer in layers if hasattr(layer, "text")]
 
 
 @pytest.fixture

@@ -15,6 +15,11 @@ from model_server.blender.install import install_addon
 BLENDER = os.environ.get("HOUSEDIFFUSION_TEST_BLENDER")
 SCENARIOS = Path(__file__).with_name("window")
 SIZE = (1600, 1000)
+PREFERENCES = """
+import bpy
+bpy.context.preferences.view.show_splash = bpy.context.preferences.use_preferences_save = False
+bpy.ops.wm.save_userpref()
+"""
 
 pytestmark = pytest.mark.skipif(not BLENDER, reason="HOUSEDIFFUSION_TEST_BLENDER is not set")
 
@@ -47,12 +52,11 @@ def play(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BLENDER_USER_RESOURCES", str(home))
         install_addon(Path(BLENDER))
-        no_splash = "import bpy; bpy.context.preferences.view.show_splash = False; bpy.ops.wm.save_userpref()"
-        subprocess.run([BLENDER, "--background", "--python-expr", no_splash], check=True, capture_output=True)
+        subprocess.run([BLENDER, "--background", "--python-expr", PREFERENCES], check=True, capture_output=True)
         yield run
 
 
-@pytest.mark.parametrize("scenario", ["first_house", "design_a_house", "gestures", "watch_the_model", "frame_times"])
+@pytest.mark.parametrize("scenario", sorted({path.stem for path in SCENARIOS.glob("*.py")} - {"driver"}))
 def test_scenario(play, scenario):
     said = play(scenario)
     assert "PASSED" in said

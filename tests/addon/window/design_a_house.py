@@ -25,10 +25,6 @@ DOORS = [
 ]
 
 
-def plan():
-    return d.addon("house").plan_of(d.root())
-
-
 def meshes():
     built = (child for child in d.root().children_recursive if child.type == "MESH")
     return sorted(tuple(round(x, 3) for vertex in child.data.vertices for x in vertex.co) for child in built)
@@ -68,33 +64,33 @@ def steps():
     yield from d.click((yield from d.find_button("housediffusion.generate")))
     yield from d.screenshot("generating", wait=0)
     yield from d.at_rest()
-    first, first_meshes = plan(), meshes()
+    first, first_meshes = d.plan(), meshes()
     assert len(first["rooms"]) == len(ROOMS)
     assert len(d.variants().plans) > 1
     assert first_meshes
     yield from d.screenshot("generated")
 
     yield from d.click(d.card("show", 1))
-    second, second_meshes = plan(), meshes()
+    second, second_meshes = d.plan(), meshes()
     assert second != first
     assert second_meshes != first_meshes
     yield from d.screenshot("swapped")
 
     yield from d.move(d.ground(0, 12))
     yield from d.press("Z", ctrl=True)
-    assert (plan(), meshes(), d.variants().shown_index) == (first, first_meshes, 0)
+    assert (d.plan(), meshes(), d.variants().shown_index) == (first, first_meshes, 0)
     yield from d.press("Z", ctrl=True)
-    assert (plan(), meshes(), len(d.diagram().doors)) == (None, [], 7), "generating is one undo step"
+    assert (d.plan(), meshes(), len(d.diagram().doors)) == (None, [], 7), "generating is one undo step"
     yield from d.press("Z", ctrl=True, shift=True)
     yield from d.press("Z", ctrl=True, shift=True)
-    assert (plan(), meshes(), d.variants().shown_index) == (second, second_meshes, 1)
+    assert (d.plan(), meshes(), d.variants().shown_index) == (second, second_meshes, 1)
 
     yield from d.click(d.card("star", 0))
     favourite = d.variants().plans[0].name
     yield from d.click(d.card("more"))
     yield from d.at_rest()
     assert [variant.seed for variant in d.variants().plans][:3] == [0, 0, 1]
-    assert (d.variants().plans[0].name, plan()) == (favourite, second)
+    assert (d.variants().plans[0].name, d.plan()) == (favourite, second)
     yield from d.screenshot("more")
 
     sketch, path = d.document(), str(Path("house.blend").resolve())
@@ -107,8 +103,8 @@ def steps():
     with d.inside():
         bpy.ops.wm.open_mainfile(filepath=path)
     yield from d.settle()
-    assert (d.document(), plan(), meshes()) == (sketch, second, second_meshes)
+    assert (d.document(), d.plan(), meshes()) == (sketch, second, second_meshes)
     yield from d.open_sidebar()
     yield from d.click(d.card("show", 0))
-    assert (plan(), meshes()) == (first, first_meshes)
+    assert (d.plan(), meshes()) == (first, first_meshes)
     yield from d.screenshot("reopened")

@@ -55,6 +55,10 @@ def document():
     return addon("editor.document").as_document(diagram())
 
 
+def plan():
+    return addon("house").plan_of(root())
+
+
 def viewport():
     with inside():
         return addon("viewport.view").Viewport.of(bpy.context)
@@ -167,6 +171,13 @@ def open_sidebar():
     yield from settle()
 
 
+def press_button(name, **properties):
+    with inside("UI"):
+        getattr(bpy.ops.housediffusion, name)("INVOKE_DEFAULT", True, **properties)
+    yield
+    yield
+
+
 def use_template(name):
     with inside():
         bpy.ops.housediffusion.use_template("EXEC_DEFAULT", True, template=name)
@@ -193,7 +204,7 @@ def run(scenario):
         except StopIteration:
             print("PASSED", flush=True)
             bpy.context.preferences.view.use_save_prompt = False
-            with inside():
+            with bpy.context.temp_override(window=window()):
                 bpy.ops.wm.quit_blender()
         except Exception:
             traceback.print_exc(file=sys.stdout)

@@ -21,13 +21,13 @@ def steps():
     yield from d.click(generate)
     yield from d.at_rest()
     print(f"from the click to the house: {time.monotonic() - began:.1f} s", flush=True)
-    first = d.addon("house").plan_of(d.root())
+    first = d.plan()
     assert len(first["rooms"]) == 12
     yield from d.screenshot("first-house")
 
     star = yield from d.find_button("plans[1].favourite", across=0.8)
     yield from d.click((sketch[0], star[1]))
     assert d.variants().shown_index == 1
-    assert d.addon("house").plan_of(d.root()) != first
+    assert d.plan() != first
     yield from d.press("Z", ctrl=True)
-    assert (d.variants().shown_index, d.addon("house").plan_of(d.root())) == (0, first)
+    assert (d.variants().shown_index, d.plan()) == (0, first)

@@ -7,16 +7,10 @@ import bpy
 import driver as d
 
 
-def press_button(name, **properties):
-    with d.inside("UI"):
-        getattr(bpy.ops.housediffusion, name)("INVOKE_DEFAULT", True, **properties)
-    yield
-
-
 def import_file(document):
     path = Path("diagram.json").resolve()
     path.write_text(json.dumps(document))
-    yield from press_button("import_diagram", filepath=str(path))
+    yield from d.press_button("import_diagram", filepath=str(path))
     yield from d.until(lambda: len(bpy.context.window_manager.windows) > 1)
     yield from d.settle()
     browser = bpy.context.window_manager.windows[1]
@@ -38,34 +32,34 @@ def steps():
     assert d.document() == imported
     yield from d.screenshot("refused")
 
-    yield from press_button("generate")
-    yield from press_button("cancel")
+    yield from d.press_button("generate")
+    yield from d.press_button("cancel")
     yield from d.settle(2)
     assert not d.variants().plans
 
     options = bpy.context.scene.housediffusion_options
     options.watch = True
     playback = d.addon("editor.playback")
-    yield from press_button("generate")
+    yield from d.press_button("generate")
     yield from d.until(lambda: playback.playback_of(d.root()))
     yield from d.screenshot("noise", wait=0)
     yield from d.at_rest()
-    built = d.addon("house").plan_of(d.root())
+    built = d.plan()
     assert built
-    yield from press_button("replay")
+    yield from d.press_button("replay")
     yield from d.until(lambda: getattr(playback.playback_of(d.root()), "position", 0) > 0.4)
     yield from d.screenshot("denoising", wait=0)
     yield from d.at_rest()
 
     options.watch, options.raw = False, True
-    yield from press_button("generate")
+    yield from d.press_button("generate")
     yield from d.at_rest()
     assert d.addon("editor.variants").raw_sample_on_show(d.root())
-    assert d.addon("house").plan_of(d.root()) == built
+    assert d.plan() == built
     yield from d.screenshot("raw")
 
     options.raw = False
-    yield from press_button("generate")
+    yield from d.press_button("generate")
     with d.inside():
         bpy.ops.mesh.primitive_cube_add(location=(0, 30, 0), enter_editmode=True)
     yield from d.until(lambda: "Object Mode" in d.addon("editor.tasks").task_of(d.root()).stage)
@@ -73,7 +67,7 @@ def steps():
         bpy.ops.object.mode_set(mode="OBJECT")
     yield from d.at_rest()
     yield from d.move(d.in_window((500, 500)))
-    yield from press_button("batch", count=3)
+    yield from d.press_button("batch", count=3)
     yield from d.screenshot("batch")
     yield from d.press("RET")
     yield from d.at_rest()

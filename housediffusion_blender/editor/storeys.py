@@ -1,0 +1,69 @@
+"""The storey that the editor shows, and adding another."""
+
+from bpy.types import Object
+
+from ..house.plan import STOREYS
+from . import edits
+from .properties import Diagram, Room, diagram_of
+
+_NAMES = {-1: "Basement", 0: "Ground"}
+_WAYS_TO_STAIRS = ("corridor", "entrance", "living_room")
+
+
+def name_of(storey: int) -> str:
+    return _NAMES.get(storey, f"Storey {storey}")
+
+
+def in_use(diagram: Diagram) -> range:
+    """From the lowest to the highest, counting the ground and the one on show."""
+    found = {0, diagram.storey, *(room.storey for room in diagram.rooms)}
+    return range(min(found), max(found) + 1)
+
+
+def show(root: Object, storey: int) -> None:
+    """What is out of sight is deselected, so that no key acts on it."""
+    diagram = diagram_of(root)
+    diagram.storey = storey
+    chosen = [room for room in edits.selected_rooms(diagram) if room.storey == storey]
+    edits.select(diagram, chosen)
+    cut_house(root)
+
+
+def cut_house(root: Object) -> None:
+    """Take off the storeys above the one on show."""
+    diagram = diagram_of(root)
+    top = diagram.storey if diagram.storey < in_use(diagram)[-1] else STOREYS[-1]
+    if root.housediffusion_house.top_storey != top:  # type: ignore[attr-defined]
+        root.housediffusion_house.top_storey = top  # type: ignore[attr-defined]
+
+
+def next_free(diagram: Diagram, step: int) -> int:
+    """The storey above the highest room, or below the lowest."""
+    return (max if step > 0 else min)(room.storey for room in diagram.rooms) + step
+
+
+def add(root: Object, step: int) -> None:
+    """A new top storey or basement, which starts as the end of a flight of stairs."""
+    diagram = diagram_of(root)
+    storey = next_free(diagram, step)
+    diagram.storey = storey - step
+    stairs = _stairs_here(diagram)
+    name, at = stairs.name, stairs.at[:]
+    diagram.storey = storey
+    landing = edits.add_room(diagram, "stairs", at)
+    edits.connect(diagram, name, landing.name)
+    edits.select(diagram, [landing])
+    cut_house(root)
+
+
+def _stairs_here(diagram: Diagram) -> Room:
+    """The selected stairs, else any, else new ones off a hall."""
+    rooms = sorted(edits.rooms_on_show(diagram), key=lambda room: not room.select)
+    if stairs := [room for room in rooms if room.type == "stairs"]:
+        return stairs[0]
+    hall = next((room for kind in _WAYS_TO_STAIRS for room in rooms if room.type == kind), rooms[0])
+    edits.select(diagram, [hall])
+    name = hall.name
+    new = edits.add_room(diagram, "stairs")
+    edits.connect(diagram, name, new.name).kind = "open"
+    return new
