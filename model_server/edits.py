@@ -62,10 +62,10 @@ def edited(edit: Edit) -> Plan:
             obstacle = fault
         elif above and not offset(storey.whole, TOLERANCE).covers(shapely.union_all(_indoors(above))):
             obstacle = "the storey above stands on it"
-        elif isinstance(doors := fit_doors(storey, drawn, brief), Unmended):
-            obstacle = _explained(doors, stack.parts[edit.storey])
+        elif isinstance(fitted := fit_doors(storey, drawn, brief), Unmended):
+            obstacle = _explained(fitted, stack.parts[edit.storey])
         else:
-            building[edit.storey] = Candidate([], Mended(storey, doors, 0.0), brief)
+            building[edit.storey] = Candidate([], Mended(storey, fitted, 0.0), brief)
             after = finished_plan(diagram, building, Source(), bearing)
             after.source = (plan.source or Source()).model_copy(update={"edited": True, "trace": None})
             return after

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from model_server.diffusion.devices import choose_device
-from model_server.diffusion.sampler import Sampling
+from model_server.diffusion.devices import choose_device, has_bfloat16
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.documents import finished_plan, raw_plan
 from model_server.floorplan.bearing import Bearing, fixed_outlines
@@ -18,7 +17,10 @@ class Generator:
     def __init__(self, weights: Path, device: str = "auto") -> None:
         self.device = choose_device(device)
         network, self.training = load_weights(weights)
-        self.network, self.sampling = network.to(self.device), Sampling.of(network.config)
+        self.network = network.to(self.device)
+        if has_bfloat16(self.device):
+            self.network.halve_blocks()
+        self.steps: int | None = None  # of the sampler, instead of as many as the diagram needs
         self.fingerprint = fingerprint(weights)
 
     def generate(self, order: Order, on_progress: Progress = lambda share: None) -> Outcome:
@@ -28,7 +30,7 @@ class Generator:
             fixed_outlines(diagram) or [room.polygon for room in (order.like.rooms if order.like else ())]
         )
         stack = Stack(bearing.turn(diagram))
-        search = Search(self.network, self.sampling, order, stack, bearing, on_progress)
+        search = Search(self.network, self.steps, order, stack, bearing, on_progress)
         if order.raw:
             return Outcome([raw_plan(diagram, raw, source, bearing) for raw in search.raw()], samples=search.samples)
 

@@ -56,8 +56,8 @@ def with_controls_of(plan: Plan, kinds: Container[str], rng: Random) -> Diagram:
     """A plan's diagram with some controls that the plan meets. The kinds are the diagram's keys."""
     diagram = plan.bare_diagram()
     for room, drawn in zip(diagram.rooms, plan.rooms, strict=True):
-        shape = Polygon(drawn.polygon)
-        room.at, chosen = shape.point_on_surface().coords[0], rng.random() < 0.35
+        spot = (shape := Polygon(drawn.polygon)).point_on_surface()
+        room.at, chosen = (spot.x, spot.y), rng.random() < 0.35
         room.area = round(shape.area, 1) if "area" in kinds else None
         room.corners = len(drawn.polygon) if "corners" in kinds else None
         room.pinned = True if chosen and "pinned" in kinds else None

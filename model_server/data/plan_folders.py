@@ -42,4 +42,4 @@ def examples_in(plan: Plan) -> Iterator[Example]:
         ids = {room.id for room in part.rooms}
         storey = Storey(polygons(bearing.aligned([room.polygon for room in plan.rooms if room.storey == level])))
         doors = [door.segment for door in plan.doors if door.kind != "stairs" and ids & {*door.between}]
-        yield part.brief(), Layout(storey.loops, bearing.into(np.reshape(doors, (-1, 2, 2)))), storey.outline
+        yield part.brief(), Layout(storey.loops, bearing.into(np.array(doors).reshape(-1, 2, 2))), storey.outline

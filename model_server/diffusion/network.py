@@ -60,7 +60,7 @@ class Stage(nn.Module):
         super().__init__()
         self.config, self.survey, slots = config, features.survey, 1 if config.per_corner else SLOTS
         self.close_up, self.points = close_up and config.wall_features, 9 if config.wall_features else 1
-        seen = 2 * self.points
+        seen, self.halved = 2 * self.points, False
         if not config.per_corner:
             self.pairs = nn.Linear(features.PAIR_FEATURES, config.pair_width, bias=False)
             self.bias = nn.Linear(config.pair_width, sum(config.heads) * blocks, bias=False)
@@ -85,10 +85,15 @@ class Stage(nn.Module):
             biases = _across(self.bias, pairs).transpose(0, 1).chunk(len(self.blocks), 1)
             masks = [(bias + context.masks).contiguous() for bias in biases]
         hidden = hidden + self.look(torch.cat(seen, -1))
+        inner, inner_level = self._cast(hidden), self._cast(level)
         for block, mask in zip(self.blocks, masks, strict=True):
-            hidden = block(hidden, level, mask)
+            inner = block(inner, inner_level, self._cast(mask))
+        hidden = inner.float()
         output = self.head(_norm(hidden) * (1 + self.gain(level)))
         return hidden, output.float().view(*drawing.shape, -1)
+
+    def _cast(self, values: Tensor) -> Tensor:
+        return values.bfloat16() if self.halved else values
 
 
 class Denoiser(nn.Module):
@@ -150,6 +155,13 @@ class Denoiser(nn.Module):
         assert self.code
         hidden = context.embedded if self.config.per_corner else hidden
         return self.discrete(hidden, *self.code.rounded(estimate), self._level(angle), context)[1]
+
+    def halve_blocks(self) -> None:
+        """For sampling: the blocks, where nearly all the arithmetic is, work in bfloat16. Geometry stays exact."""
+        for stage in self.modules():
+            if isinstance(stage, Stage):
+                stage.blocks.bfloat16()
+                stage.halved = True
 
     def compile_parts(self) -> None:
         """Compile the parts that repeat; the whole would take many minutes. Needs a C++ compiler on the CPU."""

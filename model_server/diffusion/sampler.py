@@ -13,6 +13,10 @@ from model_server.diffusion.schedule import CANVAS, add_noise, angle_of, cosine_
 from model_server.diffusion.tokens import KINDS, UNIT, collate, decode, encode, take
 from model_server.floorplan.layout import Brief, Layout
 
+FEWEST_STEPS, STEPS_PER_ROOM = 5, 0.6
+HIGHEST, LOWEST = 5.0, 0.12  # metres of noise; the highest is for each root of a room
+SPACING = 0.1  # the steps are even in the level to this power
+
 
 @dataclass(frozen=True)
 class Sampling:
@@ -22,11 +26,13 @@ class Sampling:
     temperature: float = 0.75
 
     @classmethod
-    def of(cls, config: Config, steps: int | None = None, highest: float = 16.0, lowest: float = 0.08) -> "Sampling":
+    def of(cls, config: Config, rooms: int, steps: int | None = None, effort: float = 1.0) -> "Sampling":
+        """A larger plan needs more noise to hide it, and more steps to settle."""
         if config.schedule == "cosine":
             levels = cosine_metres(torch.linspace(1, 0.001, steps or 1000)).tolist()
             return cls(tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0)
-        return cls(tuple(np.linspace(highest**0.1, lowest**0.1, steps or 16) ** 10))
+        steps = steps or round(effort * (FEWEST_STEPS + STEPS_PER_ROOM * rooms))
+        return cls(tuple(np.linspace((HIGHEST * rooms**0.5) ** SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
     def below(self, metres: float) -> "Sampling":
         """The last steps alone, for a sample that has a drawing to start from."""

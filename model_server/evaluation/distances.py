@@ -66,7 +66,7 @@ def frechet(a: np.ndarray, b: np.ndarray) -> float:
     """Between Gaussians fitted to two sets of vectors."""
     x, y = ((one - one.mean(0)) / np.sqrt(len(one) - 1) for one in (a, b))
     # The trace of the root of the covariances' product is the nuclear norm of this small product.
-    shared = np.linalg.norm(np.linalg.qr(x, "r") @ np.linalg.qr(y, "r").T, "nuc")
+    shared = np.linalg.norm(np.asarray(np.linalg.qr(x, "r")) @ np.asarray(np.linalg.qr(y, "r")).T, "nuc")
     return float(np.square(a.mean(0) - b.mean(0)).sum() + np.square(x).sum() + np.square(y).sum() - 2 * shared)
 
 
@@ -90,7 +90,7 @@ def against_real(eye: Eye, real: list[Drawing], ours: dict[str, list[list[Drawin
         if len(drawings) > 1:
             vectors = eye.features(drawings)
             report[kind] = {
-                "frechet": round(frechet(vectors, reference), 2),
-                "kernel": round(kernel(vectors, reference), 3),
+                "frechet": frechet(vectors, reference),
+                "kernel": kernel(vectors, reference),
             }
     return report

@@ -15,7 +15,6 @@ from model_server.console import messages
 from model_server.data import programmes
 from model_server.data.diagrams import unseen_diagrams
 from model_server.data.plan_folders import examples_in, read_plans
-from model_server.diffusion.sampler import Sampling
 from model_server.errors import BadInput
 from model_server.evaluation import measures
 from model_server.evaluation.distances import Drawing, Eye, against_real
@@ -54,8 +53,7 @@ class Evaluation:
 
 
 def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
-    if asked.sampler_steps:
-        generator.sampling = Sampling.of(generator.network.config, asked.sampler_steps)
+    generator.steps = asked.sampler_steps
     diagrams, real = _diagrams(asked, asked.rooms or generator.training.get("hold_out"))
     eye = Eye(asked.features, generator.device) if real else None
     by_rooms: dict[int, list[Figures]] = defaultdict(list)

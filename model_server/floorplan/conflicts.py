@@ -9,7 +9,7 @@ import shapely
 from shapely import Point, Polygon
 
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
-from model_server.floorplan.geometry import TOLERANCE, Storey, corners, offset
+from model_server.floorplan.geometry import TOLERANCE, corners, offset
 from model_server.floorplan.reading import Problem, listed
 from model_server.floorplan.validity import (
     AREA_TOLERANCE,
@@ -91,9 +91,6 @@ def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem
 
 
 def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem]:
-    if not locks:
-        return
-    number, storey = {name: k for k, name in enumerate(locks)}, Storey(np.array([*locks.values()]))
     needs = defaultdict(list)
     for door in part.doors:
         needs[tuple(sorted(door.between))].append(
@@ -102,18 +99,18 @@ def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Proble
     for (a, b), lengths in needs.items():
         rooms, need = [end for end in (a, b) if end in locks], max(lengths)
         if len(rooms) == 2:
-            near = [storey.loops[number[a]], offset(locks[b], SLACK)]
+            region = offset(locks[b], SLACK)
             cause = f"The locked rooms {listed(rooms)} share no wall"
         elif rooms and OUTSIDE_ID in (a, b) and part.footprint:
-            near = [storey.loops[number[rooms[0]]], Polygon(part.footprint).exterior.buffer(SLACK)]
+            region = Polygon(part.footprint).exterior.buffer(SLACK)
             cause = f"The locked room '{rooms[0]}' has no wall on the footprint"
         elif rooms:
             others = shapely.union_all([shape for name, shape in locks.items() if name != rooms[0]])
-            near = [storey.loops[number[rooms[0]]], offset(locks[rooms[0]], 1).difference(offset(others, SLACK))]
+            region = offset(locks[rooms[0]], 1).difference(offset(others, SLACK))
             cause = f"The locked room '{rooms[0]}' has no free wall"
         else:
             continue
-        if _longest_wall_within(*near) < need - 3 * SLACK:
+        if _longest_wall_within(corners(locks[rooms[0]]), region) < need - 3 * SLACK:
             message = f"{cause} of the {need:.2f} m that the door from '{a}' to '{b}' needs. Unlock, or remove it."
             yield Problem(message=message, rooms=rooms, doors=[(a, b)])
 

@@ -56,7 +56,7 @@ def is_square(loop: np.ndarray) -> bool:
     return len(loop) % 2 == 0 and bool((np.abs(following(loop) - loop).min(1) < TOLERANCE).all())
 
 
-def corners(shape: Polygon) -> np.ndarray:
+def corners(shape: Any) -> np.ndarray:
     """A polygon's outer corners, counter-clockwise, without points that lie along a wall."""
     loop = shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
     loop = loop[wall_lengths(loop) > TOLERANCE / 10]

@@ -101,7 +101,7 @@ def _connections(svg: Element, plan: Plan, shapes: dict[str, Any]) -> None:
 
 
 def _treads(svg: Element, shape: shapely.Polygon) -> None:
-    corner, *others = np.array(shape.oriented_envelope.exterior.coords)[[0, 1, 3]]
+    corner, *others = shapely.get_coordinates(shape.oriented_envelope)[[0, 1, 3]]
     across, along = sorted(others - corner, key=lambda side: float(np.hypot(*side)))
     length = float(np.hypot(*along))
     starts = corner + np.arange(length / 4, 0.76 * length, TREAD)[:, None] * along / length

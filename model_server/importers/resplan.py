@@ -77,7 +77,7 @@ def _survey(flat: dict[str, Any], number: int) -> Survey:
     if not 0 < scale < 10:
         raise ValueError
 
-    def parts(key: str) -> list[shapely.Polygon]:
+    def parts(key: str) -> list[Any]:
         shapes = shapely.transform(shapely.get_parts(flat.get(key)), lambda points: points * scale)
         return [shape for shape in shapes if isinstance(shape, shapely.Polygon)]
 

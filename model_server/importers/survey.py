@@ -8,9 +8,10 @@ import networkx as nx
 import numpy as np
 import shapely
 from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from model_server.floorplan.diagram import OUTSIDE_ID
-from model_server.floorplan.geometry import largest_part, offset
+from model_server.floorplan.geometry import corners, largest_part, offset
 from model_server.floorplan.plan import PlanDoor, PlanRoom
 from model_server.floorplan.room_types import ROOM_TYPES
 
@@ -27,20 +28,20 @@ class Dropped(Exception):
 @dataclass
 class Survey:
     name: str
-    rooms: list[tuple[str, Polygon]] = field(default_factory=list)  # type and shape
-    doors: list[Polygon] = field(default_factory=list)
-    entrances: list[Polygon] = field(default_factory=list)
+    rooms: list[tuple[str, BaseGeometry]] = field(default_factory=list)  # type and shape
+    doors: list[BaseGeometry] = field(default_factory=list)
+    entrances: list[BaseGeometry] = field(default_factory=list)
 
     def connected(self) -> tuple[list[PlanRoom], list[PlanDoor]]:
         """Rooms with ids, and the links that follow from what touches what."""
-        seen, rooms, shapes = Counter[str](), [], {}
+        seen, rooms, shapes = Counter[str](), [], dict[str, Polygon]()
         # A room that is drawn twice counts once, and the living room, which takes in what is unnamed, gives way.
         for kind, drawn in sorted(self.rooms, key=lambda room: room[0] == "living_room"):
             shape = largest_part(shapely.make_valid(drawn))
             if shape.area > 0.5 and not any(twins(shape, other) for other in shapes.values()):
                 seen[kind] += 1
                 shapes[name := f"{kind}_{seen[kind]}"] = shape
-                rooms.append(PlanRoom(id=name, type=kind, polygon=shape.simplify(0.01).exterior.coords[:-1]))
+                rooms.append(PlanRoom(id=name, type=kind, polygon=corners(shape.simplify(0.01)).tolist()))
         if not rooms:
             raise Dropped("it has no rooms")
         links: dict[frozenset[str], PlanDoor] = {}
@@ -55,13 +56,13 @@ def twins(a: Polygon, b: Polygon) -> bool:
     return a.intersection(b).area > 0.8 * max(a.area, b.area)
 
 
-def _axis(leaf: Polygon) -> tuple[tuple[float, float], tuple[float, float]]:
-    box = np.array(leaf.oriented_envelope.exterior.coords)
+def _axis(leaf: BaseGeometry) -> tuple[tuple[float, float], tuple[float, float]]:
+    box = shapely.get_coordinates(leaf.oriented_envelope)
     half = max(box[1] - box[0], box[2] - box[1], key=lambda side: float(np.hypot(*side))) / 2
     return tuple(box[:4].mean(0) - half), tuple(box[:4].mean(0) + half)
 
 
-def _rooms_at(leaf: Polygon, shapes: dict[str, Polygon]) -> list[str]:
+def _rooms_at(leaf: BaseGeometry, shapes: dict[str, Polygon]) -> list[str]:
     """The rooms in front of a door and behind it, most touched first."""
     reach = shapely.LineString(_axis(leaf)).buffer(THICKEST_WALL, cap_style="flat")
     touched = {name: shape.intersection(reach).area for name, shape in shapes.items()}
@@ -72,7 +73,8 @@ def _openings(
     rooms: list[PlanRoom], shapes: dict[str, Polygon], links: dict[frozenset[str], PlanDoor]
 ) -> list[PlanDoor]:
     """Rooms with no wall between them are open to each other; one with no way in, to its likeliest neighbour."""
-    reached, found, offers = nx.utils.UnionFind(), [], []
+    reached: nx.utils.UnionFind = nx.utils.UnionFind()
+    found, offers = [], []
     for ends in links:
         reached.union(*(ends - {OUTSIDE_ID}))
     for a, b in combinations(rooms, 2):

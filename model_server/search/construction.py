@@ -6,6 +6,7 @@ across the columns of its edges to earlier rooms, and hands those columns on to 
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import cast
 
 import networkx as nx
 import numpy as np
@@ -30,7 +31,7 @@ Pair = tuple[int, int]
 
 def construct(stack: Stack, count: int, rng: np.random.Generator, on_try: Callable[[], None]) -> list[Building]:
     """The best of a few tries for each plan. There are none where the controls are missed."""
-    found = []
+    found: list[Building] = []
     for _ in range(TRIES * count):
         on_try()
         found += filter(None, [_building(stack, rng)])
@@ -81,7 +82,7 @@ def _grid(brief: Brief, hall: int | None, rng: np.random.Generator) -> np.ndarra
                 graph.remove_edge(room, OUTSIDE)
     if len(rooms) == 1:
         return np.zeros((1, 1), int)
-    embedding = triangulate_embedding(nx.check_planarity(graph)[1])[0]
+    embedding = triangulate_embedding(cast(nx.PlanarEmbedding, nx.check_planarity(graph)[1]))[0]
     first = int(rng.choice(list(embedding[OUTSIDE]))) if hall is None else hall
     grid = _swept(embedding, _ordered(nx.Graph(embedding), first))
     if hall is not None:

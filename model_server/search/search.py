@@ -21,6 +21,7 @@ from model_server.search.stacking import Stack, Task
 # Budgets count samples for each plan asked for, so that a slow machine gives the same plans as a quick one.
 PATIENCE = 8  # after this many, a valid plan will do even if it is uncomfortable or like another
 BUDGET, LIVE_BUDGET, STOREY_BUDGET = 64, 4, 16
+MOST_EFFORT = 2.0  # where few samples are good, later ones take up to this many times the steps
 RESTARTS = 4  # from a new first storey, when no other fits it
 BATCH_ROOMS = 300  # bounds a batch's memory
 ALL_BUT_EQUAL = 0.97
@@ -30,9 +31,9 @@ Progress = Callable[[float], None]
 
 class Search:
     def __init__(
-        self, network: Denoiser, sampling: Sampling, order: Order, stack: Stack, bearing: Bearing, on_progress: Progress
+        self, network: Denoiser, steps: int | None, order: Order, stack: Stack, bearing: Bearing, on_progress: Progress
     ) -> None:
-        self.network, self.sampling, self.order = network, sampling, order
+        self.network, self.steps, self.order = network, steps, order
         self.stack, self.bearing, self.on_progress = stack, bearing, on_progress
         self.rng = np.random.default_rng([order.seed, order.batch])
         self.samples, self.done = 0, 0.0
@@ -72,8 +73,8 @@ class Search:
         best: list[Candidate] = []
         while good < count and drawn < count * (budget if len(best) < count else patience):
             # Enough to finish if the share of good samples so far holds.
-            wanted = min(ceil((count - good) * (drawn + 3) / (good + 2)), 4 * count + 4)
-            for drawings in self._draw(task, wanted):
+            wanted = min(ceil((count - good) * (drawn + 5) / (good + 4)), 4 * count + 4)
+            for drawings in self._draw(task, wanted, min(max((drawn + 1) / (good + 1) / 2, 1), MOST_EFFORT)):
                 drawn += 1
                 self.on_progress(self.done)
                 if isinstance(result := mend(drawings[-1], task.brief), Unmended):
@@ -84,8 +85,9 @@ class Search:
             self.done = before + max(good, drawn / budget) / self.order.count / len(self.stack.levels)
         return best
 
-    def _draw(self, task: Task, count: int) -> Iterator[list[Layout]]:
-        order, sampling, prompts, start = self.order, self.sampling, task.prompts, None
+    def _draw(self, task: Task, count: int, effort: float = 1.0) -> Iterator[list[Layout]]:
+        order, prompts, start = self.order, task.prompts, None
+        sampling = Sampling.of(self.network.config, len(task.brief.types), self.steps, effort)
         if order.like and (steered := likes.steer(order, self.stack.parts[task.level], task.brief, self.bearing)):
             prompts, start, sampling = [steered.prompt], steered.start, sampling.below(steered.noise)
         numbers = range(self.samples, self.samples + count)

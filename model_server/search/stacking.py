@@ -1,6 +1,6 @@
 """What each storey asks of the next: its stairs in the same place, and walls to stand on."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -130,7 +130,7 @@ def _shrunk(storey: Storey, rooms: list[int], kept: set[int], area: float, rng: 
     return corners(largest_part(shape))
 
 
-def _grown(cover: shapely.Geometry, area: float, rng: np.random.Generator) -> np.ndarray:
+def _grown(cover: Any, area: float, rng: np.random.Generator) -> np.ndarray:
     """An outline around a shape, drawn out on one side to an area."""
     outline = corners(largest_part(cover))
     if cover.area > SQUEEZE * area and _tidy(cover):

@@ -13,7 +13,7 @@ from safetensors.torch import save_file
 
 from model_server.data.corpus import Example
 from model_server.diffusion.config import Config
-from model_server.diffusion.devices import mixed_precision
+from model_server.diffusion.devices import has_bfloat16
 from model_server.diffusion.network import Denoiser
 from model_server.diffusion.weights import save_weights
 from model_server.errors import BadInput
@@ -65,7 +65,7 @@ class Trainer:
         device, rank, size, _ = self.team
         tokens, generator = self.batches.draw(rng, size), torch.Generator()
         angle, noise = draw_noise(tokens, self.network.config.schedule, generator.manual_seed(int(rng.integers(2**62))))
-        with mixed_precision(device, self.recipe.bfloat16):
+        with torch.autocast(device.type, torch.bfloat16, enabled=self.recipe.bfloat16 and has_bfloat16(device)):
             loss, error = losses(
                 self.network, tokens.to(device), angle.to(device), noise.to(device), slice(rank, None, size)
             )

@@ -31,5 +31,5 @@ def test_a_report_against_real_plans(generator, plans_for, flat, tmp_path):
     assert list(report["by_room_count"]) == [8]
     assert [report["all"][name] for name in ("valid", "repaired_compatibility", "fallback")] == [1, 0, 0]
     assert report["all"]["raw_compatibility"] < 1
-    assert all(report["against_real"][kind]["frechet"] > 0 for kind in ("real", "raw", "plans"))
+    assert all(0 < report["against_real"][kind]["frechet"] < 100 for kind in ("real", "raw", "plans"))
     assert CONNECTIONS["made"] in (tmp_path / "raw.svg").read_text(encoding="utf-8")

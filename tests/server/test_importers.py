@@ -3,6 +3,7 @@ import json
 import os
 import pickle
 import zipfile
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -83,7 +84,7 @@ def test_house_gan_json_and_then_our_own_plans(tmp_path):
     edges, owners = [], []
     for number, (code, shape) in enumerate(loops.items()):
         points = (np.array(shape.exterior.coords) * 256 / 18 + 30).tolist()
-        edges += [[*start, *end, code, 0] for start, end in zip(points, points[1:], strict=False)]
+        edges += [[*start, *end, code, 0] for start, end in pairwise(points)]
         owners += [[number]] * 4
     (tmp_path / "rplan").mkdir()
     (tmp_path / "rplan/0.json").write_text(json.dumps({"room_type": [*loops], "edges": edges, "ed_rm": owners}))

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from model_server.data.corpus import read_shard, write_shard
 from model_server.data.synthesis import synthesise
 from model_server.diffusion import tokens as tk
-from model_server.diffusion.sampler import Request, draw_corner_counts, sample
+from model_server.diffusion.config import Config
+from model_server.diffusion.sampler import Request, Sampling, draw_corner_counts, sample
 from model_server.diffusion.weights import load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.layout import LATTICE, OUTSIDE, Brief, Link
@@ -48,8 +49,8 @@ def test_relations_follow_the_diagram():
     assert living == [tk.SELF, tk.SAME_LOOP, tk.NEIGHBOUR, tk.NEIGHBOUR + 1, tk.OWN_DOOR, tk.OWN_DOOR, tk.OTHER]
 
 
-def test_padding_changes_nothing(generator):
-    network, short, long = generator.network, tk.encode(CHAIN, [4, 4, 4]), tk.encode(CHAIN, [12, 6, 4])
+def test_padding_changes_nothing():
+    network, short, long = load_weights(WEIGHTS)[0], tk.encode(CHAIN, [4, 4, 4]), tk.encode(CHAIN, [12, 6, 4])
     noise, angle = (
         torch.randn(2, len(long[-1]), 2, generator=torch.Generator().manual_seed(0)),
         torch.full((1, 1, 1), 0.4),
@@ -64,9 +65,9 @@ def test_padding_changes_nothing(generator):
 
 
 def test_the_discrete_branch_ends_on_the_lattice(generator):
-    (drawings,) = sample(generator.network, [Request(CHAIN, (0,))], generator.sampling, trace=True)
+    (drawings,) = sample(generator.network, [Request(CHAIN, (0,))], Sampling.of(Config(), 3, 9), trace=True)
     cells = np.vstack(drawings[-1].rooms) / LATTICE
-    assert len(drawings) == len(generator.sampling.levels) + 1
+    assert len(drawings) == 10
     assert np.array_equal(cells, cells.round())
 
 

@@ -82,7 +82,7 @@ def test_two_processes_make_the_update_of_one_with_their_joint_batch(tmp_path):
 def test_the_papers_configuration_has_its_size():
     with torch.device("meta"):
         assert len(vector(Denoiser(CONFIGURATIONS["paper"][0]))) == pytest.approx(26.5e6, rel=0.04)
-    levels = Sampling.of(CONFIGURATIONS["paper"][0])
+    levels = Sampling.of(CONFIGURATIONS["paper"][0], 8)
     assert (len(levels.levels), sum(level < levels.discrete_below for level in levels.levels)) == (1000, 31)
 
 
@@ -91,7 +91,7 @@ def test_the_papers_configuration_trains_and_samples_whole_numbers(examples):
     trainer = Trainer(examples, replace(config, width=16), replace(recipe, batch_plans=4, rate=0.01), CPU)
     errors = [trainer.advance() for _ in range(60)]
     assert np.mean(errors[-10:]) < 0.7 * np.mean(errors[:3])
-    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(config, 10))
+    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(config, 8, 10))
     pixels = np.vstack(drawing.rooms) * 256 / 18
     assert np.allclose(pixels, pixels.round(), atol=1e-3)
 
@@ -114,15 +114,14 @@ def test_each_ablation_trains_and_samples(examples, part):
     trainer = tiny_trainer(examples, 2, without=[part])
     assert trainer.network.config != CONFIGURATIONS["tiny"][0]
     assert np.isfinite(trainer.advance())
-    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(trainer.network.config, 3))
+    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(trainer.network.config, 8, 3))
     assert np.isfinite(drawing.doors).all()
 
 
-def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out(
-    plans_for, flat, dungeon, generator, tmp_path
-):
-    for number, plan in enumerate([*plans_for(flat, count=2), *plans_for(dungeon, count=1)]):
+def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out(plans_for, flat, tmp_path):
+    one_room = {"rooms": [{"id": "only", "type": "room"}]}
+    for number, plan in enumerate([*plans_for(flat, count=2), *plans_for(one_room, count=1)]):
         (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
-    network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=len(dungeon["rooms"]))
+    network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=1)
     assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
-    assert 0 < (vector(network) - vector(generator.network)).abs().max() < 1e-3
+    assert 0 < (vector(network) - vector(load_weights(WEIGHTS)[0])).abs().max() < 1e-3
