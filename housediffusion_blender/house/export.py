@@ -1,6 +1,6 @@
 """Writing a house as glTF, FBX, OBJ or .blend."""
 
-import re
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,11 +10,14 @@ from typing import Any
 import bpy
 
 from .errors import HouseError
+from .naming import words
 from .plan import read_plan
 from .scene.roots import parts_of, plan_of, rebuild, units_per_metre
 from .scene.tree import Object
 from .staging import staged
 from .style import PRESETS, Preset
+
+_SPARE_BYTES = 1 << 16
 
 
 def _write_gltf(path: Path, _scene: Any, _preset: Preset) -> None:
@@ -79,7 +82,7 @@ def checked_suffix(suffix: str) -> str:
 
 
 def file_stem(root: Object) -> str:
-    return "_".join(re.findall(r"[\w-]+", root.name)) or "house"
+    return "_".join(words(root.name)) or "house"
 
 
 def export_house(context: Any, root: Object, path: Path) -> None:
@@ -105,11 +108,24 @@ def drafted(path: Path) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix=".house-", dir=path.parent) as folder:
             draft = Path(folder).absolute() / f"{path.stem}{path.suffix.lower()}"
             yield draft
-            for companion in [file for file in draft.parent.iterdir() if file != draft]:
+            companions = [file for file in draft.parent.iterdir() if file != draft]
+            for written in [draft, *companions]:
+                _confirm(written)
+            for companion in companions:
                 companion.replace(path.with_name(companion.name))
             draft.replace(path)
     except OSError as error:
         raise HouseError(f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+def _confirm(path: Path) -> None:
+    """Raises if the disk is full: Blender's OBJ and .blend writers then stop short without a word."""
+    with path.open("r+b") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.write(bytes(_SPARE_BYTES))
+        file.flush()
+        file.truncate(size)
+        os.fsync(file.fileno())
 
 
 def _write_scene(context: Any, scene: Any, path: Path, preset: Preset) -> None:
@@ -120,11 +136,11 @@ def _write_scene(context: Any, scene: Any, path: Path, preset: Preset) -> None:
             window.scene = scene
         with context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None, object=None):
             WRITERS[path.suffix](path, scene, preset)
-    except (AttributeError, RuntimeError) as error:  # the exporter is switched off, or has failed
-        cause = str(error).strip().splitlines()[-1]
-        raise HouseError(
-            f"Blender's {path.suffix} exporter failed. Is it enabled in the preferences? {cause}"
-        ) from error
+    except AttributeError as error:
+        raise HouseError(f"Blender's {path.suffix} exporter is switched off. Enable it in the preferences.") from error
+    except RuntimeError as error:  # which holds the exporter's traceback
+        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+        raise OSError(lines[-1]) from error
     finally:
         if window:
             window.scene, window.view_layer = shown

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from .errors import HouseError
-from .geometry.loops import Loop, Segment, area, distance, dot, is_simple, sides, simplified, unit
+from .geometry.loops import Loop, Segment, all_sides, area, distance, dot, is_simple, sides, simplified, unit
 from .geometry.offset import offset
 from .openings import fitted
 from .plan import TOLERANCE, Link, Plan
@@ -18,6 +18,7 @@ from .storey import footprint, room_edges
 from .style import FINEST_GRID
 
 _PASSAGE, _SHORTEST_WALL, _JAMB, _NARROWEST_WINDOW = 1.0, 0.3, 0.1, 0.4  # at scale 1
+_PARALLEL = 0.01
 _GROWTHS = (1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 4.0, 8.0)  # tried in turn when a slanted wall would cross another
 
 
@@ -50,8 +51,24 @@ class _Axis:
 
 
 def snapped(plan: Plan, cell: float, scale: float) -> Plan:
-    """A plan, already at its scale, with every corner on the grid."""
-    cell = max(cell, FINEST_GRID)
+    """A plan, already at its scale, with every corner on a grid that runs the way most of its walls do."""
+    heading = _heading(plan)
+    return _snapped_to_axes(plan.scaled(1 / heading), max(cell, FINEST_GRID), scale).scaled(heading)
+
+
+def _heading(plan: Plan) -> complex:
+    """Within 45° of the x axis."""
+    walls = [end - start for start, end in all_sides(room.polygon for room in plan.rooms)]
+    ways = [abs(wall) * unit(wall) ** 4 for wall in walls]  # the same for walls at right angles
+
+    def like(heading: complex) -> list[complex]:
+        return [way for way in ways if abs(unit(way) - heading) < _PARALLEL]
+
+    best = max([1 + 0j, *map(unit, ways)], key=lambda heading: round(sum(map(abs, like(heading))), 3))
+    return best if best == 1 else unit(sum(like(best))) ** 0.25
+
+
+def _snapped_to_axes(plan: Plan, cell: float, scale: float) -> Plan:
     boundaries: dict[str, Loop] = {}
     outlines: list[Loop] = []
     on_wall: dict[tuple[int, Segment], list[Link]] = defaultdict(list)

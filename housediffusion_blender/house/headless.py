@@ -1,4 +1,4 @@
-"""The script behind `housediffusion build`. It reads an order, writes the house, and answers with any refusal."""
+"""The script behind `housediffusion build`. It reads an order, writes the house, and answers with any complaint."""
 
 import importlib.util
 import json
@@ -20,22 +20,22 @@ def _builder() -> Any:
     return module
 
 
-def _build(order: dict[str, Any]) -> str | None:
+def _build(order: dict[str, Any]) -> dict[str, str]:
     house = _builder()
     bpy.ops.wm.read_factory_settings(use_empty=True)
     house.register()
     try:
-        plan = json.loads(Path(order["plan"]).read_text(encoding="utf-8-sig"))
+        plan = json.loads(Path(order["plan"]).read_bytes())
     except (OSError, ValueError) as error:
-        return f"The plan cannot be read: {error}."
+        return {"refusal": f"The plan cannot be read: {error}."}
     try:
         root = house.new_root(bpy.context, "House")
         house.configure(root, **order["settings"])
         house.show_plan(root, plan)
         house.export_house(bpy.context, root, Path(order["out"]))
     except house.HouseError as error:
-        return str(error)
-    return None
+        return {"refusal": str(error)}
+    return {"warning": root.housediffusion_house.problem}
 
 
 if __name__ == "__main__":

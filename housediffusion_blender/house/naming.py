@@ -1,6 +1,7 @@
 """Object names that stay the same between exports and mean nothing special to an engine."""
 
 import re
+import unicodedata
 import zlib
 
 _LONGEST = 18  # bytes: a door's name holds two rooms, and Blender 4 keeps 63 bytes
@@ -14,11 +15,16 @@ _RESERVED = re.compile(rf"(?<![a-z])({'|'.join(_RESERVED_WORDS.split())})(?![a-z
 
 def safe_name(text: str) -> str:
     """The text itself where that is safe, else a likeness of it with a checksum."""
-    name = _defused("_".join(re.findall(r"[^\W_]+", text.lower())))
+    name = _defused("_".join(words(text.lower())))
     if name and name == text and len(name.encode()) <= _LONGEST:
         return name
     checksum = zlib.crc32(text.encode(errors="surrogatepass")) % 10_000
     return f"{_defused(name.encode()[: _LONGEST - 6].decode(errors='ignore')).rstrip('_') or 'room'}_{checksum:04}"
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits, with the marks that many scripts write their vowels in."""
+    return "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in text).split()
 
 
 def _defused(name: str) -> str:

@@ -18,7 +18,7 @@ _NARROWEST = {"open": 0.1, "door": 0.1, "window": 0.25}
 _LINTEL = 0.1
 _LOWEST_SILL = 0.35
 _RAILING_CLEARANCE = 0.06
-# The share of the full window height that a room gets: sills clear worktops and keep bathrooms private.
+# The share of the full window height that a room gets: sills clear worktops and landings, and keep bathrooms private.
 _WINDOW_SHARE = {
     "living_room": 1.25,
     "dining_room": 1.25,
@@ -27,6 +27,7 @@ _WINDOW_SHARE = {
     "bathroom": 0.55,
     "storage": 0.55,
     "garage": 0.55,
+    "stairs": 0.5,
 }
 
 

@@ -4,9 +4,10 @@ import cmath
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from .elements import joinery, slabs, strips
-from .elements.roofs import roof
+from .elements import joinery, slabs, steps, strips
+from .elements.roofs import Above, roof
 from .elements.walls import add_walls
 from .geometry.fill import fill
 from .geometry.loops import Loop, area, contains, distance, sides
@@ -15,6 +16,8 @@ from .grid import snapped
 from .naming import Names, safe_name
 from .openings import Opening, cut_openings, without_gates
 from .plan import OUTSIDE, Plan, Room
+from .stairs import Stair
+from .stairwells import fit_stair, shortcoming
 from .storey import Storey, face_loop, knitted, lay_out
 from .style import SLAB, Style
 from .swings import Leaf, hang_doors
@@ -32,7 +35,10 @@ class Part:
     location: Point3 = (0.0, 0.0, 0.0)  # in the parent's frame
     turn: float = 0.0
     origin: complex = 0j  # the point of the shape that lies at the part's location
+    storey: int = 0
     overhead: bool = False  # hidden by the cutaway
+    ramp: bool = False  # collides as its hulls do, and not by its faces
+    problem: str = ""  # what the user should know about it
     properties: Properties = field(default_factory=dict)
     slot: Point3 | None = None  # for a door or window from the user's kit: the opening's width, middle in y, and height
 
@@ -45,7 +51,7 @@ def as_built(plan: Plan, style: Style) -> Plan:
 
 def house_parts(plan: Plan, style: Style, from_kit: frozenset[str] = frozenset()) -> list[Part]:
     """Every part, parents first. Openings of the kinds in `from_kit` get a slot instead of joinery."""
-    return _Assembly(as_built(plan, style), style, from_kit).parts
+    return list(_Assembly(as_built(plan, style), style, from_kit).parts.values())
 
 
 def _standing_point(polygon: Loop) -> complex:
@@ -57,9 +63,13 @@ def _standing_point(polygon: Loop) -> complex:
     return max(inside, key=lambda point: round(min(distance(point, *wall) for wall in walls), 6))
 
 
+def _wells(stairs: dict[str, Stair], *rooms: str) -> list[Loop]:
+    return [stairs[room].outline for room in rooms if room in stairs]
+
+
 class _Assembly:
     def __init__(self, plan: Plan, style: Style, from_kit: frozenset[str]) -> None:
-        self.parts: list[Part] = []
+        self.parts: dict[str, Part] = {}
         self.style, self.from_kit, self.names = style, from_kit, Names()
         self.finished = style.look == "finished"
         self.room_names = {OUTSIDE: OUTSIDE} | {room.id: safe_name(room.id) for room in plan.rooms}
@@ -70,32 +80,53 @@ class _Assembly:
             self.connections[second].append(first)
         self.entrances: list[tuple[int, Opening]] = []
         self.storey_names: dict[int, str] = {}
-        storeys = plan.storeys()
-        for number, level in storeys.items():
-            self.add_storey(number, level, lowest=number == min(storeys), topmost=number == max(storeys))
+        levels = plan.storeys()
+        self.storeys = {n: lay_out(level.rooms, style, topmost=n + 1 not in levels) for n, level in levels.items()}
+        self.openings = {n: cut_openings(self.storeys[n], level.links, style) for n, level in levels.items()}
+        self.stairs_up: dict[str, Stair] = {}  # by the room that they leave
+        self.stairs_down: dict[str, Stair] = {}  # and by the room that they reach
+        stacks = [(stack, self.fit_stack(stack)) for stack in plan.stacks() if style.look != "massing"]
+        for number in levels:
+            self.add_storey(number)
+        for stack, stair in stacks:
+            self.add_stack(stack, stair, plan)
         self.add_player_start(plan)
 
     def add(self, part: Part) -> str:
         part.name = self.names.claim(part.name)
-        self.parts.append(part)
+        part.storey = self.parts[part.parent].storey if part.parent else part.storey
+        self.parts[part.name] = part
         return part.name
 
-    def add_storey(self, number: int, plan: Plan, lowest: bool, topmost: bool) -> None:
+    def fit_stack(self, stack: list[str]) -> Stair | None:
+        rings = {room: ring for storey in self.storeys.values() for room, ring in storey.rings.items()}
+        if stair := fit_stair([rings[room] for room in stack], self.style):
+            self.stairs_up |= dict.fromkeys(stack[:-1], stair)
+            self.stairs_down |= dict.fromkeys(stack[1:], stair)
+            self.middles |= dict.fromkeys(stack, stair.foot.middle) | {stack[-1]: stair.head.middle}
+        return stair
+
+    def above(self, number: int) -> Above | None:
+        storey = self.storeys.get(number + 1)
+        return Above(storey, _wells(self.stairs_down, *storey.rooms), underground=number < 0) if storey else None
+
+    def add_storey(self, number: int) -> None:
         style, massing = self.style, self.style.look == "massing"
-        storey = lay_out(plan.rooms, style, topmost)
-        openings = cut_openings(storey, plan.links, style)
+        storey, openings = self.storeys[number], self.openings[number]
         self.entrances += [(number, o) for o in openings if o.beyond == OUTSIDE and o.link.kind != "window"]
         wanted = f"storey_{number}" if number >= 0 else f"basement_{-number}"
         place = (0.0, 0.0, number * style.storey_height)
-        name = self.add(Part(wanted, None, location=place, properties={"marker": "storey", "storey": number}))
+        properties: Properties = {"marker": "storey", "storey": number}
+        name = self.add(Part(wanted, None, location=place, storey=number, properties=properties))
         self.storey_names[number] = name
-        for room in plan.rooms:
+        for room in storey.rooms.values():
             self.add_room(room, storey, name)
         self.add_openings(storey, openings, name)
         if storey.facade:
-            self.add(Part(f"{name}_roof", name, roof(storey, style, topmost), overhead=True))
-        thickness = SLAB if lowest else SLAB / 2
-        self.add(Part(f"{name}_slab", name, slabs.slab(storey.footprint, style.outer_depth, thickness, massing)))
+            self.add(Part(f"{name}_roof", name, roof(storey, style, self.above(number)), overhead=True))
+        thickness = SLAB / 2 if number - 1 in self.storeys else SLAB
+        wells = _wells(self.stairs_down, *storey.rooms)
+        self.add(Part(f"{name}_slab", name, slabs.slab(storey, thickness, wells, massing)))
         if not massing:
             self.add_shell(storey, openings, name)
 
@@ -127,24 +158,61 @@ class _Assembly:
         marker = self.add(Part(f"room_{name}", parent, location=(middle.real, middle.imag, 0.0), properties=properties))
 
         def add_mesh(role: str, shape: Shape) -> None:
-            self.add(Part(f"{name}_{role}", marker, shape, origin=middle, overhead=role == "ceiling"))
+            self.add(
+                Part(f"{name}_{role}", marker, shape, origin=middle, overhead=role == "ceiling", ramp=role == "steps")
+            )
 
         if self.style.look == "massing":
             add_mesh("volume", slabs.volume(room, storey.wall_height))
             return
-        add_mesh("floor", slabs.floor(room))
+        add_mesh("floor", slabs.floor(room, _wells(self.stairs_down, room.id)))
         if ring := storey.rings.get(room.id):
             walls = Shape()
             add_walls(walls, ring, storey.wall_height, f"wall_{room.type}", glazed=self.finished)
-            if self.finished:
+            if self.finished and room.id not in self.stairs_down:
                 strips.add_skirting(walls, ring)
             add_mesh("walls", walls)
-            add_mesh("ceiling", slabs.ceiling(face_loop(ring), storey.ceilings[room.id]))
+            add_mesh(
+                "ceiling", slabs.ceiling(face_loop(ring), storey.ceilings[room.id], _wells(self.stairs_up, room.id))
+            )
+            railings, height = Shape(), self.style.storey_height
+            if stair := self.stairs_up.get(room.id):
+                add_mesh("steps", steps.steps(stair, height, grounded=room.id not in self.stairs_down))
+                steps.add_stair_railings(railings, stair, ring, height, self.finished)
+            if stair := self.stairs_down.get(room.id):
+                steps.add_well_railing(railings, stair, ring, room.id in self.stairs_up, self.finished)
+            if railings.sheets:
+                add_mesh("railings", railings)
+
+    def add_stack(self, stack: list[str], stair: Stair | None, plan: Plan) -> None:
+        """A marker at the foot of each stair."""
+        level = {room.id: room.storey for room in plan.rooms}
+        tags = {frozenset(link.between): link.tags for link in plan.links}
+        for pair in pairwise(stack):
+            properties: Properties = {
+                "marker": "door",
+                "type": "stairs",
+                "tags": tags[frozenset(pair)],
+                "connections": list(pair),
+                "form": stair.form if stair else "none",
+                "width": round(stair.foot.width, 3) if stair else 0.0,
+                "height": self.style.storey_height,
+            }
+            point, way = (stair.foot.end, stair.foot.direction) if stair else (self.middles[pair[0]], 1j)
+            name = "_".join(["door", *(self.room_names[room] for room in pair)])
+            place, turn = (point.real, point.imag, 0.0), cmath.phase(way / 1j)
+            marker = Part(name, self.storey_names[level[pair[0]]], location=place, turn=turn, properties=properties)
+            if fault := shortcoming(stair, self.style):
+                marker.problem = (
+                    f"The stairs from '{pair[0]}' to '{pair[1]}' {fault}. "
+                    "Enlarge these rooms, raise the scale, or move their doors to one end."
+                )
+            self.add(marker)
 
     def add_openings(self, storey: Storey, openings: list[Opening], parent: str) -> None:
         has_leaves = self.finished and "door" not in self.from_kit
         doors = [opening for opening in openings if has_leaves and opening.link.kind == "door" and opening.depths]
-        leaves = dict(zip(map(id, doors), hang_doors(storey, doors), strict=True))
+        leaves = dict(zip(map(id, doors), hang_doors(storey, doors, self.stairs_up | self.stairs_down), strict=True))
         for opening in openings:
             kind, height = opening.link.kind, opening.cut.high - opening.cut.low
             marker = self.add_opening_marker(opening, parent)

@@ -12,6 +12,7 @@ Json = dict[str, Any]
 
 OUTSIDE = "outside"
 TOLERANCE = 0.003  # points of a plan that lie this close are the same
+STOREYS = range(-1, 5)
 FARTHEST = 10_000.0  # beyond this, Blender's single precision no longer holds a millimetre
 
 
@@ -46,7 +47,8 @@ class Plan:
     rooms: list[Room]
     links: list[Link]
 
-    def scaled(self, factor: float) -> "Plan":
+    def scaled(self, factor: complex) -> "Plan":
+        """A factor that is not real also turns it."""
         rooms = [replace(room, polygon=[point * factor for point in room.polygon]) for room in self.rooms]
         links = [
             replace(link, segment=(link.segment[0] * factor, link.segment[1] * factor)) if link.segment else link
@@ -65,6 +67,17 @@ class Plan:
                 storeys[next(level[side] for side in link.between if side in level)].links.append(link)
         return storeys
 
+    def stacks(self) -> list[list[str]]:
+        """The rooms that stairs join, each stack from the bottom up."""
+        level = {room.id: room.storey for room in self.rooms}
+        pairs = (sorted(link.between, key=level.__getitem__) for link in self.links if link.kind == "stairs")
+        above = {lower: upper for lower, upper in pairs}  # noqa: C416
+        stacks = [[room] for room in above if room not in above.values()]
+        for stack in stacks:
+            while stack[-1] in above:
+                stack.append(above[stack[-1]])
+        return stacks
+
 
 def read_plan(document: Json) -> Plan:
     try:
@@ -77,9 +90,10 @@ def read_plan(document: Json) -> Plan:
         raise
     except KeyError as error:
         raise HouseError(f"This is not a plan: the key {error} is missing.") from error
-    except (TypeError, ValueError, AttributeError) as error:
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise HouseError(f"This is not a plan: {error}.") from error
     _check_ids(rooms, links)
+    _check_storeys({room.id: room for room in rooms}, links)
     return Plan(rooms, links)
 
 
@@ -95,6 +109,17 @@ def _check_ids(rooms: list[Room], links: list[Link]) -> None:
         first, second = link.between
         if not known.issuperset(link.between) or first == second:
             raise HouseError(f"The {link.kind} between '{first}' and '{second}' does not join rooms of the plan.")
+
+
+def _check_storeys(rooms: dict[str, Room], links: list[Link]) -> None:
+    for link in links:
+        first, second = link.between
+        joined = [rooms[side] for side in link.between if side in rooms]
+        climb = abs(joined[0].storey - joined[-1].storey)
+        if link.kind == "stairs" and (climb != 1 or any(room.type != "stairs" for room in joined)):
+            raise HouseError(f"Stairs join `stairs` rooms on consecutive storeys, unlike '{first}' and '{second}'.")
+        if link.kind != "stairs" and climb:
+            raise HouseError(f"'{first}' and '{second}' are on different storeys, which only stairs can join.")
 
 
 def _point(pair: list[float]) -> complex:
@@ -127,13 +152,15 @@ def _room(room: Json) -> Room:
         raise HouseError(f"Room '{name}' has the unknown type '{kind}'.")
     if ceiling is not None and not 0 < ceiling < math.inf:
         raise HouseError(f"Room '{name}' has a ceiling height of {ceiling}; it must be above 0.")
+    if (storey := room.get("storey", 0)) not in STOREYS:
+        raise HouseError(f"Room '{name}' is on storey {storey}; storeys run from {STOREYS[0]} to {STOREYS[-1]}.")
     polygon = simplified([_point(pair) for pair in room["polygon"]], TOLERANCE)
     if len(polygon) < 3 or not is_simple([polygon]):
         raise HouseError(f"The polygon of room '{name}' crosses itself or has no area.")
     return Room(
         id=name,
         type=kind,
-        storey=int(room.get("storey", 0)),
+        storey=int(storey),
         polygon=polygon if area(polygon) > 0 else polygon[::-1],
         label=str(room.get("label") or ROOM_TYPES[kind].label),
         tags=_tags(room),

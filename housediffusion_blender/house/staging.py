@@ -9,8 +9,11 @@ import bpy
 from mathutils import Matrix
 
 from .geometry.buffers import buffers
+from .geometry.shape import Shape
 from .naming import Names
 from .parts import Part
+from .plan import STOREYS
+from .scene.materials import UNSEEN, Library
 from .scene.meshes import write_mesh
 from .scene.records import PREFIX, Record, record_of
 from .scene.roots import units_per_metre
@@ -25,6 +28,7 @@ class Stage:
         self.scene.unit_settings.scale_length = 1 / units
         self.made: list[Any] = [self.scene]
         self.displaced: list[tuple[Any, str]] = []
+        self.unseen: list[Object] = []
         self.names = Names()
 
     def give_name(self, block: Any, name: str, siblings: Any) -> None:
@@ -57,6 +61,8 @@ def staged(root: Object, parts: list[Part], units: float, suffix: str) -> Iterat
         stage.give_name(stage.scene, "house", bpy.data.scenes)
         _copy_house(stage, root, {part.name: part for part in parts}, suffix)
         stage.scene.view_layers[0].update()
+        for obj in stage.unseen:  # not before, since a hidden object's place is never worked out
+            obj.hide_viewport = obj.hide_render = True
         yield stage.scene
     finally:
         stage.strike()
@@ -79,10 +85,11 @@ def _copy_house(stage: Stage, root: Object, parts: dict[str, Part], suffix: str)
         copies[source] = copy, place
 
         solid = bool(part and part.shape and part.shape.hulls)
+        suffixed = preset == "godot" and solid and part and not part.ramp
         name = name_of.get(source, source.name)
-        stage.add(copy, f"{name}-col" if solid and preset == "godot" else name, own_mesh=copy.data != source.data)
-        if part and preset == "unreal":
-            _add_hulls(stage, copy, part, frame.inverted_safe() @ rigid, live=suffix == ".blend")
+        stage.add(copy, f"{name}-col" if suffixed else name, own_mesh=copy.data != source.data)
+        if part:
+            _add_colliders(stage, copy, part, preset, frame.inverted_safe() @ rigid, live=suffix == ".blend")
         if solid and preset == "unity":
             copy["collider"] = "mesh"
         if suffix != ".blend":  # which stays a live house
@@ -96,7 +103,7 @@ def _copy_house(stage: Stage, root: Object, parts: dict[str, Part], suffix: str)
     top.constraints.clear()
     top.animation_data_clear()
     if suffix == ".blend":
-        top.housediffusion_house.cutaway = False
+        top.housediffusion_house.cutaway, top.housediffusion_house.top_storey = False, STOREYS[-1]
 
 
 def _copy(source: Object, resize: Matrix, own_mesh: bool) -> tuple[Object, bool]:
@@ -112,16 +119,32 @@ def _copy(source: Object, resize: Matrix, own_mesh: bool) -> tuple[Object, bool]
     return copy, source.type == "EMPTY" and source.instance_type == "NONE"
 
 
-def _add_hulls(stage: Stage, owner: Object, part: Part, place: Matrix, live: bool) -> None:
-    for number, shape in enumerate(part.shape.hull_shapes() if part.shape else []):
-        name = f"UCX_{owner.name}_{number:02}"
-        hull = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+def _colliders(name: str, part: Part, preset: str) -> dict[str, Shape]:
+    """The meshes that only collide, by name."""
+    if not part.shape:
+        return {}
+    if preset == "unreal":
+        return {f"UCX_{name}_{number:02}": hull for number, hull in enumerate(part.shape.hull_shapes())}
+    if part.ramp and preset == "godot":
+        return {f"{name}_ramp-colonly": Shape([sheet for hull in part.shape.hull_shapes() for sheet in hull.sheets])}
+    if part.ramp and preset == "unity":  # where the steps collide too, so the slopes are enough
+        return {f"{name}_ramp": Shape([(UNSEEN, [top]) for top, _ in part.shape.hulls if top[0][2] != top[-1][2]])}
+    return {}
+
+
+def _add_colliders(stage: Stage, owner: Object, part: Part, preset: str, place: Matrix, live: bool) -> None:
+    for name, shape in _colliders(owner.name, part, preset).items():
+        hull: Object = bpy.data.objects.new(name, bpy.data.meshes.new(name))
         stage.add(hull, name, own_mesh=True)
         write_mesh(hull.data, buffers(shape), part.origin, stage.units)
         hull.parent, hull.matrix_basis = owner.parent, place
+        if preset == "unity":  # which has no name for what only collides
+            hull["collider"] = "mesh"
+            hull.data.materials.append(Library()[UNSEEN])
+            stage.unseen.append(hull)
         if live:  # the next rebuild clears it away, since it would no longer fit
             hull.display_type = "WIRE"
-            Record(name, name).save(hull)
+            Record(name, name, part.storey, properties=json.dumps(dict(hull.items()))).save(hull)
 
 
 def _prepare_properties(copy: Object, suffix: str) -> None:

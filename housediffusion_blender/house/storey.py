@@ -10,6 +10,7 @@ from .plan import TOLERANCE, Plan, Room
 from .style import LIMITS, SLAB, Style
 
 LOWEST_CEILING = 1.6
+_SHORTEST_RUN = 0.03
 STRAIGHT = 1e-5  # a wall that bends by more than this, as rounding makes a slanted one do, is built with its bend
 
 
@@ -56,6 +57,15 @@ class WallSide:
         ]
         return sorted(spans, key=lambda span: self.along(span[0]))
 
+    def doorways(self) -> list[Segment]:
+        """On the face, in order."""
+        return [(self.on_face(start), self.on_face(end)) for start, end, cut in self.spans() if not cut.low]
+
+    def solid_runs(self) -> list[Segment]:
+        """The stretches of the face that reach the floor."""
+        points = [self.face[0], *(end for doorway in self.doorways() for end in doorway), self.face[1]]
+        return [run for run in zip(points[::2], points[1::2], strict=True) if abs(run[1] - run[0]) > _SHORTEST_RUN]
+
 
 Ring = list[WallSide]
 
@@ -66,6 +76,7 @@ class Storey:
     rings: dict[str, Ring]  # around each indoor room
     facade: list[Ring]  # clockwise around the indoor rooms
     footprint: list[Loop]  # clockwise around all rooms
+    rim: list[Loop]  # clockwise around the slab
     railings: list[Segment]
     ceilings: dict[str, float]
     wall_height: float
@@ -89,12 +100,15 @@ def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
     # A ceiling above the storey's own lifts the roof, which only the topmost storey can do.
     usual = style.storey_height - SLAB
     ceilings = {room.id: max(room.ceiling_height or usual, LOWEST_CEILING) for room in indoors}
+    ceilings |= {room.id: usual for room in indoors if room.type == "stairs" and not topmost}  # for headroom
     wall_height = max([usual, *ceilings.values()]) if topmost else usual
+    around = footprint(edges)
     return Storey(
         rooms={room.id: room for room in rooms},
         rings={r.id: _rings([r.polygon], style.inner_depth)[0] for r in indoors},
         facade=_rings(outline(walls, STRAIGHT), style.outer_depth) if indoors else [],
-        footprint=footprint(edges),
+        footprint=around,
+        rim=offset(around, style.outer_depth)[0],
         railings=railings,
         ceilings={name: min(height, wall_height) for name, height in ceilings.items()},
         wall_height=wall_height,

@@ -12,6 +12,7 @@ ROOFS = {
     "hipped": "Slopes down to every wall",
     "gabled": "Like hipped, with a gable wherever a ridge ends at a wall",
 }
+SLAB = 0.2  # from a ceiling to the floor above it
 LIMITS = {
     "scale": (0.25, 20.0),
     "storey_height": (2.0, 30.0),
@@ -25,10 +26,12 @@ LIMITS = {
     "roof_pitch": (5.0, 60.0),
     "eaves": (0.0, 2.0),
     "leaf_angle": (0.0, 90.0),
+    "step_rise": (0.05, SLAB),
+    "step_run": (0.1, 1.0),
+    "stair_width": (0.7, 5.0),
     "grid": (0.0, 2.0),
 }
 FINEST_GRID = 0.25
-SLAB = 0.2  # from a ceiling to the floor above it
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,9 @@ class Style:
     roof_pitch: float = 30.0
     eaves: float = 0.3
     leaf_angle: float = 75.0
+    step_rise: float = 0.18  # at most: a storey has a whole, even number of steps
+    step_run: float = 0.28
+    stair_width: float = 1.0
     grid: float = 0.0
 
     @property
@@ -59,10 +65,13 @@ class Style:
         """From a wall's line to its face in the open air. Outer walls thicken outwards, so rooms have no steps."""
         return max(self.outer_wall - self.inner_depth, 0.02)
 
+    def allowance(self, direction: complex) -> float:
+        """The extra width of a door or a flight beside a wall of that direction."""
+        return self.slant_allowance if min(abs(direction.real), abs(direction.imag)) > 0.01 else 0.0
+
     def least_door(self, direction: complex) -> float:
         """The width that a door in a wall of that direction is widened to."""
-        slanted = min(abs(direction.real), abs(direction.imag)) > 0.01
-        return self.door_width + slanted * self.slant_allowance
+        return self.door_width + self.allowance(direction)
 
 
 @dataclass(frozen=True)
@@ -73,7 +82,8 @@ class Preset:
     up_axis: str = "Y"
 
 
-def _level(scale: float, door_width: float, slant_allowance: float, door_height: float) -> Style:
+def _level(scale: float, door: tuple[float, float], slant_allowance: float, stair: tuple[float, ...]) -> Style:
+    (door_width, door_height), (step_rise, step_run, stair_width) = door, stair
     return Style(
         look="blockout",
         scale=scale,
@@ -85,13 +95,16 @@ def _level(scale: float, door_width: float, slant_allowance: float, door_height:
         door_height=door_height,
         window_height=door_height - 1.0,
         roof="flat",
+        step_rise=step_rise,
+        step_run=step_run,
+        stair_width=stair_width,
     )
 
 
 # Doors are as wide as the engine's default navigation agent needs once the walls are turned into voxels.
 PRESETS = {
     "real": Preset("Real", Style()),
-    "godot": Preset("Godot", _level(2.0, 1.6, 0.55, 2.5)),
-    "unity": Preset("Unity", _level(2.0, 1.5, 0.2, 2.5)),
-    "unreal": Preset("Unreal", _level(1.5, 1.2, 0.55, 2.2), units_per_metre=100.0, up_axis="Z"),
+    "godot": Preset("Godot", _level(2.0, (1.6, 2.5), 0.55, (0.1, 0.15, 2.0))),
+    "unity": Preset("Unity", _level(2.0, (1.5, 2.5), 0.2, (0.1, 0.15, 2.0))),
+    "unreal": Preset("Unreal", _level(1.7, (1.2, 2.2), 0.55, (0.15, 0.25, 1.5)), units_per_metre=100.0, up_axis="Z"),
 }

@@ -1,4 +1,4 @@
-"""Hanging the doors so that each leaf swings into a room, clear of its walls and of the other leaves."""
+"""Hanging the doors so that each leaf swings into a room, clear of its walls, its stairs and the other leaves."""
 
 import cmath
 import math
@@ -11,10 +11,11 @@ from itertools import product
 from .elements.joinery import LINING
 from .geometry.loops import Loop, area, distance, overlap, sides
 from .openings import Opening
+from .stairs import Stair
 from .storey import Storey
 
 _WIDEST_LEAF = 1.15
-_THOROUGHFARES = {"corridor": 3, "stairs": 3, "entrance": 2, "living_room": 1, "dining_room": 1}
+_THOROUGHFARES = {"corridor": 3, "stairs": 4, "entrance": 2, "living_room": 1, "dining_room": 1}
 _SWINGS = (90, 75, 60, 45)  # degrees; less than 90 only where a slanted wall or another leaf is in the way
 _ROUNDS = 4
 
@@ -36,7 +37,7 @@ class Leaf:
         return [pivot, *(pivot + self.shut * point for point in arc[:: self.turn])]
 
 
-def hang_doors(storey: Storey, doors: list[Opening]) -> list[list[Leaf]]:
+def hang_doors(storey: Storey, doors: list[Opening], stairs: dict[str, Stair]) -> list[list[Leaf]]:
     """The leaves of each door. Doors take turns to pick the first way of hanging that meets the fewest obstacles."""
     hung: list[list[Leaf]] = [[] for _ in doors]
     doors_of = defaultdict(list)
@@ -51,6 +52,7 @@ def hang_doors(storey: Storey, doors: list[Opening]) -> list[list[Leaf]]:
             reach = 1.05 * leaf.width
             near = [other.sweep for other in others if abs(other.hinge - leaf.hinge) < reach + 1.05 * other.width]
             near += [list(side.face) for side in storey.sides_facing(room) if distance(leaf.hinge, *side.face) < reach]
+            near += [stretch.base for stretch in stairs[room].stretches] if room in stairs else []
             count += sum(overlap(leaf.sweep, obstacle) for obstacle in near)
         return count
 

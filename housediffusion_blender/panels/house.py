@@ -45,7 +45,10 @@ class HOUSEDIFFUSION_PT_house(_HousePanel, bpy.types.Panel):
         layout.prop(settings, "preset")
         layout.row().prop(settings, "look", expand=True)
         layout.prop(settings, "roof")
-        layout.prop(settings, "cutaway")
+        row = layout.row()
+        row.prop(settings, "cutaway")
+        if sum(child.get("marker") == "storey" for child in settings.id_data.children) > 1:
+            row.prop(settings, "top_storey", text="Up to Storey")
         row = layout.row(align=True)
         for label, suffix in (("glTF", ".glb"), ("FBX", ".fbx"), ("OBJ", ".obj")):
             row.operator("housediffusion.export_house", text=label, icon="EXPORT").suffix = suffix
@@ -61,6 +64,7 @@ class HOUSEDIFFUSION_PT_house_sizes(_HousePanel, bpy.types.Panel):
         _column(layout, settings, "inner_wall", "outer_wall")
         _column(layout, settings, "door_width", "slant_allowance", "door_height", "leaf_angle")
         _column(layout, settings, "window_scale", "window_height")
+        _column(layout, settings, "step_rise", "step_run", "stair_width")
         _column(layout, settings, "roof_pitch", "eaves").active = settings.roof != "flat"
 
 

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from model_server.blender.locate import find_blender
+from model_server.console import messages
 from model_server.errors import BadInput, Failure
 from model_server.resources import ADDON
 
@@ -37,8 +38,11 @@ def build_house(
         if not answer.exists():
             last_words = "\n".join((run.stderr.strip() or run.stdout.strip()).splitlines()[-5:])
             raise Failure(f"Blender stopped with status {run.returncode} while building {plan_path}:\n{last_words}")
-        if refusal := json.loads(answer.read_text(encoding="utf-8")):
-            raise BadInput(f"{plan_path}: {refusal}")
+        said = json.loads(answer.read_text(encoding="utf-8"))
+    if "refusal" in said:
+        raise BadInput(f"{plan_path}: {said['refusal']}")
+    if said["warning"]:
+        messages.print(f"{out}: {said['warning']}")
 
 
 def _has_bpy() -> bool:

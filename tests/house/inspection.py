@@ -72,13 +72,19 @@ def area_vector(face: np.ndarray) -> np.ndarray:
     return np.cross(face[2] - face[0], face[-1] - face[1]) / 2
 
 
+def area_vectors(faces: list[np.ndarray]) -> np.ndarray:
+    corners = np.array([face[[0, 1, 2, -1]] for face in faces])
+    return np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1]) / 2
+
+
 def doubled_area(faces: list[np.ndarray]) -> float:
     """The area that faces in one plane, looking the same way, cover more than once."""
     planes = defaultdict(list)
-    normals = np.cross(*(np.array([face[a] - face[b] for face in faces]) for a, b in ((2, 0), (-1, 1))))
-    for face, normal in zip(faces, normals / np.linalg.norm(normals, axis=1, keepdims=True), strict=True):
-        kept = [axis for axis in range(3) if axis != np.abs(normal.round(3)).argmax()]
-        planes[*normal.round(3), round(normal @ face[0], 3)].append(face[:, kept])
+    normals = area_vectors(faces)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    keys = np.column_stack([normals, (normals * [face[0] for face in faces]).sum(1)]).round(3)
+    for face, key, dropped in zip(faces, keys.tolist(), np.abs(keys[:, :3]).argmax(1), strict=True):
+        planes[tuple(key)].append(face[:, [dropped - 2, dropped - 1]])
     return sum(overlap_area(outlines) for outlines in planes.values() if len(outlines) > 1)
 
 
@@ -86,6 +92,13 @@ def overlap_area(outlines: list[np.ndarray]) -> float:
     owners = np.repeat(np.arange(len(outlines)), [len(outline) for outline in outlines])
     polygons = shapely.polygons(shapely.linearrings(np.concatenate(outlines), indices=owners))
     return float(shapely.area(polygons).sum() - shapely.union_all(polygons, grid_size=1e-7).area)
+
+
+def assert_clean(model: Model) -> None:
+    faces = model.all_faces()
+    assert np.linalg.norm(area_vectors(faces), axis=1).min() > 1e-8
+    assert doubled_area(faces) < 0.005
+    assert backs_seen(model.tree(), model.rays(400)) == []
 
 
 def objects_of(root: Any) -> dict[str, Any]:

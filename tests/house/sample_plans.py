@@ -105,11 +105,7 @@ def _attempt(chance: random.Random, size: int) -> Json | None:
     ]
     plan = {"version": 1, "rooms": rooms, "doors": doors, "windows": windows}
     shear, turn = (chance.choice([0, 0.3]), chance.choice([0, 0.5])) if slanted else (0, 0)
-    for item in [*rooms, *doors, *windows]:
-        key = "polygon" if "polygon" in item else "segment"
-        points = [complex(x + shear * y, y) * cmath.rect(1, turn) for x, y in item[key]]
-        item[key] = [[round(point.real, 4), round(point.imag, 4)] for point in points]
-    return plan
+    return turned(plan, turn, shear)
 
 
 def _longest_shared(first: Polygon, second: Polygon) -> LineString | None:
@@ -130,18 +126,96 @@ def _door_on(wall: LineString, chance: random.Random) -> list[list[float]]:
     return _stretch(wall, start, start + 0.8)
 
 
-def two_storeys() -> Json:
-    plan = flat()
-    plan["rooms"] += [
-        {"id": "stairs_0", "type": "stairs", "polygon": rectangle(7, 0, 9, 2)},
-        {"id": "stairs_1", "type": "stairs", "storey": 1, "polygon": rectangle(7, 0, 9, 2)},
-        {"id": "loft", "type": "study", "storey": 1, "polygon": rectangle(2, 0, 7, 5)},
-        {"id": "terrace", "type": "balcony", "storey": 1, "polygon": rectangle(0, 0, 2, 3)},
-    ]
-    plan["doors"] += [
-        {"between": ["kitchen", "stairs_0"], "kind": "open", "segment": [[7, 0.3], [7, 1.7]]},
-        {"between": ["stairs_0", "stairs_1"], "kind": "stairs"},
-        {"between": ["stairs_1", "loft"], "kind": "door", "segment": [[7, 0.5], [7, 1.4]]},
-        {"between": ["loft", "terrace"], "kind": "door", "segment": [[2, 1], [2, 1.9]]},
-    ]
+def _room(name: str, kind: str, storey: int, polygon: list[list[float]]) -> Json:
+    return {"id": name, "type": kind, "storey": storey, "polygon": polygon}
+
+
+def _door(first: str, second: str, start: list[float], end: list[float], kind: str = "door") -> Json:
+    return {"between": [first, second], "kind": kind, "segment": [start, end]}
+
+
+def villa() -> Json:
+    """A cellar and two storeys. The upper one leaves a wing open, and has a terrace over the kitchen."""
+    well = rectangle(0, 2, 2.2, 6.3)
+    return {
+        "version": 1,
+        "rooms": [
+            _room("hall", "entrance", 0, rectangle(0, 0, 4, 2)),
+            _room("living", "living_room", 0, [[2.2, 2], [4, 2], [4, 0], [8, 0], [8, 6.3], [2.2, 6.3]]),
+            _room("kitchen", "kitchen", 0, rectangle(4, -2.5, 8, 0)),
+            _room("wing", "study", 0, rectangle(8, 1, 12.5, 5)),
+            _room("stairs_0", "stairs", 0, well),
+            _room("stairs_1", "stairs", 1, well),
+            _room("landing", "corridor", 1, rectangle(0, 0, 4, 2)),
+            _room("bed", "bedroom", 1, [[2.2, 2], [4, 2], [4, 0], [8, 0], [8, 6.3], [2.2, 6.3]]),
+            _room("terrace", "balcony", 1, rectangle(4, -2.5, 8, 0)),
+            _room("stairs_cellar", "stairs", -1, well),
+            _room("cellar", "storage", -1, rectangle(-1, -1, 4, 2)),
+        ],
+        "doors": [
+            _door("outside", "hall", [1.5, 0], [2.5, 0]),
+            _door("hall", "living", [4, 0.5], [4, 1.4]),
+            _door("living", "kitchen", [5, 0], [7, 0], "open"),
+            _door("living", "wing", [8, 2], [8, 2.9]),
+            _door("hall", "stairs_0", [0, 2], [2.2, 2], "open"),
+            _door("stairs_1", "landing", [0.6, 2], [1.5, 2]),
+            _door("stairs_1", "bed", [2.2, 2.4], [2.2, 3.3]),
+            _door("bed", "terrace", [5, 0], [5.9, 0]),
+            _door("stairs_cellar", "cellar", [0.1, 2], [0.9, 2]),
+            {"between": ["stairs_1", "stairs_0"], "kind": "stairs"},
+            {"between": ["stairs_cellar", "stairs_0"], "kind": "stairs"},
+        ],
+        "windows": [
+            {"room": "bed", "segment": [[8, 2.4], [8, 3.6]]},
+            {"room": "wing", "segment": [[9.5, 1], [11, 1]]},
+            {"room": "stairs_0", "segment": [[0.5, 6.3], [1.7, 6.3]]},
+        ],
+    }
+
+
+def stairwell(polygon: list[list[float]], *doors: list[list[float]]) -> Json:
+    """A storey for each door, which runs counter-clockwise along the polygon and leads to a room of its own."""
+    plan: Json = {"version": 1, "rooms": [], "doors": []}
+    for storey, (start, end) in enumerate(doors):
+        stairs, room = f"stairs_{storey}", f"room_{storey}"
+        origin, along = complex(*start), complex(*end) - complex(*start)
+        corners = [origin + along * complex(x, y) for x, y in rectangle(-0.1, -2, 1.1, 0)]
+        plan["rooms"] += [_room(room, "room", storey, [[p.real, p.imag] for p in corners])]
+        plan["rooms"] += [_room(stairs, "stairs", storey, polygon)]
+        plan["doors"] += [_door(stairs, room, start, end)]
+        plan["doors"] += [{"between": [f"stairs_{storey - 1}", stairs], "kind": "stairs"}] * bool(storey)
     return plan
+
+
+def turned(plan: Json, angle: float, shear: float = 0.0) -> Json:
+    """Sheared, turned about its origin and rounded, as a plan file is."""
+
+    def moved(item: Json) -> Json:
+        changed = dict(item)
+        for key in {"polygon", "segment"} & item.keys():
+            points = [complex(x + shear * y, y) * cmath.rect(1, angle) for x, y in item[key]]
+            changed[key] = [[round(point.real, 4), round(point.imag, 4)] for point in points]
+        return changed
+
+    return plan | {key: [moved(item) for item in plan.get(key, [])] for key in ("rooms", "doors", "windows")}
+
+
+# The form that each calls for, and the plan.
+STAIRWELLS = {
+    "usual": ("U", stairwell(rectangle(0, 0, 2.2, 4.3), [[0, 1.3], [0, 0.4]], [[2.2, 0.4], [2.2, 1.3]])),
+    "tight": ("U", stairwell(rectangle(0, 0, 2, 3.1), [[0.1, 0], [1, 0]], [[1, 0], [1.9, 0]])),
+    "long": ("straight", stairwell(rectangle(0, 0, 1.2, 6.5), [[0.1, 0], [1, 0]], [[0, 6.4], [0, 5.5]])),
+    "gallery": (
+        "straight",
+        stairwell(rectangle(0, 0, 2.2, 7), [[0.1, 0], [1, 0]], [[1.5, 7], [0.6, 7]], [[2.2, 3], [2.2, 3.9]]),
+    ),
+    "corner": (
+        "L",
+        stairwell(
+            [[0, 0], [4.4, 0], [4.4, 4.4], [3.2, 4.4], [3.2, 1.2], [0, 1.2]],
+            [[0, 1.05], [0, 0.15]],
+            [[4.25, 4.4], [3.35, 4.4]],
+        ),
+    ),
+    "slanted": ("U", stairwell([[0, 0], [3, 0], [3.6, 4], [2, 5.6], [0, 5]], [[1, 0], [1.9, 0]], [[0, 1.2], [0, 0.3]])),
+}

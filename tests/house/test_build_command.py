@@ -1,12 +1,13 @@
 import json
 import sys
+from types import SimpleNamespace
 
 import pytest
 import trimesh
 
 from model_server.blender import build, locate
 from model_server.errors import BadInput, Failure
-from tests.house.sample_plans import flat
+from tests.house.sample_plans import flat, rectangle, stairwell
 
 
 @pytest.fixture
@@ -34,11 +35,32 @@ def program(path, script=""):
     return path
 
 
-def test_flags_replace_the_presets_values(plan_path, tmp_path):
-    build.build_house(plan_path, tmp_path / "new" / "house.glb", None, "godot", 1.5, 4.0)
-    scene = trimesh.load(tmp_path / "new" / "house.glb")
-    assert "bed_floor-col" in scene.graph.nodes
-    assert scene.bounds[1, :2] == pytest.approx([10.6, 4.35], abs=1e-4)
+def test_flags_replace_the_presets_values_and_cramped_stairs_are_reported(plan_path, tmp_path, capfd):
+    door = [[0.2, 0], [1.1, 0]]
+    plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 2, 3), door, door)))
+    out = tmp_path / "nouveau dossier é" / "house.glb"
+    build.build_house(plan_path, out, None, "godot", 1.5, 4.0)
+    scene = trimesh.load(out)
+    assert "room_1_floor-col" in scene.graph.nodes
+    assert scene.bounds[1, :2] == pytest.approx([3.1, 8.3], abs=1e-4)
+    assert "The stairs from 'stairs_0' to 'stairs_1' are narrower than a door" in capfd.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Relies on a signal")
+def test_a_build_that_is_killed_while_writing_keeps_the_old_file(plan_path, tmp_path, monkeypatch):
+    # The system kills the process as soon as a file outgrows this limit.
+    killer = (
+        "import resource, runpy, signal, sys, bpy; sys.dont_write_bytecode = True;"
+        "signal.signal(signal.SIGXFSZ, signal.SIG_DFL); resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)); runpy.run_path(sys.argv[1], run_name='__main__')"
+    )
+    monkeypatch.setattr(build, "_blender", lambda: [sys.executable, "-c", killer])
+    out = tmp_path / "house.glb"
+    out.write_text("old")
+    with pytest.raises(Failure, match="Blender stopped with status -"):
+        build.build_house(plan_path, out, "massing", "real", None, None)
+    assert out.read_text() == "old"
+    assert [draft.stat().st_size for draft in tmp_path.glob(".house-*/house.glb")] == [5000]
 
 
 def test_a_value_out_of_range_is_refused(plan_path, tmp_path):
@@ -58,13 +80,18 @@ def test_without_bpy_the_users_blender_runs_and_its_failure_is_reported(plan_pat
 @pytest.mark.skipif(sys.platform == "win32", reason="Relies on the executable bit")
 @pytest.mark.parametrize(
     ("platform", "pattern"),
-    [("linux", "blender-{}-linux-x64/blender"), ("darwin", "Applications/Blender {}.app/Contents/MacOS/Blender")],
+    [
+        ("linux", "blender-{}-linux-x64/blender"),
+        ("darwin", "Applications/Blender {}.app/Contents/MacOS/Blender"),
+        ("win32", "Program Files é/Blender Foundation/Blender {}/blender.exe"),
+    ],
 )
 def test_the_newest_installed_blender_is_found_unless_one_is_named(bare_machine, monkeypatch, platform, pattern):
-    monkeypatch.setattr(locate.sys, "platform", platform)
+    monkeypatch.setattr(locate, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setenv("ProgramFiles", str(bare_machine / "Program Files é"))
     old, new = (program(bare_machine / pattern.format(version)) for version in ("4.2", "4.10"))
     assert locate.find_blender() == new
-    assert locate.find_blender(old.parent if platform == "linux" else old.parents[2]) == old
+    assert locate.find_blender(old.parents[2] if platform == "darwin" else old.parent) == old
     monkeypatch.setenv("BLENDER", str(old))
     assert locate.find_blender() == old
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+import signal
 import struct
+from urllib.parse import unquote
 
 import bpy
 import numpy as np
@@ -11,7 +13,7 @@ import trimesh
 
 from housediffusion_blender import house
 from tests.house.inspection import add_box, extent, objects_of
-from tests.house.sample_plans import flat, random_plan
+from tests.house.sample_plans import STAIRWELLS, flat, random_plan, villa
 
 
 def export(path):
@@ -66,17 +68,31 @@ def test_gltf_is_in_metres_under_any_unit_scale(context, root, tmp_path):
     assert "scale" not in gltf_nodes(path)["bed_floor"]
 
 
-def test_markers_keep_any_text_and_nothing_of_the_add_on_leaks(root, tmp_path):
-    text = 'Salle "d\'armes" 🗡 -col'
-    plan = json.loads(json.dumps(flat()).replace('"bed"', json.dumps(text)))
-    house.show_plan(root, plan)
+def test_ids_in_any_script_and_with_markup_stay_text(root, tmp_path):
+    ids = {"bed": 'Salle "d\'armes" 🗡 -col', "kitchen": "रसोई", "deck": "<script>../a\\b&amp;%s{0}</script>"}
+    text = json.dumps(flat())
+    for old, new in ids.items():
+        text = text.replace(f'"{old}"', json.dumps(new))
+    house.show_plan(root, json.loads(text.replace(f'"type": {json.dumps(ids["kitchen"])}', '"type": "kitchen"')))
     nodes = gltf_nodes(export(tmp_path / "house.glb"))
-    assert text in nodes["room_living"]["extras"]["connections"]
-    assert [node["extras"]["type"] for node in nodes.values() if node.get("extras", {}).get("id") == text] == [
-        "bedroom"
-    ]
-    assert all(re.fullmatch(r"\w+", name) for name in nodes)
+    assert nodes["room_living"]["extras"]["connections"] == ["outside", *ids.values()]
+    assert {node.get("extras", {}).get("id") for node in nodes.values()} == {None, "living", *ids.values()}
+    assert "रसोई_floor" in nodes
+    assert not re.search(r"[^\w\u0900-\u097f]", "".join(nodes))
     assert "housediffusion" not in json.dumps(nodes)
+    assert "o रसोई_floor" in export(tmp_path / "house.obj").read_text(encoding="utf-8")
+    assert ids["deck"].encode() in export(tmp_path / "house.fbx").read_bytes()
+
+
+@pytest.mark.parametrize("suffix", house.export.WRITERS)
+def test_every_format_is_written_to_a_path_with_spaces_and_accents(root, tmp_path, suffix):
+    house.configure(root, look="massing")
+    path = export(tmp_path / "Mes maisons été" / f"Château n° 1{suffix}")
+    assert path.stat().st_size > 2000
+    if suffix == ".gltf":
+        assert path.with_name(unquote(json.loads(path.read_bytes())["buffers"][0]["uri"])).exists()
+    if suffix == ".obj":
+        assert path.with_name(re.search("mtllib (.+)", path.read_text(encoding="utf-8"))[1]).exists()
 
 
 def test_godot_collides_with_everything_but_the_leaves(root, tmp_path):
@@ -84,6 +100,39 @@ def test_godot_collides_with_everything_but_the_leaves(root, tmp_path):
     meshes = [name for name, node in gltf_nodes(export(tmp_path / "house.glb")).items() if "mesh" in node]
     assert "bed_walls-col" in meshes
     assert all(name.endswith("-col") != ("leaf" in name) for name in meshes)
+
+
+def test_an_export_has_every_storey_and_godot_climbs_a_ramp_over_the_steps(root, tmp_path):
+    house.configure(root, preset="godot", top_storey=0)
+    house.show_plan(root, villa())
+    meshes = gltf_meshes(export(tmp_path / "house.glb"))
+    assert meshes["bed_floor-col"].bounds[:, 2] == pytest.approx(3.2)
+    assert {"stairs_0_steps", "stairs_0_railings-col"} < gltf_nodes(tmp_path / "house.glb").keys()
+    ramp = meshes["stairs_0_steps_ramp-colonly"]
+    slopes = np.degrees(np.arccos(ramp.face_normals[ramp.face_normals[:, 2] > 0.1, 2].clip(0, 1)))
+    assert set(slopes.round(1)) == {0, 33.7}
+    assert ramp.bounds[1, 2] == pytest.approx(3.2)
+
+
+def test_unitys_ramp_is_in_place_and_not_drawn(root, tmp_path):
+    from io_scene_fbx import parse_fbx
+
+    house.configure(root, preset="unity")
+    house.show_plan(root, STAIRWELLS["usual"][1])
+    meshes = gltf_meshes(export(tmp_path / "house.glb"))
+    ramp = meshes["stairs_0_steps_ramp"]
+    assert ramp.bounds[:, ::2] == pytest.approx(np.array([[0.1, 0], [4.3, 3.2]]), abs=1e-3)
+    assert ramp.visual.material.baseColorFactor[3] == 0
+    elements = parse_fbx.parse(str(export(tmp_path / "house.fbx")))[0].elems
+    hidden = [
+        model.props[1].split(b"\0")[0]
+        for section in elements
+        for model in section.elems
+        for table in model.elems
+        for row in table.elems
+        if model.id == b"Model" and row.props[:1] == [b"Visibility"] and not row.props[-1]
+    ]
+    assert hidden == [b"stairs_0_steps_ramp"]
 
 
 def test_unreal_gets_convex_hulls_that_fill_the_walls_and_leave_the_doorways_open(root, tmp_path):
@@ -125,7 +174,7 @@ def test_obj_comes_with_its_materials_and_textures(root, tmp_path):
     text = export(tmp_path / "house.obj").read_text()
     assert "mtllib house.mtl" in text
     assert "UCX_" not in text
-    assert max(float(line.split()[1]) for line in text.splitlines() if line.startswith("v ")) == pytest.approx(1060)
+    assert max(float(line.split()[1]) for line in text.splitlines() if line.startswith("v ")) == pytest.approx(1200)
     textures = re.findall(r"map_Kd (.+)", (tmp_path / "house.mtl").read_text())
     assert textures
     assert all((tmp_path / name).read_bytes().startswith(b"\x89PNG") for name in textures)
@@ -143,16 +192,20 @@ def test_a_blend_opens_as_a_live_house(root, tmp_path):
         export(tmp_path / "house.blend")
 
 
-def test_a_failed_export_keeps_the_old_file(root, tmp_path, monkeypatch):
-    def fail_halfway(path, *_):
-        path.write_text("half")
-        raise OSError(28, "No space left on device")
-
-    path, names = tmp_path / "house.glb", bpy.data.objects.keys()
+@pytest.mark.parametrize("suffix", house.export.WRITERS)
+def test_a_full_disk_keeps_the_old_file(root, tmp_path, suffix):
+    resource = pytest.importorskip("resource")
+    house.configure(root, look="massing")
+    path, names = tmp_path / f"house{suffix}", bpy.data.objects.keys()
     path.write_text("old")
-    monkeypatch.setitem(house.export.WRITERS, ".glb", fail_halfway)
-    with pytest.raises(RuntimeError, match="No space left"):
-        export(path)
+    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))  # no file grows beyond this
+    try:
+        with pytest.raises(house.HouseError, match=f"house{suffix} cannot be written"):
+            house.export_house(bpy.context, root, path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
     assert bpy.data.objects.keys() == names
 

@@ -8,7 +8,7 @@ from shapely import LineString, MultiPoint, Polygon
 from housediffusion_blender.house.parts import as_built
 from housediffusion_blender.house.plan import OUTSIDE, read_plan
 from housediffusion_blender.house.style import Style
-from tests.house.sample_plans import flat, random_plan, two_storeys
+from tests.house.sample_plans import flat, random_plan, turned, villa
 
 
 def pairs(points):
@@ -21,13 +21,15 @@ def test_a_snapped_plan_is_on_the_grid_and_still_valid(seed):
     plan = read_plan(random_plan(seed))
     snapped = as_built(plan, Style(grid=grid, scale=scale))
     rooms = {room.id: Polygon(pairs(room.polygon)) for room in snapped.rooms}
-    whole = shapely.union_all(list(rooms.values()))
+    whole = shapely.union_all([room.buffer(1e-8, join_style="mitre") for room in rooms.values()])
     assert whole.geom_type == "Polygon"
     assert not whole.interiors
     assert all(first.intersection(second).area < 1e-9 for first, second in combinations(rooms.values(), 2))
+    corners = np.array([point for room in snapped.rooms for point in room.polygon])
+    walls = np.diff(corners)[np.abs(np.diff(corners)) > 1e-6]
+    cells = corners / grid / (walls / np.abs(walls))[:, None]  # in the frame of each wall
+    assert np.abs(cells - cells.round()).max(1).min() < 1e-6
     for room in rooms.values():
-        cells = np.array(room.exterior.coords) / grid
-        assert cells == pytest.approx(cells.round())
         assert room.buffer(-0.49, join_style="mitre").geom_type == "Polygon"
         assert not room.buffer(-0.49).is_empty
 
@@ -38,12 +40,20 @@ def test_a_snapped_plan_is_on_the_grid_and_still_valid(seed):
             assert side.exterior.buffer(1e-6).covers(segment)
             if link.kind == "door":
                 assert segment.length > 0.79
-                assert segment.distance(MultiPoint(side.simplify(1e-9).exterior.coords)) > 0.098
+                assert segment.distance(MultiPoint(side.simplify(1e-6).exterior.coords)) > 0.098
 
 
 def test_a_plan_that_fits_the_grid_keeps_its_rooms():
     plan = read_plan(flat())
     assert as_built(plan, Style(grid=0.5)).rooms == plan.rooms
+
+
+def test_the_grid_turns_with_a_plan():
+    corners = [
+        point for room in as_built(read_plan(turned(flat(), 0.4)), Style(grid=0.5)).rooms for point in room.polygon
+    ]
+    square = [point * np.exp(0.4j) for room in read_plan(flat()).rooms for point in room.polygon]
+    assert corners == pytest.approx(square, abs=1e-3)
 
 
 def test_a_door_takes_the_middle_of_a_cell():
@@ -52,5 +62,5 @@ def test_a_door_takes_the_middle_of_a_cell():
 
 
 def test_storeys_stay_above_each_other():
-    rooms = {room.id: room.polygon for room in as_built(read_plan(two_storeys()), Style(grid=2.0)).rooms}
+    rooms = {room.id: room.polygon for room in as_built(read_plan(villa()), Style(grid=2.0)).rooms}
     assert rooms["stairs_0"] == rooms["stairs_1"]

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from housediffusion_blender import house
-from housediffusion_blender.house.benchmark import measure
+from housediffusion_blender.house import benchmark
 from housediffusion_blender.house.scene.roots import room_key
 from tests.house.inspection import add_box, extent, objects_of
-from tests.house.sample_plans import flat, random_plan
+from tests.house.sample_plans import flat, random_plan, rectangle, stairwell, villa
 
 
 def test_objects_are_grouped_by_storey_and_room_with_valid_meshes(root):
@@ -59,6 +59,41 @@ def test_the_cutaway_starts_on_and_hides_only_what_is_overhead(root):
     assert hidden() == {"storey_0_roof", "living_ceiling", "kitchen_ceiling", "bed_ceiling"}
     root.housediffusion_house.cutaway = False
     assert hidden() == set()
+
+
+def test_storeys_above_the_top_one_are_hidden_and_the_cutaway_opens_that_one(root):
+    def shown(*names):
+        return [not objects_of(root)[name].hide_viewport for name in names]
+
+    names = "cellar_ceiling", "living_walls", "storey_0_roof", "bed_walls", "storey_1_roof"
+    house.show_plan(root, villa())
+    assert shown(*names) == [True, True, True, True, False]
+    settings = root.housediffusion_house
+    settings.top_storey = 0
+    assert shown(*names) == [True, True, False, False, False]
+    house.configure(root, look="massing", cutaway=False)
+    assert shown("living_volume", "storey_0_roof", "bed_volume") == [True, True, False]
+    settings.top_storey = -1
+    house.show_plan(root, flat())
+    assert shown("bed_volume") == [True]
+
+
+def test_a_room_follows_the_plan_to_another_storey(root):
+    house.show_plan(root, villa())
+    assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(2.8)
+    house.show_plan(root, flat())
+    assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(0)
+    assert not [obj for obj in bpy.data.objects if "edited" in obj.name]
+
+
+def test_stairs_that_do_not_fit_are_reported_until_they_do(root):
+    door = [[0.2, 0], [1.1, 0]]
+    house.show_plan(root, stairwell(rectangle(0, 0, 1.3, 2), door, door))
+    settings = root.housediffusion_house
+    assert "The stairs from 'stairs_0' to 'stairs_1' do not fit" in settings.problem
+    settings.scale = 2
+    assert settings.problem == ""
+    assert "stairs_0_steps" in objects_of(root)
 
 
 def test_sizes_follow_the_unit_scale(context):
@@ -213,6 +248,9 @@ def test_a_house_reopens_and_still_rebuilds(root, tmp_path):
         ("rooms", 0, {"polygon": "square"}, "not a plan"),
         ("rooms", 0, {"ceiling_height": -1}, "'living' has a ceiling height"),
         ("rooms", 1, {"id": "living"}, "'living' is taken"),
+        ("rooms", 2, {"storey": 9}, "'bed' is on storey 9"),
+        ("rooms", 2, {"storey": 1}, "'living' and 'bed' are on different storeys"),
+        ("doors", 1, {"kind": "stairs"}, "unlike 'living' and 'bed'"),
         ("doors", 1, {"between": ["living", "attic"]}, "'attic' does not join"),
         ("doors", 1, {"segment": [[2, 2], [2, 3]]}, "'bed' is not on their wall"),
     ],
@@ -226,8 +264,10 @@ def test_a_bad_plan_is_refused_and_changes_nothing(root, key, index, change, mes
     assert objects_of(root) == before
 
 
-def test_the_benchmark_counts_triangles_and_tidies_up(context):
+def test_the_benchmark_counts_triangles_and_tidies_up(context, monkeypatch):
+    monkeypatch.setattr(benchmark, "_ROUNDS", 1)
+    monkeypatch.setattr(benchmark, "_LARGE", 20)
     plan = random_plan(0, size=5)
     assert len(plan["rooms"]) >= 10
-    assert 500 < measure(plan)["blockout triangles"] < 5000
+    assert 500 < benchmark.measure(plan)["blockout triangles"] < 5000
     assert not bpy.data.objects

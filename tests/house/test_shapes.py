@@ -13,8 +13,8 @@ from shapely import LineString, Point, Polygon
 
 from housediffusion_blender.house.geometry.buffers import buffers
 from housediffusion_blender.house.style import PRESETS, ROOFS, SLAB, Style
-from tests.house.inspection import Model, area_vector, backs_seen, doubled_area, overlap_area
-from tests.house.sample_plans import OPEN_AIR, flat, random_plan, rectangle, two_storeys
+from tests.house.inspection import Model, area_vector, assert_clean, backs_seen, overlap_area
+from tests.house.sample_plans import OPEN_AIR, flat, random_plan, rectangle
 
 UP = Vector((0, 0, 1))
 
@@ -28,13 +28,6 @@ def one_room(polygon, **extras):
     return {"rooms": [{"id": "hall", "type": "room", "polygon": polygon}], **extras}
 
 
-def assert_clean(model):
-    faces = model.all_faces()
-    assert min(np.linalg.norm(area_vector(face)) for face in faces) > 1e-8
-    assert doubled_area(faces) < 0.005
-    assert backs_seen(model.tree(), model.rays(400)) == []
-
-
 @pytest.mark.parametrize("seed", range(16))
 def test_houses_have_no_gaps_and_no_doubled_flipped_or_degenerate_faces(seed):
     model = Model(random_plan(seed), style_for(seed))
@@ -42,13 +35,6 @@ def test_houses_have_no_gaps_and_no_doubled_flipped_or_degenerate_faces(seed):
     sizes = [len(face) for face in model.all_faces()]
     assert max(sizes) == 4
     assert sizes.count(4) > 0.9 * len(sizes)
-
-
-@pytest.mark.parametrize("look", ["blockout", "finished"])
-def test_storeys_stand_at_their_heights_without_gaps(look):
-    model = Model(two_storeys(), Style(look=look, storey_height=3.0))
-    assert_clean(model)
-    assert model.faces["loft_floor"][0][:, 2] == pytest.approx(3.0)
 
 
 def test_the_cutaway_shows_no_hollow_walls():

@@ -1,42 +1,46 @@
 """Floors, ceilings, the slab under a storey, and the volumes of a massing model."""
 
+from ..geometry.clearance import PLAY
 from ..geometry.fill import fill
 from ..geometry.loops import Loop, reversed_loops
 from ..geometry.offset import offset, without_repeats
+from ..geometry.regions import difference
 from ..geometry.shape import Shape
 from ..plan import Room
+from ..storey import Storey
 from ..style import SLAB
 
 _SEAM = 0.015  # keeps the faces of neighbouring volumes apart
 _OPEN_AIR_VOLUME = 0.3
 
 
-def floor(room: Room) -> Shape:
+def floor(room: Room, wells: list[Loop]) -> Shape:
     """Reaches the walls' lines, so that floors meet in the doorways."""
-    shape, faces = Shape(), fill([room.polygon])
+    shape, faces = Shape(), fill([room.polygon, *wells])
     shape.level(faces, 0.0, f"floor_{room.type}")
     shape.solid(faces, -SLAB / 2, 0.0)
     return shape
 
 
-def ceiling(polygon: Loop, height: float) -> Shape:
-    shape, faces = Shape(), fill([polygon])
+def ceiling(polygon: Loop, height: float, wells: list[Loop]) -> Shape:
+    """With the lining of any stairwell, up to the floor above."""
+    shape, faces = Shape(), fill(difference([without_repeats(polygon)], wells, 2 * PLAY))
+    shape.walls(wells, height, height + SLAB, "wall_stairs")
     shape.level(faces, height, "ceiling", up=False)
     shape.solid(faces, height, height + SLAB / 2)
     return shape
 
 
-def slab(footprint: list[Loop], reach: float, thickness: float, closed: bool) -> Shape:
+def slab(storey: Storey, thickness: float, wells: list[Loop], closed: bool) -> Shape:
     """The edge and underside of a storey's floors. Its rim is the threshold of the outer doors.
 
     It is `closed` with a top of its own where there are no floors.
     """
-    shape = Shape()
-    rim, _ = offset(footprint, reach)
-    faces = fill(rim)
+    shape, rim = Shape(), storey.rim
+    faces = fill([*rim, *wells])
     if closed:
         shape.level(faces, 0.0, "slab")
-    shape.solid(faces if closed else shape.band(footprint, rim, 0.0, "slab"), -thickness, 0.0)
+    shape.solid(faces if closed else shape.band(storey.footprint, rim, 0.0, "slab"), -thickness, 0.0)
     shape.walls(rim, -thickness, 0.0, "slab")
     shape.level(faces, -thickness, "slab", up=False)
     return shape

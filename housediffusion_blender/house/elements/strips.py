@@ -12,42 +12,39 @@ from ..storey import Ring
 _SKIRTING_HEIGHT, _SKIRTING_DEPTH = 0.09, 0.012
 _RAILING_HEIGHT = 1.05
 _RAIL, _BALUSTER, _BALUSTER_SPACING, _BOTTOM_RAIL = 0.05, 0.018, 0.12, 0.08
+_POST = 0.048
 _SHARPEST_MITRE = -0.95  # the cosine of a turn beyond which a strip ends square
 
 
 def add_skirting(shape: Shape, ring: Ring) -> None:
-    runs: list[Segment] = []
-    for side in ring:
-        doorways = [side.on_face(end) for a, b, cut in side.spans() if not cut.low for end in (a, b)]
-        points = [side.face[0], *doorways, side.face[1]]
-        runs += [run for run in zip(points[::2], points[1::2], strict=True) if abs(run[1] - run[0]) > 0.03]
+    runs = [run for side in ring for run in side.solid_runs()]
     _add_strip(shape, runs, _SKIRTING_DEPTH, 0.0, _SKIRTING_HEIGHT, "trim")
 
 
-def add_parapets(shape: Shape, lines: list[Segment], thickness: float) -> None:
+def add_parapets(shape: Shape, lines: list[Segment], thickness: float, low: float = 0.0) -> None:
     """Railings as low walls."""
     for loop in _around(lines):
-        shape.solid(_add_strip(shape, sides(loop), thickness / 2, 0.0, _RAILING_HEIGHT, "facade"), 0.0, _RAILING_HEIGHT)
+        shape.solid(_add_strip(shape, sides(loop), thickness / 2, low, _RAILING_HEIGHT, "facade"), low, _RAILING_HEIGHT)
 
 
 def add_railings(shape: Shape, lines: list[Segment]) -> None:
     """Two rails with balusters between them and a post at every corner."""
     underside = _RAILING_HEIGHT - _RAIL
     for loop in _around(lines):
-        _add_strip(shape, sides(loop), _BALUSTER, _BOTTOM_RAIL - _BALUSTER * 2, _BOTTOM_RAIL, "metal")
-        handrail = _add_strip(shape, sides(loop), _RAIL * 0.6, underside, _RAILING_HEIGHT, "metal")
+        _add_strip(shape, sides(loop), _BALUSTER * 0.8, _BOTTOM_RAIL - _BALUSTER * 2, _BOTTOM_RAIL, "metal")
+        handrail = _add_strip(shape, sides(loop), _RAIL * 0.4, underside, _RAILING_HEIGHT, "metal")
         shape.solid(handrail, 0.0, _RAILING_HEIGHT)
 
-    def add_bar(at: complex, direction: complex, width: float, low: float) -> None:
-        corners = rectangle(-complex(width, width) / 2, complex(width, width) / 2)
-        shape.walls([[at + direction * corner for corner in reversed(corners)]], low, underside, "metal")
+    def square(at: complex, direction: complex, width: float) -> Loop:
+        return [at + direction * width * corner for corner in rectangle(-0.5 - 0.5j, 0.5 + 0.5j)]
 
     for post, direction in {point: unit(end - start) for start, end in lines for point in (start, end)}.items():
-        add_bar(post, direction, _RAIL * 0.9, 0.0)
+        shape.box(square(post, direction, _POST), 0.0, _RAILING_HEIGHT + _RAIL / 2, "metal")
     for start, end in lines:
         gaps = math.ceil(abs(end - start) / _BALUSTER_SPACING)
         for number in range(1, gaps):
-            add_bar(start + (end - start) * number / gaps, unit(end - start), _BALUSTER, _BOTTOM_RAIL)
+            baluster = square(start + (end - start) * number / gaps, unit(end - start), _BALUSTER)
+            shape.walls([baluster[::-1]], _BOTTOM_RAIL, underside, "metal")
 
 
 def _around(lines: list[Segment]) -> list[Loop]:

@@ -42,12 +42,15 @@ def bounds(points: list[complex]) -> Segment:
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
 
 
+def nearest(point: complex, start: complex, end: complex) -> complex:
+    """The point of a segment that is nearest to another."""
+    share = ((point - start) / (end - start)).real if start != end else 0.0
+    return start if share <= 0 else end if share >= 1 else start + share * (end - start)
+
+
 def distance(point: complex, start: complex, end: complex) -> float:
     """From a point to a segment."""
-    if start == end:
-        return abs(point - start)
-    share = min(max(((point - start) / (end - start)).real, 0.0), 1.0)
-    return abs(start + share * (end - start) - point)
+    return abs(nearest(point, start, end) - point)
 
 
 def contains(boundary: list[Segment], point: complex) -> bool:

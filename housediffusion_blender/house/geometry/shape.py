@@ -1,5 +1,6 @@
 """A mesh under construction: flat sheets of faces, and the convex solids that stand in for it in collisions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .loops import Loop, sides
@@ -37,7 +38,7 @@ def _distinct(loop: Loop) -> Loop:
 @dataclass
 class Shape:
     sheets: list[tuple[str, list[Face]]] = field(default_factory=list)  # surface name, faces in one plane
-    hulls: list[tuple[Face, float]] = field(default_factory=list)  # a convex top, and how far down it reaches
+    hulls: list[tuple[Face, Face]] = field(default_factory=list)  # a convex top, and the points below its corners
 
     def sheet(self, faces: list[Face], surface: str) -> None:
         if faces:
@@ -73,12 +74,20 @@ class Shape:
 
     def solid(self, bases: list[Loop], low: float, high: float) -> None:
         """Collision over convex bases."""
-        self.hulls += [(lifted(base, high), high - low) for base in map(_distinct, bases) if len(base) > 2]
+        self.hulls += [(lifted(b, high), lifted(b, low)) for b in map(_distinct, bases) if len(b) > 2]
+
+    def add(self, other: "Shape", lift: Callable[[complex], float]) -> None:
+        """Another shape, raised by a height that is linear in x and y."""
+
+        def raised(face: Face) -> Face:
+            return [(x, y, z + lift(complex(x, y))) for x, y, z in face]
+
+        self.sheets += [(surface, [raised(face) for face in faces]) for surface, faces in other.sheets]
+        self.hulls += [(raised(top), raised(bottom)) for top, bottom in other.hulls]
 
     def hull_shapes(self) -> list["Shape"]:
         shapes = []
-        for top, depth in self.hulls:
-            bottom = [(x, y, z - depth) for x, y, z in top]
+        for top, bottom in self.hulls:
             flanks = [[top[k], top[k - 1], bottom[k - 1], bottom[k]] for k in range(len(top))]
             shapes.append(Shape([("collision", [face]) for face in (top, bottom[::-1], *flanks)]))
         return shapes

@@ -8,6 +8,7 @@ import bpy
 from ..room_types import ROOM_TYPES, Colour, srgb
 from .textures import pattern_image
 
+UNSEEN = "collision"  # the role of what only collides
 _ROLE = "housediffusion_role"
 
 
@@ -45,10 +46,12 @@ _FINISHED = {
     "sash": _Finish(srgb("#3d4247"), roughness=0.45),
     "leaf": _Finish(srgb("#b88c5f"), roughness=0.5),
     "metal": _Finish(srgb("#35383c"), roughness=0.4, metallic=0.6),
+    "stair": _Finish(srgb("#f7f6f2")),
+    "tread": _BOARDS,
     "glass": _Finish(srgb("#b9d9e6"), roughness=0.05, alpha=0.25),
 }
 _BLOCKOUT = {"wall": "#d9dadc", "section": "#5b5f66", "roof": "#8d939c", "slab": "#a4a7ac", "ceiling": "#eeeeee"}
-_BLOCKOUT_SURFACES = {"facade": "wall", "trim": "slab", "deck": "roof"}
+_BLOCKOUT_SURFACES = {"facade": "wall", "trim": "slab", "deck": "roof", "stair": "slab", "tread": "floor_stairs"}
 
 
 def role_of(look: str, surface: str) -> str:
@@ -80,6 +83,8 @@ class Library:
 def _finish(role: str) -> _Finish:
     look, _, surface = role.partition("_")
     element, _, room_type = surface.partition("_")
+    if role == UNSEEN:
+        return _Finish((1.0, 1.0, 1.0), roughness=1.0, alpha=0.0)
     if look == "massing":
         return _Finish(ROOM_TYPES[room_type].colour if room_type else srgb("#e4e2dd"))
     if look == "blockout":

@@ -18,7 +18,9 @@ CHOSEN_MATERIALS = f"{PREFIX}_materials"
 class Record:
     part: str
     given_name: str  # tells the object from a duplicate that the user made
+    storey: int = 0
     overhead: bool = False
+    hidden: bool = False  # by the cutaway or the top storey
     placement: list[float] = field(default_factory=list)
     fingerprint: str = ""
     roles: list[str] = field(default_factory=list)  # of the material slots

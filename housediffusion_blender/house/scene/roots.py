@@ -112,4 +112,4 @@ def _build(root: Object, plan: Plan, plan_changed: bool) -> None:
     kits: dict[str, Kit] = {kind: read_kit(obj) for kind, obj in _kit_objects(root).items()}
     parts = parts_of(root, plan)
     Sync(root, settings.look, units_per_metre(root), kits).run(parts, plan_changed)
-    settings.problem = ""
+    settings.problem = " ".join(part.problem for part in parts if part.problem)

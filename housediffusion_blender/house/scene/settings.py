@@ -6,13 +6,22 @@ from dataclasses import asdict
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 
 from ..errors import HouseError
+from ..plan import STOREYS
 from ..style import LIMITS, LOOKS, PRESETS, ROOFS, Style
 from .records import RECORD, is_root
 from .roots import rebuild
-from .sync import set_cutaway
+from .sync import update_visibility
 from .tree import Object
 
 _paused: list[Object] = []
@@ -71,8 +80,8 @@ def _preset_changed(self: Any, _context: Any) -> None:
     configure(self.id_data, **values)
 
 
-def _cutaway_changed(self: Any, _context: Any) -> None:
-    set_cutaway(self.id_data, self.cutaway)
+def _view_changed(self: Any, _context: Any) -> None:
+    update_visibility(self.id_data)
 
 
 def _can_be_kit(_self: Any, obj: Object) -> bool:
@@ -135,10 +144,19 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     )
     cutaway: BoolProperty(
         name="Cutaway",
-        description="Hide the roof and ceilings. Exports always have them",
+        description="Hide the roof and ceilings of the top storey on show. Exports always have them",
         default=True,
         options=set(),
-        update=_cutaway_changed,
+        update=_view_changed,
+    )
+    top_storey: IntProperty(
+        name="Top Storey",
+        description="Show the storeys up to this one. Exports always have them all",
+        default=STOREYS[-1],
+        min=STOREYS[0],
+        max=STOREYS[-1],
+        options=set(),
+        update=_view_changed,
     )
     look: _choice("look", LOOKS)
     roof: _choice("roof", ROOFS)
@@ -147,13 +165,16 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     inner_wall: _number("inner_wall", "Inner Walls (m)", "Thickness of the walls between rooms", 0.5, step=1)
     outer_wall: _number("outer_wall", "Outer Walls (m)", "Thickness of the walls that face the open air", 0.6, step=1)
     door_width: _number("door_width", "Door Width (m)", "Narrower doors grow to this, by up to 0.3 m each way", 2.5)
-    slant_allowance: _number("slant_allowance", "In Slanted Walls (+m)", "More door width, for navigation meshes", 0.6)
+    slant_allowance: _number("slant_allowance", "In Slanted Walls (+m)", "Wider doors and stairs, for navigation", 0.6)
     door_height: _number("door_height", "Door Height (m)", "Also where the windows end", 4.0)
     window_scale: _number("window_scale", "Window Width (x)", "Multiplies the widths of the plan's windows", 2.0)
     window_height: _number("window_height", "Window Height (m)", "A bedroom's; other rooms are in proportion", 3.0)
     roof_pitch: _number("roof_pitch", "Pitch (°)", "The slope of the roof", 60.0, step=100)
     eaves: _number("eaves", "Eaves (m)", "How far the roof reaches beyond the walls, where there is room", 1.0)
     leaf_angle: _number("leaf_angle", "Doors Open (°)", "How far the leaves stand open", 90.0, step=100)
+    step_rise: _number("step_rise", "Step Rise (m)", "The highest that a step may be", 0.2, step=1)
+    step_run: _number("step_run", "Step Run (m)", "The depth of a step, where the room is long enough", 0.5, step=1)
+    stair_width: _number("stair_width", "Stair Width (m)", "A flight that nearly fills its room grows to fill it", 3.0)
     grid: _number("grid", "Grid (m)", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
     door_object: _kit("door")
     window_object: _kit("window")

@@ -47,10 +47,19 @@ def discard_edits(root: Object) -> None:
         record.save(obj)
 
 
-def set_cutaway(root: Object, hidden: bool) -> None:
-    for obj, record in built_objects(root).values():
-        if record.overhead:
-            obj.hide_viewport = obj.hide_render = hidden
+def update_visibility(root: Object) -> None:
+    _show(root, list(built_objects(root).values()))
+
+
+def _show(root: Object, built: list[tuple[Object, Record]]) -> None:
+    """Hides the storeys above the top one and, in a cutaway, what covers that."""
+    settings, storeys = root.housediffusion_house, {record.storey for _, record in built}
+    top = max((storey for storey in storeys if storey <= settings.top_storey), default=min(storeys, default=0))
+    for obj, record in built:
+        hidden = record.storey > top or (settings.cutaway and record.overhead and record.storey == top)
+        if hidden != record.hidden and obj.get("marker") != "storey":
+            obj.hide_viewport = obj.hide_render = record.hidden = hidden
+            record.save(obj)
 
 
 def _placement(part: Part, units_per_metre: float) -> Matrix:
@@ -65,6 +74,7 @@ class Sync:
         self.library, self.collections = Library(), root.users_collection
         self.waiting = built_objects(root)
         self.done: dict[str | None, Object] = {None: root}
+        self.placed: list[tuple[Object, Record]] = []
         self.unwanted: list[Object] = []
         owned = {obj for obj, _ in self.waiting.values()}
         self.users_objects = [obj for obj in _members(root) if obj not in owned]
@@ -80,6 +90,7 @@ class Sync:
             else:
                 self._place(part, part.name, _placement(part, self.units_per_metre))
         self._clear_away()
+        _show(self.root, self.placed)
 
     def _leave_the_old_plan(self) -> None:
         """What the user made for the old plan stays where it stands, while the markers around it move."""
@@ -106,6 +117,8 @@ class Sync:
             obj = None
         if not (obj and record):
             obj, record = self._create(part, name, source)
+        if record.storey != part.storey:  # the room has gone to another storey
+            obj.parent, record.storey = self.done[part.parent], part.storey
         if not was_moved(obj, record):
             obj.matrix_basis = matrix
             record.placement = flat(obj.matrix_basis)
@@ -114,6 +127,7 @@ class Sync:
         _write_properties(obj, record, part.properties)
         record.save(obj)
         self.done[name] = obj
+        self.placed.append((obj, record))
 
     def _create(self, part: Part, name: str, source: Object | None) -> tuple[Object, Record]:
         title = f"{self.root.name}.{name}"
@@ -127,13 +141,11 @@ class Sync:
             obj.empty_display_size = size * self.units_per_metre
         if part.properties.get("marker") == "storey":
             obj.hide_viewport = True  # or the viewport would draw a dashed line from it to every room and door
-        if part.overhead:
-            obj.hide_viewport = obj.hide_render = self.root.housediffusion_house.cutaway
         obj.parent = self.done[part.parent]
         obj.matrix_parent_inverse = Matrix()
         for collection in self.collections:
             collection.objects.link(obj)
-        return obj, Record(name, obj.name, part.overhead, source=source.name if source else "")
+        return obj, Record(name, obj.name, part.storey, part.overhead, source=source.name if source else "")
 
     def _write(self, obj: Object, record: Record, shape: Shape, origin: complex) -> None:
         chosen = self._chosen_materials(obj, record)
@@ -170,7 +182,7 @@ class Sync:
         forget(obj)
         obj.pop("marker", None)
         obj.name = f"{obj.name}_edited"
-        if record.overhead:
+        if record.hidden:
             obj.hide_viewport = obj.hide_render = False
 
     def _retire(self, obj: Object, record: Record) -> None:
