@@ -8,8 +8,9 @@ from model_server.documents import finished_plan, raw_plan
 from model_server.floorplan.bearing import Bearing, fixed_outlines
 from model_server.floorplan.plan import Source
 from model_server.orders import Order, Outcome, shortfall
+from model_server.search.artist import Artist, Progress
+from model_server.search.building import Search
 from model_server.search.construction import construct
-from model_server.search.search import Progress, Search
 from model_server.search.stacking import Stack
 
 
@@ -30,13 +31,14 @@ class Generator:
             fixed_outlines(diagram) or [room.polygon for room in (order.like.rooms if order.like else ())]
         )
         stack = Stack(bearing.turn(diagram))
-        search = Search(self.network, self.steps, order, stack, bearing, on_progress)
+        artist = Artist(self.network, self.steps, order, stack, bearing, on_progress)
+        search = Search(artist)
         if order.raw:
-            return Outcome([raw_plan(diagram, raw, source, bearing) for raw in search.raw()], samples=search.samples)
+            return Outcome([raw_plan(diagram, raw, source, bearing) for raw in search.raw()], samples=artist.samples)
 
         buildings = search.buildings()
         if not order.like:
-            buildings += construct(stack, order.count - len(buildings), search.rng, lambda: on_progress(search.done))
+            buildings += construct(stack, order.count - len(buildings), artist.rng, artist.report)
         plans = [finished_plan(diagram, building, source, bearing) for building in buildings]
-        message = shortfall(order, len(plans), search.samples, search.failures) if len(plans) < order.count else None
-        return Outcome(plans, message, search.samples)
+        message = shortfall(order, len(plans), artist.samples, search.failures) if len(plans) < order.count else None
+        return Outcome(plans, message, artist.samples)

@@ -5,13 +5,11 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from model_server.floorplan.diagram import Authored, Diagram, Number, Whole
+from model_server.floorplan.diagram import DIAGRAM_CONTROLS, ROOM_CONTROLS, Authored, Diagram, Number, Whole
 from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import listed
 from model_server.limits import MAX_COUNT, MAX_SEED
 from model_server.repair.mending import Unmended
-
-ROOM_CONTROLS, DIAGRAM_CONTROLS = ("polygon", "pinned", "corners", "area"), ("footprint", "angled_walls")
 
 
 class Order(Authored):

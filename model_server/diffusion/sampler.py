@@ -26,12 +26,12 @@ class Sampling:
     temperature: float = 0.75
 
     @classmethod
-    def of(cls, config: Config, rooms: int, steps: int | None = None, effort: float = 1.0) -> "Sampling":
+    def of(cls, config: Config, rooms: int, steps: int | None = None) -> "Sampling":
         """A larger plan needs more noise to hide it, and more steps to settle."""
         if config.schedule == "cosine":
             levels = cosine_metres(torch.linspace(1, 0.001, steps or 1000)).tolist()
             return cls(tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0)
-        steps = steps or round(effort * (FEWEST_STEPS + STEPS_PER_ROOM * rooms))
+        steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOM * rooms)
         return cls(tuple(np.linspace((HIGHEST * rooms**0.5) ** SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
     def below(self, metres: float) -> "Sampling":

@@ -18,6 +18,7 @@ VERSION = 1
 OUTSIDE_ID = "outside"
 STOREYS = range(-1, 5)
 MAX_ROOMS, MAX_DOORS = 60, 200  # on each storey
+ROOM_CONTROLS, DIAGRAM_CONTROLS = ("polygon", "pinned", "corners", "area"), ("footprint", "angled_walls")
 MAX_CORNERS = 32
 MAX_COORDINATE = 10_000
 
@@ -154,6 +155,10 @@ class Diagram(Authored):
             a, b = (rooms[0] if len(rooms := spellings[_folded(end)]) == 1 else end for end in door.between)
             door.between = a, b
         return self
+
+    def has_controls(self) -> bool:
+        rooms = any(getattr(room, key) for room in self.rooms for key in ROOM_CONTROLS)
+        return rooms or any(getattr(self, key) for key in DIAGRAM_CONTROLS)
 
     def roster(self) -> Counter[Any]:
         """The rooms and doors, whatever their order and controls."""

@@ -19,6 +19,7 @@ SYMMETRIES = [
 ]
 # The odds of each control. Footprints add tokens, so they are given to whole batches.
 FOOTPRINT, AREAS, SKETCH, PINS, LOCKS, WIDTHS = 0.2, 0.18, 0.08, 0.06, 0.05, 0.1
+LARGE = 50  # tokens
 STAIRWELL = 0.5  # the odds that stairs are locked within a footprint, as on an upper storey
 
 
@@ -28,11 +29,13 @@ class Batches:
         lengths = np.array([token_count(list(map(len, plan.rooms))) + len(plan.doors) for _, plan, _ in examples])
         self.by_length = np.argsort(lengths, kind="stable")
         self.lengths = lengths[self.by_length]
-        self.cumulative = np.cumsum(np.ones_like(lengths) if recipe.batch_plans else self.lengths)
+        odds = np.ones_like(lengths) if recipe.batch_plans else self.lengths
+        self.cumulative = np.cumsum([odds, odds * (1 + (self.lengths > LARGE))], 1)
 
-    def draw(self, rng: np.random.Generator, least: int = 1) -> Tokens:
+    def draw(self, rng: np.random.Generator, least: int = 1, favour_large: bool = False) -> Tokens:
         """Every plan is about as likely as every other to be in the batch."""
-        length = self.lengths[np.searchsorted(self.cumulative, rng.integers(self.cumulative[-1]), "right")]
+        cumulative = self.cumulative[int(favour_large)]
+        length = self.lengths[np.searchsorted(cumulative, rng.integers(cumulative[-1]), "right")]
         low, high = np.searchsorted(self.lengths, [length - length // 40, length + length // 40 + 1])
         size = self.recipe.batch_plans or self.recipe.batch_tokens // length
         examples = [self.examples[index] for index in self.by_length[rng.integers(low, high, max(size, least))]]

@@ -8,10 +8,11 @@ from model_server.diffusion.schedule import add_noise, angle_of, cosine_metres, 
 from model_server.diffusion.tokens import Tokens, take
 
 TYPICAL_NOISE, NOISE_SPREAD = 1.25, 1.2  # log-normal, in metres
+HOME_TOKENS = 25
 EARLY_STAGE_WEIGHT = 0.15
 
 
-def draw_noise(tokens: Tokens, schedule: str, generator: torch.Generator) -> tuple[Tensor, Tensor]:
+def draw_noise(tokens: Tokens, schedule: str, by_size: bool, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     """Levels spread evenly over their distribution, lowest first, and noise for every corner."""
     plans = len(tokens.corners)
     quantiles = (torch.arange(plans) + torch.rand(plans, generator=generator)) / plans
@@ -19,6 +20,7 @@ def draw_noise(tokens: Tokens, schedule: str, generator: torch.Generator) -> tup
         metres = cosine_metres(quantiles)
     else:
         metres = TYPICAL_NOISE * (NOISE_SPREAD * torch.special.ndtri(quantiles.clamp(0.003, 0.999))).exp()
+        metres *= max(tokens.labels.shape[1] / HOME_TOKENS * by_size, 1) ** 0.5
     return angle_of(metres).view(-1, 1, 1), take(torch.randn(tokens.corners.shape, generator=generator), tokens.source)
 
 

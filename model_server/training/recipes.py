@@ -21,6 +21,7 @@ class Recipe:
     weight_decay: float = 0.05
     tenth_every: int | None = None  # steps; instead of the warm-up and the linear decay
     bfloat16: bool = True
+    large_from: int | None = None  # the step from which large plans come twice as often, and with more noise
     bays: float = 0.0  # the odds that a plan gets two more corners on an outer wall
     hold_out: int | None = None  # plans with this many rooms are left out
 
@@ -45,7 +46,7 @@ _PAPER = Config(
 _PAPERS_RECIPE = Recipe(250_000, batch_plans=512, optimiser="adamw", rate=1e-3, tenth_every=100_000, bfloat16=False)
 
 CONFIGURATIONS = {
-    "standard": (Config(), Recipe()),
+    "standard": (Config(), Recipe(large_from=5500)),
     "small": (Config(width=80, stages=(2, 2, 1)), Recipe(700, batch_tokens=1024, rate=4e-3)),
     "tiny": (Config(width=24, stages=(1, 1), heads=(1, 1, 1), pair_width=4), Recipe(100, batch_tokens=200, rate=0.02)),
     "paper": (_PAPER, _PAPERS_RECIPE),

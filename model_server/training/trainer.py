@@ -63,8 +63,11 @@ class Trainer:
         """Take one step, and return its error."""
         rng = np.random.default_rng([self.recipe.seed, self.step])
         device, rank, size, _ = self.team
-        tokens, generator = self.batches.draw(rng, size), torch.Generator()
-        angle, noise = draw_noise(tokens, self.network.config.schedule, generator.manual_seed(int(rng.integers(2**62))))
+        large = self.recipe.large_from is not None and self.step >= self.recipe.large_from
+        tokens, generator = self.batches.draw(rng, size, large), torch.Generator()
+        angle, noise = draw_noise(
+            tokens, self.network.config.schedule, large, generator.manual_seed(int(rng.integers(2**62)))
+        )
         with torch.autocast(device.type, torch.bfloat16, enabled=self.recipe.bfloat16 and has_bfloat16(device)):
             loss, error = losses(
                 self.network, tokens.to(device), angle.to(device), noise.to(device), slice(rank, None, size)

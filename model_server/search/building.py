@@ -1,0 +1,63 @@
+"""Whole buildings, storey by storey."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from model_server.floorplan.layout import Layout
+from model_server.floorplan.likeness import ALIKE
+from model_server.repair.mending import Unmended
+from model_server.repair.ranking import Building, Candidate
+from model_server.search.artist import Artist
+from model_server.search.prompts import prompt_for
+from model_server.search.stacking import Task
+from model_server.search.storey import Budget, StoreySearch
+
+# The fallback can take over from a plain diagram, but seldom meets controls, so those get longer.
+PLAIN, CONTROLLED, LIVE = Budget(8, 20, may_give_up=True), Budget(8, 96), Budget(1, 3)
+LATER_STOREY = Budget(8, 12)
+RESTARTS = 4  # from a new first storey, when no other fits it
+ALL_BUT_EQUAL = 0.97
+
+
+class Search:
+    def __init__(self, artist: Artist) -> None:
+        self.artist, self.order, self.stack = artist, artist.order, artist.stack
+        self.failures: Counter[tuple[int, Unmended]] = Counter()
+
+    def buildings(self) -> list[Building]:
+        """The best that the model draws; there may be too few."""
+        count, levels, found = self.order.count, self.stack.levels, list[Building]()
+        budget = CONTROLLED if self.order.diagram.has_controls() else PLAIN
+        for _ in range(RESTARTS if len(levels) > 1 and not self.order.live else 1):
+            lacking = count - sum(not _remarks(building) for building in found)
+            taken = [building[levels[0]] for building in found]
+            firsts = self._storey(self.stack.task({}, self.artist.rng), lacking, budget, taken) if lacking else []
+            found += filter(None, map(self._completed, firsts))
+            if not firsts:
+                break
+        return sorted(found, key=_remarks)[:count]
+
+    def raw(self) -> list[dict[int, list[Layout]]]:
+        """The first samples of each storey, which know nothing of each other."""
+        tasks = [Task(level, brief, [prompt_for(brief)]) for level, brief in self.stack.briefs.items()]
+        storeys = [list(self.artist.draw(task, self.order.count)) for task in tasks]
+        return [dict(zip(self.stack.briefs, drawings, strict=True)) for drawings in zip(*storeys, strict=True)]
+
+    def _completed(self, first: Candidate) -> Building | None:
+        building = {self.stack.levels[0]: first}
+        while len(building) < len(self.stack.levels):
+            task = self.stack.task(building, self.artist.rng)
+            if not (found := self._storey(task, 1, LATER_STOREY)):
+                return None
+            building[task.level] = found[0]
+        return building
+
+    def _storey(self, task: Task, count: int, budget: Budget, taken: Sequence[Candidate] = ()) -> list[Candidate]:
+        search = StoreySearch(self.artist, task, ALL_BUT_EQUAL if self.order.like else ALIKE, taken)
+        best = search.best(count, LIVE if self.order.live else budget)
+        self.failures.update((task.level, failure) for failure in search.failures)
+        return best
+
+
+def _remarks(building: Building) -> int:
+    return sum(len(storey.remarks) for storey in building.values())

@@ -1,0 +1,110 @@
+"""Plans for one storey: sample, repair and rank, until there are enough or the budget is spent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+
+from model_server.floorplan.layout import Brief, Layout
+from model_server.repair.mending import Unmended, mend
+from model_server.repair.ranking import Candidate, choose
+from model_server.search.artist import Artist
+from model_server.search.second_draft import patch_around, trouble
+from model_server.search.stacking import Task
+
+PATCHES = 3  # tried at once on each draft
+STALE = 3  # rounds without progress, after which a draft is dropped
+FAIR_ODDS = 0.3  # while this share of samples is good, new ones beat second drafts
+HOPELESS, HOPELESS_PER_ROOM, TRIAL = 2.0, 0.1, 8  # the trouble that ends a search after a trial of so many samples
+
+
+@dataclass(frozen=True)
+class Budget:
+    """In samples for each plan asked for, so that a slow machine gives the same plans as a quick one."""
+
+    patience: float  # after this many, a valid plan will do even if it is uncomfortable or like another
+    limit: float
+    may_give_up: bool = False
+
+
+@dataclass
+class Draft:
+    drawings: list[Layout]
+    brief: Brief
+    stale: int = 0
+
+    @cached_property
+    def troubles(self) -> np.ndarray:
+        return trouble(self.drawings[-1], self.brief)
+
+    @property
+    def badness(self) -> float:
+        return float(self.troubles.sum())
+
+
+class StoreySearch:
+    def __init__(self, artist: Artist, task: Task, alike: float, taken: Sequence[Candidate] = ()) -> None:
+        self.artist, self.task, self.alike, self.taken = artist, task, alike, taken
+        self.candidates: list[Candidate] = []
+        self.drafts: list[Draft] = []  # samples that failed, or made an uncomfortable plan
+        self.failures: list[Unmended] = []
+        self.spent, self.least_badness = 0.0, np.inf
+
+    def best(self, count: int, budget: Budget) -> list[Candidate]:
+        good, best, before = 0, list[Candidate](), self.artist.done
+        while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
+            lacking, odds = count - good, (good + 4) / (self.spent + 5)
+            if (good + 1 >= FAIR_ODDS * self.spent and len(self.task.brief.types) < 20) or not self.spent:
+                self._draw(min(ceil(lacking / odds), 4 * count + 4))
+            elif budget.may_give_up and not best and self._hopeless():
+                break
+            else:
+                self._revise(lacking)
+            best, good = choose(self.candidates, count, self.alike, self.taken)
+            self.artist.done = before + max(good, self.spent / budget.limit) * self.artist.share_of_a_storey
+        return best
+
+    def _draw(self, count: int) -> None:
+        for drawings in self.artist.draw(self.task, count):
+            self._judge(Draft(drawings, self.task.brief))
+        self.spent += count
+
+    def _revise(self, lacking: int) -> None:
+        """Second drafts of the most promising samples, and a new sample for each that has gone stale."""
+        self.drafts = sorted((draft for draft in self.drafts if draft.stale < STALE), key=lambda draft: draft.badness)
+        chosen, self.drafts = self.drafts[:lacking], self.drafts[lacking : 2 * lacking]
+        prompt, rng = self.task.prompts[0], self.artist.rng
+        patches = [patch_around(one.drawings[-1], one.troubles, prompt, rng) for one in chosen for _ in range(PATCHES)]
+        redrawn, cost = self.artist.redraw(patches, len(prompt.types))
+        self.spent += cost
+        for number, draft in enumerate(chosen):
+            own = slice(number * PATCHES, (number + 1) * PATCHES)
+            history = draft.drawings if self.artist.order.trace else []
+            layouts = [
+                patch.into(draft.drawings[-1], drawn) for patch, drawn in zip(patches[own], redrawn[own], strict=True)
+            ]
+            better = min((Draft([*history, layout], draft.brief) for layout in layouts), key=lambda one: one.badness)
+            better.stale = draft.stale = 0 if better.badness < 0.9 * draft.badness - 0.05 else draft.stale + 1
+            self.least_badness = min(self.least_badness, draft.badness, better.badness)
+            if better.badness < draft.badness + 0.2:
+                self._judge(better)
+            else:
+                self.drafts.append(draft)
+        if fresh := lacking - sum(draft.stale < STALE for draft in chosen):
+            self._draw(fresh)
+
+    def _judge(self, draft: Draft) -> None:
+        self.artist.report()
+        if isinstance(result := mend(draft.drawings[-1], draft.brief), Unmended):
+            self.failures.append(result)
+        else:
+            self.candidates.append(Candidate(draft.drawings, result, draft.brief))
+        if isinstance(result, Unmended) or self.candidates[-1].remarks:
+            self.drafts.append(draft)
+
+    def _hopeless(self) -> bool:
+        return self.spent >= TRIAL and np.inf > self.least_badness > HOPELESS + HOPELESS_PER_ROOM * len(
+            self.task.brief.types
+        )
