@@ -44,7 +44,7 @@ class JobOperator(HouseOperator):
     def generate(self, context: Context, keep_shown: bool = False, origin: str = "", **changes: Any) -> None:
         root, options = the_root(context), options_of(context)
         request = work.request_for(root, raw=options.raw, trace=options.watch, **changes)
-        then = frame_later(context, only_if_cut_off=True)
+        then = frame_later(context, only_if_cut_off=bool(variants_of(root).plans))
         self.launch(root, partial(work.generate, request=request, keep_shown=keep_shown, origin=origin, then=then))
 
     def generate_anew(self, context: Context, **options: Any) -> None:

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from .. import house
 from ..client.steps import Failure, Json, finish
-from ..editor import brief, ground, work
+from ..editor import brief, footprint, ground, work
 from ..editor.arrange import arrange
 from ..editor.properties import diagram_of
 from ..editor.tasks import dismiss_notice
@@ -30,8 +30,12 @@ from .base import (
 
 
 def begin_with(context: Context, new: Json) -> None:
+    """The house keeps its footprint."""
     root = the_root(context)
+    outline = diagram_of(root).footprint
     work.replace_diagram(root, new, finish(arrange(new)))
+    if outline:
+        footprint.set_footprint(root, outline)
     dismiss_notice(root)
     tool.pick_up(context)
     frame(context, root, from_above=True)

@@ -35,20 +35,23 @@ class HOUSEDIFFUSION_preferences(AddonPreferences):
 
     def draw(self, context: Context) -> None:
         layout, missing = self.layout, needs_set_up()
-        if not missing:
+        if missing:
+            draw_set_up(layout.box(), context)
+        else:
             try:
                 state = "Running" if SERVER.running else "Starts when needed"
                 paragraph(layout, context, f"{state}: {chosen_program()}", "CHECKMARK")
                 layout.label(text="In the 3D viewport, press N and open the HouseDiffusion tab.", icon="BLANK1")
             except Failure as failure:
                 paragraph(layout, context, str(failure), "ERROR", alert=True)
-        draw_set_up(layout.box(), context, "Set Up Server" if missing else "Set Up a Fresh Server")
         layout.prop(self, "program")
         layout.prop(self, "weights")
         row = layout.row()
         row.operator("housediffusion.doctor", icon="VIEWZOOM")
         row.operator("housediffusion.restart_server", icon="FILE_REFRESH")
         draw_findings(layout, context)
+        if not missing:
+            draw_set_up(layout.box(), context, again=True)
 
 
 CLASSES = (HOUSEDIFFUSION_preferences,)

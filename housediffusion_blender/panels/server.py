@@ -20,7 +20,7 @@ def needs_set_up() -> bool:
         return True
 
 
-def draw_set_up(layout: Any, context: Context, text: str = "Set Up Server") -> None:
+def draw_set_up(layout: Any, context: Context, again: bool = False) -> None:
     if UPKEEP.running:
         progress_bar(layout, UPKEEP.progress, UPKEEP.stage, "housediffusion.cancel_upkeep")
         return
@@ -29,8 +29,10 @@ def draw_set_up(layout: Any, context: Context, text: str = "Set Up Server") -> N
     except Failure as failure:
         paragraph(layout, context, str(failure), "ERROR", margin=BOXED)
         return
-    words = f"Plans are drawn on this computer, by a server. Setting it up downloads about {size}, once."
-    paragraph(layout, context, words, margin=BOXED)
+    reason = (
+        "A fresh server cures a damaged or outdated one." if again else "A server on this computer draws the plans."
+    )
+    paragraph(layout, context, f"{reason} Setting it up downloads about {size}.", margin=BOXED)
     if environment.has_nvidia_gpu():
         layout.prop(preferences(), "use_nvidia")
     if UPKEEP.failure:
@@ -39,8 +41,8 @@ def draw_set_up(layout: Any, context: Context, text: str = "Set Up Server") -> N
         paragraph(layout, context, f"{OFFLINE}.", "INFO", margin=BOXED)
         layout.operator("extensions.userpref_allow_online", text="Allow Online Access", icon="CHECKMARK")
     row = layout.row()
-    row.scale_y = 1.6
-    row.operator("housediffusion.set_up_server", text="Try Again" if UPKEEP.failure else text, icon="IMPORT")
+    row.scale_y = 1 if again else 1.6
+    row.operator("housediffusion.set_up_server", text="Try Again" if UPKEEP.failure else "Set Up Server", icon="IMPORT")
 
 
 def draw_findings(layout: Any, context: Context) -> None:

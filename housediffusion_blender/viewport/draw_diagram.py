@@ -74,7 +74,7 @@ def _draw_ghosts(canvas: Canvas, bubbles: Bubbles, ghosts: Bubbles, titles: list
     """The storey below, faintly, with a dashed line to any stairs that lie off to one side."""
     rooms = np.flatnonzero(ghosts.storeys == ghosts.storey)
     loops = ghosts.rims(rooms)
-    canvas.fill(loops, np.array([colours.of_room(bubbles.diagram.rooms[room].type, 0.13) for room in rooms.tolist()]))
+    canvas.fill(loops, np.array([colours.of_room(bubbles.diagram.rooms[room].type, 0.05) for room in rooms.tolist()]))
     canvas.outline(loops, colours.GHOST, 1)
     canvas.lines(ghosts.doors, colours.GHOST, 1)
     both = bubbles.plane.pixels(np.where(np.isnan(bubbles.centres), ghosts.centres, bubbles.centres))
@@ -131,7 +131,7 @@ def _draw_doors(canvas: Canvas, bubbles: Bubbles, faulty: set[frozenset[str]], p
 
 
 def _draw_door_notes(canvas: Canvas, bubbles: Bubbles) -> None:
-    if np.nan_to_num(bubbles.magnification).max() < 9 * canvas.ui:  # they would hide the bubbles
+    if np.nan_to_num(bubbles.magnification).max() < 18 * canvas.ui:  # they would hide the bubbles
         return
     for door, ends in zip(bubbles.diagram.doors, bubbles.doors, strict=True):
         if door.width or door.tags_json != "[]":

@@ -1,5 +1,8 @@
 """Drawing the footprint, and one in the making."""
 
+import json
+from functools import lru_cache
+
 import numpy as np
 
 from ..editor.footprint import area_of
@@ -10,15 +13,22 @@ from .plan_shapes import shapes_of
 from .view import Plane
 
 
-def draw_footprint(canvas: Canvas, ground: Plane, bubbles: Bubbles, built: bool) -> None:
-    """Where the house lands, and again under the bubbles, since pins and sketches are read against it."""
+def draw_footprint(canvas: Canvas, ground: Plane, bubbles: Bubbles) -> None:
+    """Where the house will land, and under the bubbles, since pins and sketches are read against it."""
     diagram = bubbles.diagram
     if diagram.footprint_json:
         shapes = shapes_of([{"id": "", "type": "room", "polygon": diagram.footprint}], [])
-        if diagram.beside_house or not built:
+        filled = _footprint_of(diagram.root.housediffusion_house.plan) == diagram.footprint
+        if diagram.beside_house or not filled:
             canvas.triangles(bubbles.plane.pixels(shapes.triangles), colours.PLOT_TINT)
             canvas.lines(bubbles.plane.pixels(shapes.walls), colours.PLOT, 1.5)
-        canvas.dashes(ground.pixels(shapes.walls), colours.PLOT, 1.5)
+        if not filled:
+            canvas.dashes(ground.pixels(shapes.walls), colours.PLOT, 2)
+
+
+@lru_cache(maxsize=4)
+def _footprint_of(plan_json: str) -> list[list[float]] | None:
+    return json.loads(plan_json or "{}").get("diagram", {}).get("footprint")
 
 
 def draw_new_outline(canvas: Canvas, ground: Plane, points: list[np.ndarray]) -> None:

@@ -14,7 +14,7 @@ from ..editor.properties import variants_of
 from .cards import strip_height
 from .view import Viewport
 
-DRAWING_BOARD = Euler((math.radians(32), 0, 0)).to_quaternion()  # north up, tilted enough to show walls
+DRAWING_BOARD = Euler((math.radians(22), 0, 0)).to_quaternion()  # north up, tilted enough to show walls
 SHEET = np.array([(x, y, 0) for x in (-13, 13) for y in (-10, 10)])  # metres
 SENSOR = 72  # millimetres: the viewport's lens is for a sensor this wide
 

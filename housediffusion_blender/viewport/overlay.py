@@ -60,7 +60,7 @@ def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = T
     plan_plane = Plane(canvas.viewport, ground.plan_to_world(root))
     if playback or sample:
         dim_scene(canvas)
-    draw_footprint(canvas, plan_plane, bubbles, built=bool(root.housediffusion_house.plan))  # type: ignore[attr-defined]
+    draw_footprint(canvas, plan_plane, bubbles)
     if playback:
         draw_playback(canvas, plan_plane, playback, diagram.storey)
     elif sample:

@@ -90,6 +90,13 @@ def test_a_solid_gives_its_base_and_edit_mode_its_selected_face(ops, root):
     assert same_points(in_world(root), [(x, y, 4) for x in (-4, 4) for y in (-4, 4)])
 
 
+def test_a_footprint_can_come_before_the_rooms(ops, exported):
+    select(mesh_of(L_SHAPE, [range(6)]))
+    ops.footprint_from_selection()
+    ops.use_template(template="studio")
+    assert same_points(exported()["footprint"], L_SHAPE)
+
+
 def test_what_is_not_one_outline_is_refused(ops, diagram):
     with pytest.raises(RuntimeError, match="Select a mesh"):
         ops.footprint_from_selection()

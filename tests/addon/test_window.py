@@ -18,6 +18,8 @@ SIZE = (1600, 1000)
 PREFERENCES = """
 import bpy
 bpy.context.preferences.view.show_splash = bpy.context.preferences.use_preferences_save = False
+for repository in bpy.context.preferences.extensions.repos:
+    repository.enabled &= not repository.use_remote_url
 bpy.ops.wm.save_userpref()
 """
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 import driver as d
+from mathutils import Euler
 
 ROOMS = [
     ("living_room", (0, 0)),
@@ -69,6 +70,9 @@ def steps():
     assert len(d.variants().plans) > 1
     assert first_meshes
     yield from d.screenshot("generated")
+    d.region().data.view_rotation = Euler((0.62, 0, 0.2)).to_quaternion()
+    yield from d.press_button("frame")
+    yield from d.screenshot("turned")
 
     yield from d.click(d.card("show", 1))
     second, second_meshes = d.plan(), meshes()
