@@ -28,6 +28,7 @@ Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipp
 Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
 Look = StrEnum("Look", ["massing", "blockout", "finished"])
+Part = StrEnum("Part", ["http", "commands", "blender", "training"])
 Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
 
 
@@ -175,14 +176,15 @@ def evaluate(
 
 @app.command()
 def bench(
+    parts: Annotated[list[Part] | None, Argument(show_default="all")] = None,
     repeats: Annotated[int, Option(min=1, help="Diagrams of each size.")] = 20,
     weights: Weights = WEIGHTS,
     device: Device = "auto",
 ) -> None:
     """Measure time and memory, against the paper's configuration."""
-    from model_server.benchmark import run_benchmark
+    from model_server.benchmark.run import run_benchmark
 
-    print(json.dumps(run_benchmark(repeats, weights, device), indent=2))
+    print(json.dumps(run_benchmark([part.value for part in parts or ()], repeats, weights, device), indent=2))
 
 
 def main() -> None:

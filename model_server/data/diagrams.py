@@ -76,7 +76,8 @@ def unseen_diagrams(*families: Callable[[Random], Programme], seed: int = 0) -> 
     for number in count():
         family = families[number % len(families)]
         brief = family(Random(f"unseen {seed} {number}")).brief
+        name = getattr(family, "__name__", "plan").replace("_", " ")
         try:
-            yield checked(diagram_of(brief, f"{family.__name__.replace('_', ' ')} {number + 1}"))
+            yield checked(diagram_of(brief, f"{name} {number + 1}"))
         except Refusal:
             continue

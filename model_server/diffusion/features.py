@@ -19,8 +19,8 @@ def linked(relations: Tensor) -> Tensor:
 def loop_boxes(corners: Tensor, tokens: Tokens) -> Tensor:
     """[B, T, 4]: the bounding box of each token's loop, as -low and high."""
     own = torch.cat([-corners, corners], -1).unflatten(1, (-1, SLOTS)).amax(2)
-    apart = (tokens.relations > tk.SAME_LOOP) & ~torch.eye(own.shape[1], dtype=torch.bool, device=own.device)
-    return (own.transpose(1, 2)[:, None] - 1e3 * apart[:, :, None]).amax(3)
+    loops = ((tokens.labels[..., 2:3] == 0).cumsum(1) - 1).expand_as(own)
+    return own.scatter_reduce(1, loops, own, "amax", include_self=False).gather(1, loops)
 
 
 def shapes(corners: Tensor, boxes: Tensor, tokens: Tokens) -> Tensor:

@@ -48,7 +48,10 @@ class Block(nn.Module):
     def forward(self, hidden: Tensor, level: Tensor, bias: Tensor) -> Tensor:
         gains = (1 + self.modulation(level)).chunk(2, -1)
         q, k, v = self.qkv(_norm(hidden) * gains[0]).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(q, k, v, bias)
+        if hidden.is_cpu and torch.is_inference_mode_enabled():  # the fused kernel is slow on so few tokens
+            attended = torch.add(bias, q @ k.mT, alpha=q.shape[-1] ** -0.5).softmax(-1).to(v.dtype) @ v
+        else:
+            attended = functional.scaled_dot_product_attention(q, k, v, bias.to(q.dtype))
         hidden = hidden + self.merge(attended.transpose(1, 2).flatten(2))
         hidden = _norm(hidden) if self.summed else hidden
         return hidden + self.down(functional.silu(self.up(_norm(hidden) * gains[1])))
@@ -87,7 +90,7 @@ class Stage(nn.Module):
         hidden = hidden + self.look(torch.cat(seen, -1))
         inner, inner_level = self._cast(hidden), self._cast(level)
         for block, mask in zip(self.blocks, masks, strict=True):
-            inner = block(inner, inner_level, self._cast(mask))
+            inner = block(inner, inner_level, mask)
         hidden = inner.float()
         output = self.head(_norm(hidden) * (1 + self.gain(level)))
         return hidden, output.float().view(*drawing.shape, -1)

@@ -1,0 +1,1 @@
+"""`housediffusion bench`: time and memory of each feature through each interface."""
