@@ -87,7 +87,7 @@ def _crossing(diagram: Diagram, graph: nx.Graph) -> Problem:
     rooms = [room.id for room in diagram.rooms if room.id in knot]
     cures = (door for door in reversed(doors) if nx.is_planar(nx.restricted_view(graph, [], [door])))
     cure = next(cures, None)
-    advice = f"Remove the door between {listed(cure)}." if cure else f"Remove several, first {listed(doors[-1])}'s."
+    advice = f"Remove the door between {listed(cure or doors[-1])}" + ("." if cure else "; others must go too.")
     names = listed(rooms + [OUTSIDE_ID] * (OUTSIDE_ID in knot))
     message = f"No floor plan has all the doors among {names}: some would have to cross. {advice}"
     return Problem(message=message, rooms=rooms, doors=doors)

@@ -15,7 +15,8 @@ TOLERANCE = 0.001  # metres
 
 def offset(shapes: Any, distance: Any) -> Any:
     """Grow or shrink one shape or many, keeping corners sharp."""
-    return shapely.buffer(shapes, distance, join_style="mitre", mitre_limit=10)
+    with np.errstate(divide="ignore", invalid="ignore"):  # GEOS divides by zero where walls are parallel, and copes
+        return shapely.buffer(shapes, distance, join_style="mitre", mitre_limit=10)
 
 
 def polygons(loops: Sequence[np.ndarray]) -> np.ndarray:

@@ -55,7 +55,7 @@ def shape_fault(storey: Storey) -> str | None:
         return "a room is too narrow"
     if any(map(has_jog, [*storey.loops, storey.outline])):
         return "a wall is too short"
-    if has_slit(whole):
+    if has_slit(whole) or turns(storey.outline).min() < MIN_TURN - 180:  # a hairline crack has next to no area
         return "the outline has a slit"
     return None
 

@@ -40,6 +40,13 @@ class Unmended(NamedTuple):
 
 
 def mend(sample: Layout, brief: Brief) -> Mended | Unmended:
+    try:
+        return _mended(sample, brief)
+    except shapely.errors.GEOSException:  # slivers along a slanted wall can defeat it
+        return Unmended("shape")
+
+
+def _mended(sample: Layout, brief: Brief) -> Mended | Unmended:
     controls, locks = brief.controls, brief.controls.locks
     loops, slants = list(sample.rooms), {}
     for room, loop in enumerate(loops):

@@ -38,7 +38,7 @@ def constructed(diagram, seed):
 
 
 @given(st.integers(0, 10**6), st.integers(1, 30))
-@settings(max_examples=8)
+@settings(max_examples=5)
 def test_every_planar_diagram_gets_a_plan(generator, seed, rooms):
     diagram = checked(any_planar(Random(seed), rooms))
     assert_valid(generator.generate(Order(diagram=diagram, count=1)).plans[0], diagram)

@@ -2,18 +2,23 @@ import json
 import re
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
+from hypothesis import given, settings
 
 from model_server.floorplan.diagram import Diagram
+from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import MAX_BYTES
 from model_server.jobs import MAX_WAITING, Jobs
 from model_server.local_server import LocalServer
 from model_server.orders import Order
 from model_server.resources import WEIGHTS
+from tests.server.checks import assert_valid
+from tests.server.strategies import FILES
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +68,32 @@ def test_bad_calls_get_their_status(server, flat):
     assert server.call("POST", "/v1/jobs", {"diagram": flat, "count": 0})[0] == 422
     assert server.call("POST", "/v1/jobs", b"{")[0] == 422
     assert server.call("POST", "/v1/jobs", b" " * (MAX_BYTES + 1))[0] == 413
+
+
+@given(FILES)
+@settings(max_examples=150)
+def test_any_file_gets_a_verdict(server, data):
+    status, verdict = server.call("POST", "/v1/check", data)
+    assert status == 200
+    assert verdict["problems"] or verdict["diagram"]["rooms"]
+
+
+def test_jobs_from_several_clients_all_end_despite_cancels(server, flat):
+    def client(seed):
+        name = server.call("POST", "/v1/jobs", {"diagram": flat, "count": 1, "seed": seed})[1]["id"]
+        job = server.call("DELETE" if seed % 3 == 0 else "GET", f"/v1/jobs/{name}")[1]
+        while job["state"] in ("queued", "running"):
+            time.sleep(0.02)
+            job = server.call("GET", f"/v1/jobs/{name}")[1]
+        return job
+
+    with ThreadPoolExecutor(4) as clients:
+        jobs = list(clients.map(client, range(18)))
+    assert {job["state"] for job in jobs} == {"done", "cancelled"}
+    for job in jobs:
+        assert len(job["plans"]) == (job["state"] == "done")
+        for plan in map(Plan.model_validate, job["plans"]):
+            assert_valid(plan, plan.diagram)
 
 
 def test_an_edit_answers_with_the_plan(server, flat):

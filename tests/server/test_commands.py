@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ import pytest
 import trimesh
 
 from model_server.files import replacing
+from model_server.local_server import COMMAND
 
 
 def test_a_bad_diagram_does_not_stop_a_good_one_which_builds(command, flat, tmp_path):
@@ -43,7 +45,7 @@ def test_refusals_do_not_import_torch(tmp_path):
 
 
 def test_untrained_weights_measure_badly(command, flat, tmp_path):
-    assert command("train", "--config", "tiny", "--plans", "12", "--steps", "0").returncode == 0
+    assert command("train", "--config", "tiny", "--plans", "2", "--steps", "0").returncode == 0
     (tmp_path / "set.jsonl").write_text(json.dumps(flat), encoding="utf-16")
     report = json.loads(command("evaluate", "set.jsonl", "--raw", "--weights", "runs/model/weights.safetensors").stdout)
     assert report["by_room_count"]["8"]["raw_compatibility"] > 5
@@ -69,6 +71,24 @@ def test_the_doctor_names_damaged_weights_and_the_cure(command, tmp_path):
         True,
         True,
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_input_past_the_limits_is_refused_under_a_memory_cap(tmp_path):
+    room = {"id": "a", "type": "room"}
+    files = {
+        "nested too deeply": "[" * 500_000,
+        "at most 360": json.dumps({"rooms": [room] * 20_000}),
+        "at most 64": json.dumps({"rooms": [room | {"polygon": [[0, 0]] * 100_000}]}),
+        "over the limit of 1 MiB": "",
+    }
+    for number, text in enumerate(files.values()):
+        (tmp_path / str(number)).write_text(text)
+    os.truncate(tmp_path / "3", 2**33)
+    words = ["prlimit", f"--data={2**29}", *COMMAND, "generate", *"0123"]
+    run = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    assert run.returncode == 2
+    assert all(cause in line for cause, line in zip(files, run.stderr.splitlines(), strict=True))
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

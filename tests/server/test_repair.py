@@ -39,6 +39,12 @@ def test_each_fault_is_found(bounds, fault):
     assert shape_fault(Storey(polygons(boxes(*bounds)))) == fault
 
 
+def test_a_hairline_crack_is_a_slit():
+    loops = boxes((0, 0, 4, 4), (4, 0, 8, 4), (0, -3, 8, 0))
+    loops[1][3, 0] += 0.004
+    assert shape_fault(Storey(polygons(loops))) == "the outline has a slit"
+
+
 def test_an_enclosed_bedroom_is_dark():
     storey = Storey(polygons(boxes((3, 3, 6, 6), (0, 0, 9, 3), (0, 6, 9, 9), (0, 3, 3, 6), (6, 3, 9, 6))))
     assert [found[:2] for found in discomforts(storey, Brief(["bedroom", *["room"] * 4], []))] == [(0, "dark")]
