@@ -177,7 +177,7 @@ class _Assembly:
             )
             railings, height = Shape(), self.style.storey_height
             if stair := self.stairs_up.get(room.id):
-                add_mesh("steps", steps.steps(stair, height, grounded=room.id not in self.stairs_down))
+                add_mesh("steps", steps.steps(stair, height))
                 steps.add_stair_railings(railings, stair, ring, height, self.finished)
             if stair := self.stairs_down.get(room.id):
                 steps.add_well_railing(railings, stair, ring, room.id in self.stairs_up, self.finished)

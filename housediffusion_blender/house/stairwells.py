@@ -112,7 +112,7 @@ def _door_places(floor: _Floor, clearance: float) -> list[list[complex]]:
     """For each door, the points where someone who has come through it can stand."""
     places = []
     for start, end in floor.doors:
-        along, slack = unit(end - start), max(abs(end - start) - clearance, 0.0) / 2
+        along, slack = unit(end - start), abs(abs(end - start) - clearance) / 2
         middle = (start + end) / 2 + 0.5j * clearance * along
         places.append([middle + along * shift for shift in {0.0, -slack, slack}])
     return places

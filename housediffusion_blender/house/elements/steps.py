@@ -10,7 +10,6 @@ from ..storey import Ring
 from . import strips
 
 _WAIST = 0.14  # under the steps' inner corners
-_FOOTING = 0.05  # how far a grounded stair is sunk into the floor
 _INSET = 0.05  # from an edge to the middle of its railing
 _PANEL = 0.08  # a blockout's railing
 _NEAR = 0.01
@@ -19,18 +18,17 @@ _BESIDE_A_WALL = 0.15  # a gap that needs no railing
 _Mark = tuple[int, float]
 
 
-def steps(stair: Stair, height: float, grounded: bool) -> Shape:
-    """The lowest stair of a stack is `grounded`: solid down to the floor, where the others leave headroom."""
+def steps(stair: Stair, height: float) -> Shape:
     shape, rise = Shape(), height / stair.risers
     for stretch, level in _climb(stair, rise):
         if stretch.treads:
-            _add_flight(shape, stretch, level, rise, grounded)
-            continue
-        low = -_FOOTING if grounded else level - rise - _WAIST
-        shape.walls([stretch.base[::-1]], low, level, "stair")
-        shape.level([stretch.base], level, "tread")
-        shape.level([] if grounded else [stretch.base], low, "stair", up=False)
-        shape.solid([stretch.base], low, level)
+            _add_flight(shape, stretch, level, rise)
+        else:
+            low = level - rise - _WAIST
+            shape.walls([stretch.base[::-1]], low, level, "stair")
+            shape.level([stretch.base], level, "tread")
+            shape.level([stretch.base], low, "stair", up=False)
+            shape.solid([stretch.base], low, level)
     return shape
 
 
@@ -42,7 +40,7 @@ def _climb(stair: Stair, rise: float) -> Iterator[tuple[Stretch, float]]:
         level += rise * (stretch.treads + 1) * bool(stretch.treads)
 
 
-def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float, grounded: bool) -> None:
+def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float) -> None:
     """The last riser is the edge of the landing or of the floor above."""
     run, count = flight.length / flight.treads, flight.treads
 
@@ -54,7 +52,7 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float, ground
         return step, level + (step + 1) * rise
 
     def soffit(step: int) -> _Mark:
-        return step, -_FOOTING if grounded else level + step * rise - _WAIST
+        return step, level + step * rise - _WAIST
 
     def on_side(mark: _Mark, side: int) -> Point3:
         """On the left (1) or the right (-1)."""
@@ -68,7 +66,7 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float, ground
         shape.sheet([across(corner(step), nosing(step))], "stair")
         shape.sheet([across(nosing(step), corner(step + 1))], "tread")
     shape.sheet([across(corner(count), soffit(count))], "stair")
-    shape.sheet([] if grounded else [across(soffit(step + 1), soffit(step)) for step in range(count)], "stair")
+    shape.sheet([across(soffit(step + 1), soffit(step)) for step in range(count)], "stair")
     flanks = [(nosing(step), corner(step + 1), soffit(step + 1), soffit(step)) for step in range(count)]
     for side in (1, -1):
         shape.sheet([[on_side(mark, side) for mark in flank[::side]] for flank in flanks], "stair")
