@@ -85,6 +85,14 @@ class Storey:
         """The sides around an indoor room, or all that face the open air."""
         return self.rings.get(room) or [side for ring in self.facade for side in ring]
 
+    def seamed(self, loops: list[Loop]) -> list[Loop]:
+        """With a point at each upright edge of the facade, so that a band meets it without T-junctions."""
+        walls = [side for ring in self.facade for side in ring]
+        points = [side.face[0] for side in walls]
+        points += [side.on_face(end) for side in walls for cut in side.cuts for end in (cut.start, cut.end)]
+        found = iter(chains([*all_sides(loops), *zip(points, points, strict=True)], STRAIGHT))
+        return [[point for _ in loop for point in next(found)[:-1]] for loop in loops]
+
 
 def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
     edges = room_edges(rooms)

@@ -45,7 +45,7 @@ def roof(storey: Storey, style: Style, above: Above | None) -> Shape:
     if not above and style.roof == "flat":
         _add_flat_roof(shape, storey, base, deck)
         return shape
-    shape.walls(walls, base, deck, "facade")
+    shape.walls(storey.seamed(walls), base, deck, "facade")
     if above:
         _add_deck(shape, [*walls, *above.wells], base, deck)
         _add_lower_roof(shape, storey, deck, style, above)
@@ -90,7 +90,7 @@ def _add_deck(shape: Shape, loops: list[Loop], base: float, deck: float) -> None
 def _add_flat_roof(shape: Shape, storey: Storey, base: float, deck: float) -> None:
     outer = [face_loop(ring) for ring in storey.facade]
     inner, top = _parapet_face(storey), deck + _PARAPET
-    shape.walls(outer, base, top, "facade")
+    shape.walls(storey.seamed(outer), base, top, "facade")
     shape.solid(shape.band(inner, outer, top, "slab"), base, top)
     shape.walls(reversed_loops(inner), deck, top, "facade")
     _add_deck(shape, inner, base, deck)

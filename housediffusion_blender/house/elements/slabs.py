@@ -41,7 +41,7 @@ def slab(storey: Storey, thickness: float, wells: list[Loop], closed: bool) -> S
     if closed:
         shape.level(faces, 0.0, "slab")
     shape.solid(faces if closed else shape.band(storey.footprint, rim, 0.0, "slab"), -thickness, 0.0)
-    shape.walls(rim, -thickness, 0.0, "slab")
+    shape.walls(storey.seamed(rim), -thickness, 0.0, "slab")
     shape.level(faces, -thickness, "slab", up=False)
     return shape
 
