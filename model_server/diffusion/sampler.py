@@ -24,13 +24,16 @@ class Sampling:
     discrete_below: float = 0.2
     renewal: float = 4.0
     temperature: float = 0.75
+    lead: float = 0.5  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
     @classmethod
     def of(cls, config: Config, rooms: int, steps: int | None = None) -> "Sampling":
         """A larger plan needs more noise to hide it, and more steps to settle."""
         if config.schedule == "cosine":
             levels = cosine_metres(torch.linspace(1, 0.001, steps or 1000)).tolist()
-            return cls(tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0)
+            return cls(
+                tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0, lead=0.0
+            )
         steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOM * rooms)
         return cls(tuple(np.linspace((HIGHEST * rooms**0.5) ** SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
@@ -83,6 +86,7 @@ def sample(
 
     angles = angle_of(torch.tensor(sampling.levels, dtype=torch.float32, device=device)).view(-1, 1, 1, 1)
     context, noisy, frames = network.context(tokens), add_noise(tokens.corners, noises[0], angles[0]), []
+    before = noisy
     for step, angle in enumerate(angles):
         frames += [noisy] * trace
         estimates, hidden = network(noisy, angle, context)
@@ -93,7 +97,8 @@ def sample(
             exact = network.code.corners(network.discretise(clean, hidden, angle, context), clean)
             clean = torch.where(tokens.fixed[..., None], tokens.corners, take(exact, tokens.source))
         if step + 1 < steps:
-            noisy = step_down(noisy, clean, noises[step + 1], angle, angles[step + 1], sampling.renewal)
+            aim, before = clean.lerp(before, -sampling.lead) if step else clean, clean
+            noisy = step_down(noisy, aim, noises[step + 1], angle, angles[step + 1], sampling.renewal)
         on_step((step + 1) / steps)
     drawn = torch.stack([*frames, clean], 1).cpu().numpy()
     return [[decode(frame, *shape) for frame in row] for row, shape in zip(drawn, shapes, strict=True)]
