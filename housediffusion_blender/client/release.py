@@ -1,16 +1,13 @@
 """Which release this add-on is, and the server that came with it."""
 
 import tomllib
-from importlib.metadata import version
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-_MANIFEST = _PACKAGE / "blender_manifest.toml"
-# Only the extension's zip has a manifest and a wheel. Otherwise the add-on is part of the server's own package.
-VERSION: str = (
-    tomllib.loads(_MANIFEST.read_text("utf-8"))["version"] if _MANIFEST.exists() else version("housediffusion")
-)
-WHEEL = next(_PACKAGE.glob("server/*.whl"), None)
+_TOPS = (_PACKAGE, _PACKAGE.parent, _PACKAGE.parent / "model_server/shipped")  # in a zip, a checkout and a wheel
+_MANIFEST = next(path for top in _TOPS if (path := top / "blender_manifest.toml").exists())
+VERSION: str = tomllib.loads(_MANIFEST.read_text(encoding="utf-8"))["version"]
+WHEEL = next(_PACKAGE.glob("server/*.whl"), None)  # only the zip carries one
 
 
 def mismatch(server_version: str) -> str:

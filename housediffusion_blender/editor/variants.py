@@ -44,7 +44,12 @@ def summary_of(variant: Variant) -> Summary:
 
 
 def caption_of(variant: Variant) -> str:
-    return _CAPTIONS.get(variant.origin, "Seed {seed} · no. {rank}").format(seed=variant.seed, rank=variant.rank)
+    usual = "Fallback · seed {seed}" if _is_fallback(summary_of(variant).plan) else "Seed {seed} · no. {rank}"
+    return _CAPTIONS.get(variant.origin, usual).format(seed=variant.seed, rank=variant.rank)
+
+
+def _is_fallback(plan: Json) -> bool:
+    return plan["source"].get("method") == "fallback"
 
 
 @lru_cache(maxsize=128)
@@ -57,15 +62,13 @@ def _summarise(plan_json: str) -> Summary:
         details = [f"{kind.title()}: {titles[a]} to {titles[b]}" for kind, pairs in wrong.items() for a, b in pairs]
         return Summary(plan, titles, True, "Raw", remarks, details, set())
     found = sorted(plan["report"]["remarks"], key=lambda remark: _in_a_word(remark) not in {"dark", "cramped"})
-    fallback = plan["source"].get("method") == "fallback"
     return Summary(
         plan,
         titles,
         raw=False,
         headline=f"{plan['report']['area']:.0f} m²",
-        remarks=["Fallback"] * fallback
-        + [f"{titles.get(one.get('room'), 'Outline')}: {_in_a_word(one)}" for one in found],
-        details=[_FALLBACK] * fallback + [naming.reworded(remark["message"], titles) for remark in found],
+        remarks=[f"{titles.get(one.get('room'), 'Outline')}: {_in_a_word(one)}" for one in found],
+        details=[_FALLBACK] * _is_fallback(plan) + [naming.reworded(remark["message"], titles) for remark in found],
         remarked_rooms={remark["room"] for remark in found if remark.get("room")},
     )
 

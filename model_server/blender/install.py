@@ -14,6 +14,7 @@ from pathlib import Path
 
 from model_server import resources
 from model_server.blender.locate import find_blender
+from model_server.console import messages
 from model_server.errors import BadInput, Failure
 from model_server.files import replacing
 
@@ -52,6 +53,7 @@ def install_addon(blender: Path | None) -> None:
     if done.returncode or not any('nstalled "housediffusion"' in line for line in lines):
         said = " ".join(lines[-3:]) or "nothing"
         raise Failure(f"{program} did not install the add-on, which needs Blender 4.2 or later. It said: {said}")
+    messages.print(f"Installed into {program}. Restart Blender, press N in the 3D viewport and open HouseDiffusion.")
 
 
 def _contents() -> dict[str, bytes]:

@@ -180,3 +180,16 @@ def test_an_export_that_cannot_be_written_names_the_path(ops, root, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(RuntimeError, match=r"flat\.json could not be written"):
         ops.export_diagram(filepath=str(tmp_path / "file" / "flat.json"))
+
+
+def test_a_full_disk_leaves_the_old_export_whole(ops, root, exported, tmp_path):
+    resource = pytest.importorskip("resource")
+    old, limit = exported(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    ops.use_template(template="manor")
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limit[1]))
+    try:
+        with pytest.raises(RuntimeError, match="could not be written"):
+            exported()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    assert [json.loads(path.read_text(encoding="utf-8")) for path in tmp_path.iterdir()] == [old]

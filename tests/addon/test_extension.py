@@ -3,6 +3,7 @@
 import ast
 import io
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -13,9 +14,11 @@ import bpy
 import pytest
 
 from housediffusion_blender.client.environment import DOWNLOADS
+from housediffusion_blender.client.program import find_program
 from model_server.blender.install import install_addon, write_zip
 from model_server.errors import BadInput, Failure
-from model_server.resources import WEIGHTS
+from model_server.resources import ADDON, WEIGHTS
+from tests.addon.processes import posix_only, script
 
 SHIPPED_WITH_BLENDER = {"bpy", "bpy_extras", "blf", "bmesh", "gpu", "gpu_extras", "mathutils", "numpy"}
 
@@ -70,6 +73,25 @@ finally:
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=120)
     assert "16 Error: nowhere is not a program" in done.stdout, done.stderr
+
+
+@posix_only
+def test_install_hands_blender_a_zip_that_names_this_server(tmp_path):
+    """test_window.py does this with a real Blender."""
+    copy = tmp_path / "given.zip"
+    blender = script(tmp_path / "mon Blender é", f"""cp "$7" '{copy}'; echo 'STATUS Installed "housediffusion"'""")
+    subprocess.run([find_program(), "install", "--blender", blender], check=True, capture_output=True)
+    with zipfile.ZipFile(copy) as contents:
+        assert Path(contents.read("client/installed_by.txt").decode()).samefile(find_program())
+
+
+def test_every_icon_exists_in_this_blender():
+    """The bpy module draws no panels, and one unknown icon blanks a whole panel."""
+    known = set(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys())
+    sources = "".join(path.read_text(encoding="utf-8") for path in ADDON.rglob("*.py"))
+    used = re.findall(r'icon ?= ?"(\w+)"', sources) + re.findall(r"\b(?:EVENT|MOUSE)_[A-Z_]+", sources)
+    assert len(used) > 30
+    assert set(used) <= known
 
 
 def test_a_folder_is_not_a_zip(tmp_path):

@@ -14,12 +14,14 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import bpy
 import psutil
 import pytest
 
 from housediffusion_blender.client import environment, release
 from housediffusion_blender.client.program import find_program
 from housediffusion_blender.client.steps import Failure, finish
+from housediffusion_blender.editor import background, upkeep
 from tests.addon.processes import ends, posix_only, python
 
 pytestmark = posix_only
@@ -124,6 +126,19 @@ def test_cancelling_ends_every_process_and_a_retry_downloads_nothing_twice(offer
         assert all(map(ends, family))
         (tmp_path / "pid").unlink()
     assert environment.own_program(tmp_path) is None
+
+
+def test_switching_online_access_off_ends_the_set_up(registered, offer, recipe, tmp_path, monkeypatch):
+    order, system = recipe(offer("echo $$ > pid; exec sleep 600")), bpy.context.preferences.system
+    monkeypatch.setattr(upkeep, "chosen_recipe", lambda: order)
+    monkeypatch.setattr(upkeep, "server_folder", lambda: tmp_path)
+    system.use_online_access = True
+    upkeep.UPKEEP.start(upkeep.UPKEEP.set_up, in_background=True)
+    running = run_until_uv_runs(iter(background.tick, None), tmp_path)
+    system.use_online_access = False
+    background.tick()
+    assert "Online access is off" in upkeep.UPKEEP.failure
+    assert ends(running)
 
 
 def test_killing_blender_ends_the_set_up_and_a_second_blender_waits_its_turn(offer, recipe, tmp_path):
