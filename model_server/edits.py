@@ -59,7 +59,7 @@ def edited(edit: Edit) -> Plan:
     above, obstacle = building.get(edit.storey + 1) if edit.storey >= 0 else None, "nothing lies that way"
     for storey, drawn in tries:
         if fault := shape_fault(storey):
-            obstacle = fault
+            obstacle = obstacle if "held" in obstacle else fault  # a control explains more
         elif above and not offset(storey.whole, TOLERANCE).covers(shapely.union_all(_indoors(above))):
             obstacle = "the storey above stands on it"
         elif isinstance(fitted := fit_doors(storey, drawn, brief), Unmended):

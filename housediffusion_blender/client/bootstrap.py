@@ -4,20 +4,20 @@ It prints its stage and the bytes fetched several times a second. Once nobody re
 """
 
 import hashlib
+import importlib.util
 import json
 import os
 import shutil
 import sqlite3
 import subprocess
 import sys
-import urllib.request
 import zipfile
 from contextlib import closing, suppress
-from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
 BEAT = 0.25  # seconds
+COMPRESSION = 3  # of a wheel, about; uv unpacks them as they come
 
 
 class Bootstrap:
@@ -39,30 +39,33 @@ class Bootstrap:
         )
         python = Path(order["programs"], "python")
         pip = (python, "-m", "pip", "install", "--no-input", "--only-binary", ":all:")
-        self.call("torch", *pip, *order["torch"])
+        if order["backend"]:  # uv knows where PyTorch keeps its other builds
+            options = ("--no-config", "--python", environment, "--torch-backend", order["backend"])
+            self.call("torch", uv, "pip", "install", *options, order["torch"])
+        else:
+            self.call("torch", *pip, order["torch"])
         self.call("server", *pip, order["wheel"])
         self.call("trial", python, "-c", "import model_server.cli, model_server.generate, model_server.server")
         Path(order["marker"]).touch()
         for leftover in (self.cache, self.scratch):
             shutil.rmtree(leftover, ignore_errors=True)
 
-    def fetch_uv(self, url: str, sha256: str) -> Path:
-        """uv finds a Python of the right kind, or downloads one."""
-        wheel = self.cache / "uv.whl"
+    def fetch_uv(self, requirement: str, platform: str, sha256: str) -> Path:
+        """uv finds a Python of the right kind, or downloads one. Blender's pip fetches it and installs nothing."""
 
-        def is_whole() -> bool:
-            return wheel.exists() and hashlib.sha256(wheel.read_bytes()).hexdigest() == sha256
+        def whole_copy() -> Path | None:
+            copies = self.cache.glob("uv-*.whl")
+            return next((copy for copy in copies if hashlib.sha256(copy.read_bytes()).hexdigest() == sha256), None)
 
-        report("uv", 0)
-        if not is_whole():
-            try:
-                with urllib.request.urlopen(url, timeout=30) as source, wheel.open("wb") as copy:
-                    while copy.write(source.read1(1 << 20)):
-                        report("uv", copy.tell())
-            except (OSError, HTTPException) as error:
-                sys.exit(f"uv could not be downloaded ({getattr(error, 'reason', error)}). Check the connection.")
-            if not is_whole():
-                sys.exit("uv arrived damaged. Try again.")
+        if not whole_copy():
+            if not importlib.util.find_spec("pip"):
+                sys.exit("this Blender's Python has no pip to fetch uv with. Install your system's python3-pip.")
+            for damaged in self.cache.glob("uv-*.whl"):
+                damaged.unlink()
+            options = ("--no-input", "--no-deps", "--platform", platform, "--dest", self.cache)
+            self.call("uv", sys.executable, "-I", "-m", "pip", "download", *options, requirement)
+        if not (wheel := whole_copy()):
+            sys.exit("uv arrived damaged. Try again.")
         with zipfile.ZipFile(wheel) as archive:
             member = next(name for name in archive.namelist() if name.endswith(("/scripts/uv", "/scripts/uv.exe")))
             program = Path(archive.extract(member, self.cache))
@@ -92,7 +95,9 @@ class Bootstrap:
         try:
             while process.returncode is None:
                 with suppress(FileNotFoundError):
-                    fetched = max(fetched, sum(path.stat().st_size for path in self.scratch.glob("*/*.whl")))
+                    packed = sum(path.stat().st_size for path in self.scratch.glob("*/*.whl"))
+                    unpacked = sum(path.stat().st_size for path in self.cache.glob("uv/.tmp*/**/*"))
+                    fetched = max(fetched, packed + unpacked // COMPRESSION)
                 report(stage, fetched)
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(BEAT)

@@ -52,11 +52,12 @@ def recipe(nvidia: bool) -> Json:
     if (needs := DOWNLOADS["machines"].get(machine())) is None:
         raise Failure(f"PyTorch has no build for this computer ({machine()}), so the server cannot run on it.")
     torch = needs["torch_for_nvidia" if nvidia else "torch"]
-    index = None if any(map(os.environ.get, OWN_PACKAGE_SOURCES)) else torch["index"]
+    backend = None if any(map(os.environ.get, OWN_PACKAGE_SOURCES)) else torch["backend"]
     return {
-        "uv": needs["uv"],
+        "uv": {"requirement": DOWNLOADS["uv"], **needs["uv"]},
         "python": needs["python"],
-        "torch": [DOWNLOADS["torch"], *(["--index-url", index] if index else [])],
+        "torch": DOWNLOADS["torch"],
+        "backend": backend,
         "wheel": str(release.WHEEL),
         "megabytes": {**MEGABYTES, "torch": torch["megabytes"]},
     }

@@ -37,7 +37,7 @@ def run_benchmark(parts: list[str], repeats: int, weights: Path, device: str) ->
     measures = {
         "http": lambda: _http(features, plans, options, paper),
         "commands": lambda: _commands(features, house, options, 10 * repeats),
-        "blender": lambda: _blender(house),
+        "blender": lambda: _blender(house, options),
         "training": lambda: _training(repeats, generator.device),
     }
     machine = {"device": generator.device.type, "threads": torch.get_num_threads(), "paper_seconds": round(paper, 1)}
@@ -87,20 +87,20 @@ def _commands(features: dict[str, list[Diagram]], house: Figures, options: list[
         return {name: cold(command, Path(folder)) for name, command in commands.items()}
 
 
-def _blender(house: Figures) -> Figures | None:
+def _blender(house: Figures, options: list[str]) -> Figures | None:
     if not importlib.util.find_spec("bpy"):
         return None
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as blender:
-        return blender.submit(_inside_blender, house).result()
+        return blender.submit(_inside_blender, house, options).result()
 
 
-def _inside_blender(plan: Figures) -> Figures:
+def _inside_blender(plan: Figures, options: list[str]) -> Figures:
     import bpy  # noqa: F401  (it makes Blender's other modules importable)
 
     from housediffusion_blender.editor import benchmark as editor
     from housediffusion_blender.house import benchmark as house
 
-    return {"house": house.measure(plan), "editor": editor.measure()}
+    return {"house": house.measure(plan), "editor": editor.measure(options)}
 
 
 def _training(repeats: int, device: torch.device) -> Figures:

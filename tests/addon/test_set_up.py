@@ -1,17 +1,13 @@
-"""Setting up the server from the zip alone, offline: a local web server hands out a stand-in for uv.
+"""Setting up the server from the zip alone, offline: pip fetches a stand-in for uv from a folder.
 
 The stand-in makes a real environment that holds this one's libraries already, so pip installs only the zip's wheel.
 """
 
-import hashlib
-import io
 import json
 import os
 import sys
-import threading
 import time
-import zipfile
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -23,6 +19,7 @@ from housediffusion_blender.client.program import find_program
 from housediffusion_blender.client.steps import Failure, finish
 from housediffusion_blender.editor import background, upkeep
 from tests.addon.processes import ends, posix_only, python
+from tests.addon.window.stand_ins import stand_in_for_uv
 
 pytestmark = posix_only
 MAKE_ENVIRONMENT = """
@@ -36,30 +33,10 @@ for library in pathlib.Path(sysconfig.get_path("purelib")).iterdir():
 
 
 @pytest.fixture
-def offer(monkeypatch):
-    """Given a shell script, serves a wheel with it as uv, and returns the address and the hash."""
+def offer(monkeypatch, tmp_path_factory):
+    """Given a shell script, writes a wheel with it as uv, and returns that part of a recipe."""
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    wheel = io.BytesIO()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200 if self.path == "/uv.whl" else 404)
-            self.end_headers()
-            self.wfile.write(wheel.getvalue())
-
-    def serve(body):
-        with zipfile.ZipFile(wheel, "w") as contents:
-            contents.writestr("uv-0.data/scripts/uv", f"#!/bin/sh\n{body}\n")
-        return {
-            "url": f"http://127.0.0.1:{web.server_port}/uv.whl",
-            "sha256": hashlib.sha256(wheel.getvalue()).hexdigest(),
-        }
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as web:
-        threading.Thread(target=web.serve_forever, args=[0.02]).start()
-        yield serve
-        web.shutdown()
+    return partial(stand_in_for_uv, tmp_path_factory.mktemp("wheels"))
 
 
 @pytest.fixture
@@ -115,8 +92,10 @@ def run_until_uv_runs(steps, folder):
 
 def test_cancelling_ends_every_process_and_a_retry_downloads_nothing_twice(offer, recipe, tmp_path):
     uv, shown = offer("echo $$ > pid; exec sleep 600"), []
-    for url in (uv["url"], f"{uv['url']}.gone"):
-        steps = environment.set_up(tmp_path, recipe({**uv, "url": url}), lambda *progress: shown.append(progress))
+    for requirement in (uv["requirement"], "gone"):
+        steps = environment.set_up(
+            tmp_path, recipe({**uv, "requirement": requirement}), lambda *progress: shown.append(progress)
+        )
         running = run_until_uv_runs(steps, tmp_path)
         while not shown or shown[-1][1] != "Preparing Python":
             next(steps)
@@ -159,7 +138,7 @@ steps.finish(environment.set_up(Path({str(tmp_path)!r}), {order!r}, lambda *_: N
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda uv: {**uv, "url": f"{uv['url']}.gone"}, "uv could not be downloaded"),
+        (lambda uv: {**uv, "requirement": "gone"}, "No matching distribution found for gone"),
         (lambda uv: {**uv, "sha256": "0" * 64}, "uv arrived damaged"),
         (lambda uv: uv, "No space left on device. The whole story is in .*setup.log"),
     ],
@@ -192,8 +171,15 @@ def test_each_machine_gets_its_own_builds(
         patch.setattr("platform.version", lambda: kernel)
         order = environment.recipe(nvidia)
     assert python_build in order["python"]
-    assert [url.rsplit("/", 1)[1] for url in order["torch"][2:]] == ([index] if index else [])
+    assert order["backend"] == index
     assert environment.download_size(order) == size
+
+
+def test_uv_is_asked_for_the_machines_build_of_torch(offer, recipe, tmp_path):
+    uv = offer('echo "$@" > words; test "$1" = venv')
+    with pytest.raises(Failure):
+        finish(environment.set_up(tmp_path, recipe(uv) | {"backend": "cpu"}, lambda *_: None))
+    assert (tmp_path / "words").read_text().split()[-3:] == ["--torch-backend", "cpu", environment.DOWNLOADS["torch"]]
 
 
 def test_an_intel_mac_is_told_before_anything_is_downloaded(recipe, monkeypatch):

@@ -58,7 +58,7 @@ def play(tmp_path_factory):
         yield run
 
 
-@pytest.mark.parametrize("scenario", sorted({path.stem for path in SCENARIOS.glob("*.py")} - {"driver"}))
+@pytest.mark.parametrize("scenario", sorted({path.stem for path in SCENARIOS.glob("*.py")} - {"driver", "stand_ins"}))
 def test_scenario(play, scenario):
     said = play(scenario)
     assert "PASSED" in said

@@ -1,20 +1,16 @@
 """The sidebar with no server in sight: allow online access, press Set Up Server, cancel; then the doctor."""
 
-import hashlib
 import os
-import zipfile
 from pathlib import Path
 
 import bpy
 import driver as d
+from stand_ins import stand_in_for_uv
 
 
 def offer_a_uv_that_never_ends():
-    wheel, environment = Path("uv.whl").resolve(), d.addon("client.environment")
-    with zipfile.ZipFile(wheel, "w") as contents:
-        contents.writestr("uv-0.data/scripts/uv", "#!/bin/sh\nexec /bin/sleep 600\n")
-    digest = hashlib.sha256(wheel.read_bytes()).hexdigest()
-    environment.DOWNLOADS["machines"][environment.machine()]["uv"] = {"url": wheel.as_uri(), "sha256": digest}
+    environment, uv = d.addon("client.environment"), stand_in_for_uv(Path.cwd(), "exec /bin/sleep 600")
+    environment.DOWNLOADS["machines"][environment.machine()]["uv"] = uv
 
 
 def steps():
