@@ -13,7 +13,7 @@ from model_server.diffusion.schedule import CANVAS, add_noise, angle_of, cosine_
 from model_server.diffusion.tokens import KINDS, UNIT, collate, decode, encode, take
 from model_server.floorplan.layout import Brief, Layout
 
-FEWEST_STEPS, STEPS_PER_ROOM = 5, 0.6
+FEWEST_STEPS, STEPS_PER_ROOT = 2, 2.9
 HIGHEST, LOWEST = 5.0, 0.12  # metres of noise; the highest is for each root of a room
 SPACING = 0.1  # the steps are even in the level to this power
 
@@ -23,8 +23,8 @@ class Sampling:
     levels: tuple[float, ...]  # the noise at each step, in metres
     discrete_below: float = 0.2
     renewal: float = 4.0
-    temperature: float = 0.75
-    lead: float = 0.5  # a step aims this far past the estimate, along its last change; without it, rooms shrink
+    temperature: float = 0.6
+    lead: float = 0.6  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
     @classmethod
     def of(cls, config: Config, rooms: int, steps: int | None = None) -> "Sampling":
@@ -34,7 +34,7 @@ class Sampling:
             return cls(
                 tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0, lead=0.0
             )
-        steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOM * rooms)
+        steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5)
         return cls(tuple(np.linspace((HIGHEST * rooms**0.5) ** SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
     def below(self, metres: float) -> "Sampling":

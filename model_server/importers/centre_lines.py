@@ -36,6 +36,8 @@ def on_centre_lines(plan: Plan) -> Plan:
     if len(diagram.storeys()) > 1:
         raise Dropped("it has several storeys that are not on centre lines")
     brief, faces = diagram.brief(), enclosed([bearing.into(room.polygon) for room in plan.rooms])
+    if shapely.area(faces).min() < 0.3:
+        raise Dropped("one of its rooms has next to no area")
     if any(twins(*pair) for pair in combinations(faces, 2)):
         raise Dropped("two of its rooms lie on top of each other")
     gaps = [gap for a, b in combinations(faces, 2) if 0.05 < (gap := a.distance(b)) < THICKEST_WALL]

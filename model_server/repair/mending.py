@@ -70,6 +70,8 @@ def _mended(sample: Layout, brief: Brief) -> Mended | Unmended:
         if not isinstance(result, Unmended):
             kept = float(np.mean(overlap_over_union(enclosed(sample.rooms), storey.shapes)))
             return Mended(storey, result, kept) if kept >= LEAST_KEPT else Unmended("shape")
+        if result.reason == "doors" and not controls.placed:
+            return result
         failure = result
     return failure
 

@@ -11,6 +11,7 @@ from shapely import Polygon
 from model_server.floorplan.geometry import enclosed, largest_part, offset
 from model_server.floorplan.layout import OUTSIDE, Brief, Layout, Link
 from model_server.floorplan.room_types import ROOM_TYPES
+from model_server.floorplan.validity import HALF_PASSAGE
 
 NEAR = 0.3  # metres; repair closes a gap this wide without harm
 DOOR_WALL, FACADE = 1.0, 1.5
@@ -32,18 +33,18 @@ def trouble(sample: Layout, brief: Brief) -> np.ndarray:
     lack = np.maximum(1 - (shapely.length(shapely.intersection(edges[a], grown[b])) - 2 * NEAR) / DOOR_WALL, 0)
     found += np.bincount([*a, *b], [*lack, *lack], len(shapes)) / 2
 
-    whole = largest_part(shapely.union_all(grown))
+    whole = largest_part(shapely.union_all(offset(shapes, HALF_PASSAGE)))  # repair fills what is narrower
     for hole in map(Polygon, whole.interiors):
-        beside = shapely.dwithin(shapes, hole, 2 * NEAR)
-        found += beside * min(hole.area / 8, 1) / max(beside.sum(), 1)
+        beside = shapely.dwithin(shapes, hole, HALF_PASSAGE + NEAR)
+        found += beside * min(hole.area / 6, 1) / max(beside.sum(), 1)
     kinds = [ROOM_TYPES[name] for name in brief.types]
     lit = np.array([kind.needs_daylight for kind in kinds])
     grounded = np.array([kind.needs_outside for kind in kinds])
     grounded[[link.a for link in brief.links if link.b == OUTSIDE]] = True
-    outdoors = offset(whole.exterior, 2 * NEAR)
+    outdoors = offset(whole.exterior, HALF_PASSAGE + NEAR / 2)
     sky = shapely.union_all([outdoors, *grown[[kind.open_air for kind in kinds]]])
     for rooms, air, weight in ((lit, sky, 0.5), (grounded, outdoors, 1.0)):
-        found[rooms] += weight * (shapely.length(shapely.intersection(edges[rooms], air)) < FACADE + 2 * NEAR)
+        found[rooms] += weight * (shapely.length(shapely.intersection(edges[rooms], air)) < FACADE)
     return found
 
 

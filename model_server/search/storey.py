@@ -14,8 +14,9 @@ from model_server.search.artist import Artist
 from model_server.search.second_draft import patch_around, trouble
 from model_server.search.stacking import Task
 
-PATCHES = 3  # tried at once on each draft
-STALE = 3  # rounds without progress, after which a draft is dropped
+PATCHES = 2  # tried at once on each draft
+STALE = 4  # rounds without progress, after which a draft is dropped
+WORTH_MENDING = 1.5  # a draft with more trouble than this is mended only once it stops improving
 FAIR_ODDS = 0.3  # while this share of samples is good, new ones beat second drafts
 HOPELESS, HOPELESS_PER_ROOM, TRIAL = 2.0, 0.1, 8  # the trouble that ends a search after a trial of so many samples
 
@@ -34,10 +35,15 @@ class Draft:
     drawings: list[Layout]
     brief: Brief
     stale: int = 0
+    remarked: Sequence[int] = ()  # rooms that were uncomfortable once mended
 
     @cached_property
     def troubles(self) -> np.ndarray:
         return trouble(self.drawings[-1], self.brief)
+
+    @property
+    def targets(self) -> np.ndarray:
+        return self.troubles + 0.5 * np.isin(range(len(self.troubles)), self.remarked)
 
     @property
     def badness(self) -> float:
@@ -76,7 +82,7 @@ class StoreySearch:
         self.drafts = sorted((draft for draft in self.drafts if draft.stale < STALE), key=lambda draft: draft.badness)
         chosen, self.drafts = self.drafts[:lacking], self.drafts[lacking : 2 * lacking]
         prompt, rng = self.task.prompts[0], self.artist.rng
-        patches = [patch_around(one.drawings[-1], one.troubles, prompt, rng) for one in chosen for _ in range(PATCHES)]
+        patches = [patch_around(one.drawings[-1], one.targets, prompt, rng) for one in chosen for _ in range(PATCHES)]
         redrawn, cost = self.artist.redraw(patches, len(prompt.types))
         self.spent += cost
         for number, draft in enumerate(chosen):
@@ -88,10 +94,12 @@ class StoreySearch:
             better = min((Draft([*history, layout], draft.brief) for layout in layouts), key=lambda one: one.badness)
             better.stale = draft.stale = 0 if better.badness < 0.9 * draft.badness - 0.05 else draft.stale + 1
             self.least_badness = min(self.least_badness, draft.badness, better.badness)
-            if better.badness < draft.badness + 0.2:
+            if better.badness > draft.badness + 0.2:
+                self.drafts.append(draft)
+            elif better.stale or better.badness < WORTH_MENDING:
                 self._judge(better)
             else:
-                self.drafts.append(draft)
+                self.drafts.append(better)
         if fresh := lacking - sum(draft.stale < STALE for draft in chosen):
             self._draw(fresh)
 
@@ -101,6 +109,7 @@ class StoreySearch:
             self.failures.append(result)
         else:
             self.candidates.append(Candidate(draft.drawings, result, draft.brief))
+            draft.remarked = [remark.room for remark in self.candidates[-1].remarks if remark.room is not None]
         if isinstance(result, Unmended) or self.candidates[-1].remarks:
             self.drafts.append(draft)
 
