@@ -1,12 +1,15 @@
 """A timer that steps the work in progress, and sleeps when there is none."""
 
+import time
 import traceback
+from collections.abc import Iterable
 
 import bpy
 
 from ..client.steps import Steps
 
-TICK = 1 / 60  # seconds
+TICK, SLICE = 1 / 60, 0.005  # seconds
+_delay = TICK
 _running: list[Steps[None]] = []
 
 
@@ -16,7 +19,25 @@ def start(steps: Steps[None]) -> None:
         bpy.app.timers.register(tick, persistent=True)
 
 
+def sliced(work: Iterable[object]) -> Steps[None]:
+    """Work that never waits, a slice of it in each tick, with only the window's events in between."""
+    began = time.perf_counter()
+    for _ in work:
+        if time.perf_counter() - began > SLICE:
+            yield from _breathe()
+            began = time.perf_counter()
+    yield from _breathe()
+
+
+def _breathe() -> Steps[None]:
+    global _delay
+    _delay = 0.0
+    yield
+
+
 def tick() -> float | None:
+    global _delay
+    _delay = TICK
     for steps in list(_running):
         try:
             next(steps)
@@ -24,7 +45,7 @@ def tick() -> float | None:
             _running.remove(steps)
             if not isinstance(end, StopIteration):
                 traceback.print_exc()
-    return TICK if _running else None
+    return _delay if _running else None
 
 
 def stop_all() -> None:

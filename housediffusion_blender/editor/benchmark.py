@@ -58,13 +58,14 @@ def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, 
     document = brief.diagram_for(2, 1, {"balcony"})
     work.replace_diagram(root, document, finish(arrange(document)))
     ticks: list[float] = []
+    delays: list[float | None] = []
 
     def wait(start: Callable[[], None]) -> float:
         began = time.perf_counter()
         start()
         while tasks.task_of(root):
-            ticks.append(_milliseconds(background.tick))
-            time.sleep(background.TICK * bool(tasks.task_of(root)))
+            ticks.append(_milliseconds(lambda: delays.append(background.tick())))
+            time.sleep(delays.pop() or 0)
         bpy.context.view_layer.update()  # type: ignore[union-attr]
         if not house.plan_of(root):
             raise Failure(f"The editor's benchmark got no house: {tasks.notice_of(root)}")

@@ -6,7 +6,7 @@ from bpy.types import Object
 
 from .. import house
 from ..client.steps import Failure, Json, Steps
-from . import locks, naming, variants
+from . import background, locks, naming, variants
 from .connection import SERVER
 from .document import as_document, fingerprint
 from .properties import diagram_of, variants_of
@@ -53,6 +53,7 @@ class Pursuit(Task):
         wish = self._asked = self.wish
         try:
             plan = self._first_plan if wish == self._first_wish else (yield from self._ask(self._shown, wish))
+            yield from background.sliced(house.prepare(self.root, plan))
             if not self._held:
                 yield from self.safe_moment()
             house.show_plan(self.root, plan)

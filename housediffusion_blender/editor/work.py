@@ -1,14 +1,16 @@
 """What the tasks do. Each changes the scene only once the server has answered, in one undo step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
 from bpy.types import Object
 
+from .. import house
 from ..client.steps import Failure, Json, Steps, finish
 from ..house import batch
-from . import document, ground, naming, storeys, variants
+from . import background, document, ground, naming, storeys, variants
 from .arrange import Layout, arrange
 from .checks import CHECKS
 from .connection import SERVER
@@ -79,6 +81,9 @@ def generate(
     plans, notice = yield from draw_plans(task, request)
     if task.in_background and (frames := plans[0]["source"].get("trace")):
         yield from play(task, plans[0], frames)
+    if task.in_background and not (keep_shown or request.get("raw")):
+        with suppress(house.HouseError):  # building it will say so, once the plans are stored
+            yield from background.sliced(house.prepare(task.root, plans[0]))
     yield from task.safe_moment()
     root = task.root
     best = variants.store(root, plans, request, asked, keep_shown, origin)

@@ -11,7 +11,7 @@ from . import batch, operators
 from .errors import HouseError
 from .export import export_house
 from .scene.records import is_root
-from .scene.roots import active_root, new_root, plan_of, set_active_root, show_plan
+from .scene.roots import active_root, new_root, plan_of, prepare, set_active_root, show_plan
 from .scene.settings import HouseDiffusionHouseSettings, HouseDiffusionRoomSettings, configure
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "is_root",
     "new_root",
     "plan_of",
+    "prepare",
     "register",
     "set_active_root",
     "show_plan",

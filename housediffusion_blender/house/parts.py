@@ -3,12 +3,15 @@
 import cmath
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from .elements import joinery, slabs, steps, strips
 from .elements.roofs import Above, roof
 from .elements.walls import add_walls
+from .geometry.buffers import Buffers, buffers
 from .geometry.fill import fill
 from .geometry.loops import Loop, area, contains, distance, sides
 from .geometry.shape import Point3, Shape
@@ -42,6 +45,11 @@ class Part:
     properties: Properties = field(default_factory=dict)
     slot: Point3 | None = None  # for a door or window from the user's kit: the opening's width, middle in y, and height
 
+    @cached_property
+    def mesh(self) -> Buffers:
+        assert self.shape
+        return buffers(self.shape)
+
 
 def as_built(plan: Plan, style: Style) -> Plan:
     """The plan at its scale and on its grid."""
@@ -51,7 +59,15 @@ def as_built(plan: Plan, style: Style) -> Plan:
 
 def house_parts(plan: Plan, style: Style, from_kit: frozenset[str] = frozenset()) -> list[Part]:
     """Every part, parents first. Openings of the kinds in `from_kit` get a slot instead of joinery."""
-    return list(_Assembly(as_built(plan, style), style, from_kit).parts.values())
+    *_, parts = assemble(plan, style, from_kit)
+    return parts
+
+
+def assemble(plan: Plan, style: Style, from_kit: frozenset[str]) -> Iterator[list[Part]]:
+    """The parts so far, a few more each time."""
+    assembly = _Assembly(plan := as_built(plan, style), style, from_kit)
+    for _ in assembly.add_all(plan):
+        yield list(assembly.parts.values())
 
 
 def _standing_point(polygon: Loop) -> complex:
@@ -85,12 +101,15 @@ class _Assembly:
         self.openings = {n: cut_openings(self.storeys[n], level.links, style) for n, level in levels.items()}
         self.stairs_up: dict[str, Stair] = {}  # by the room that they leave
         self.stairs_down: dict[str, Stair] = {}  # and by the room that they reach
-        stacks = [(stack, self.fit_stack(stack)) for stack in plan.stacks() if style.look != "massing"]
-        for number in levels:
-            self.add_storey(number)
+
+    def add_all(self, plan: Plan) -> Iterator[None]:
+        stacks = [(stack, self.fit_stack(stack)) for stack in plan.stacks() if self.style.look != "massing"]
+        for number in self.storeys:
+            yield from self.add_storey(number)
         for stack, stair in stacks:
             self.add_stack(stack, stair, plan)
         self.add_player_start(plan)
+        yield
 
     def add(self, part: Part) -> str:
         part.name = self.names.claim(part.name)
@@ -110,7 +129,7 @@ class _Assembly:
         storey = self.storeys.get(number + 1)
         return Above(storey, _wells(self.stairs_down, *storey.rooms), underground=number < 0) if storey else None
 
-    def add_storey(self, number: int) -> None:
+    def add_storey(self, number: int) -> Iterator[None]:
         style, massing = self.style, self.style.look == "massing"
         storey, openings = self.storeys[number], self.openings[number]
         self.entrances += [(number, o) for o in openings if o.beyond == OUTSIDE and o.link.kind != "window"]
@@ -121,9 +140,12 @@ class _Assembly:
         self.storey_names[number] = name
         for room in storey.rooms.values():
             self.add_room(room, storey, name)
+            yield
         self.add_openings(storey, openings, name)
+        yield
         if storey.facade:
             self.add(Part(f"{name}_roof", name, roof(storey, style, self.above(number)), overhead=True))
+        yield
         thickness = SLAB / 2 if number - 1 in self.storeys else SLAB
         wells = _wells(self.stairs_down, *storey.rooms)
         self.add(Part(f"{name}_slab", name, slabs.slab(storey, thickness, wells, massing)))

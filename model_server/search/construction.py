@@ -11,7 +11,7 @@ from typing import cast
 import networkx as nx
 import numpy as np
 import shapely
-from networkx.algorithms.planar_drawing import triangulate_embedding
+from networkx.algorithms.planar_drawing import make_bi_connected
 
 from model_server.floorplan.geometry import Storey, corners, polygons
 from model_server.floorplan.layout import OUTSIDE, Brief
@@ -82,7 +82,7 @@ def _grid(brief: Brief, hall: int | None, rng: np.random.Generator) -> np.ndarra
                 graph.remove_edge(room, OUTSIDE)
     if len(rooms) == 1:
         return np.zeros((1, 1), int)
-    embedding = triangulate_embedding(cast(nx.PlanarEmbedding, nx.check_planarity(graph)[1]))[0]
+    embedding = _biconnected(graph)
     first = int(rng.choice(list(embedding[OUTSIDE]))) if hall is None else hall
     grid = _swept(embedding, _ordered(nx.Graph(embedding), first))
     if hall is not None:
@@ -90,6 +90,18 @@ def _grid(brief: Brief, hall: int | None, rng: np.random.Generator) -> np.ndarra
         for row in range(len(grid) - 2, 0, -1):
             grid[row] = np.where(grid[row] == hall, grid[row + 1], grid[row])
     return _thinned(grid, {(max(edge), min(edge)) for edge in graph.edges}, len(rooms), int(hall is not None), rng)
+
+
+def _biconnected(graph: nx.Graph) -> nx.PlanarEmbedding:
+    """An embedding with just enough further edges that no one room holds it together."""
+    joined: nx.Graph = nx.Graph(graph)
+    nx.add_path(joined, [min(part) for part in nx.connected_components(graph)])
+    embedding = cast(nx.PlanarEmbedding, nx.check_planarity(joined)[1])
+    visited: set[Pair] = set()
+    for room in list(embedding):
+        for other in embedding.neighbors_cw_order(room):
+            make_bi_connected(embedding, room, other, visited)
+    return embedding
 
 
 def _ordered(graph: nx.Graph, first: int) -> list[int]:

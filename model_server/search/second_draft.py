@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -84,7 +84,7 @@ def patch_around(sample: Layout, troubles: np.ndarray, prompt: Brief, rng: np.ra
     rooms = sorted(seen)
     number = {room: own for own, room in enumerate(rooms)} | {OUTSIDE: OUTSIDE}
     links = [index for index, (a, b, _) in enumerate(prompt.links) if a in number and b in number]
-    tables = {
+    tables: dict[str, Any] = {
         name: {number[room]: value for room, value in getattr(controls, name).items() if room in seen}
         for name in ("areas", "corners", "sketch", "pins", "locks")
     }

@@ -18,7 +18,7 @@ PATCHES = 2  # tried at once on each draft
 STALE = 4  # rounds without progress, after which a draft is dropped
 WORTH_MENDING = 1.5  # a draft with more trouble than this is mended only once it stops improving
 FAIR_ODDS = 0.3  # while this share of samples is good, new ones beat second drafts
-HOPELESS, HOPELESS_PER_ROOM, TRIAL = 2.0, 0.1, 8  # the trouble that ends a search after a trial of so many samples
+HOPELESS = 130  # a search may end once its least trouble, times the samples spent, passes this
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class StoreySearch:
             lacking, odds = count - good, (good + 4) / (self.spent + 5)
             if (good + 1 >= FAIR_ODDS * self.spent and len(self.task.brief.types) < 20) or not self.spent:
                 self._draw(min(ceil(lacking / odds), 4 * count + 4))
-            elif budget.may_give_up and not best and self._hopeless():
+            elif budget.may_give_up and not best and np.inf > self.least_badness * self.spent > HOPELESS:
                 break
             else:
                 self._revise(lacking)
@@ -112,8 +112,3 @@ class StoreySearch:
             draft.remarked = [remark.room for remark in self.candidates[-1].remarks if remark.room is not None]
         if isinstance(result, Unmended) or self.candidates[-1].remarks:
             self.drafts.append(draft)
-
-    def _hopeless(self) -> bool:
-        return self.spent >= TRIAL and np.inf > self.least_badness > HOPELESS + HOPELESS_PER_ROOM * len(
-            self.task.brief.types
-        )

@@ -16,7 +16,7 @@ from housediffusion_blender.viewport.view import Viewport
 
 def tick_until(condition=lambda: False):
     """Or until no work is left."""
-    while background.tick() and not condition():
+    while background.tick() is not None and not condition():
         time.sleep(0.01)
 
 

@@ -271,3 +271,14 @@ def test_the_benchmark_counts_triangles_and_tidies_up(context, monkeypatch):
     assert len(plan["rooms"]) >= 10
     assert 500 < benchmark.measure(plan)["blockout triangles"] < 5000
     assert not bpy.data.objects
+
+
+def test_a_prepared_plan_follows_a_setting_that_changed_meanwhile(root):
+    for scale in (1, 2):
+        house.show_plan(root, villa())
+        for _ in house.prepare(root, flat()):
+            pass
+        assert house.plan_of(root) == villa()
+        root.housediffusion_house.scale = scale
+        house.show_plan(root, flat())
+        assert objects_of(root)["bed_walls"].dimensions.x == pytest.approx(3 * scale)

@@ -1,19 +1,24 @@
 """A house's root: the empty that holds its plan and settings, and from which it is built."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
 
 import bpy
 
 from ..errors import HouseError
-from ..parts import Part, house_parts
+from ..parts import Part, assemble, house_parts
 from ..plan import Json, Plan, read_plan
 from ..style import Style
 from .kit import Kit, read_kit
+from .materials import Library, role_of
 from .records import ROOT, is_root
 from .sync import Sync
 from .tree import Object
+
+Design = tuple[Plan, Style, frozenset[str]]  # all that a house's parts depend on
+_prepared: list[tuple[Design, list[Part]]] = []  # the latest, until it is built
 
 
 def add_root(collection: Any, name: str) -> Object:
@@ -85,7 +90,27 @@ def units_per_metre(root: Object) -> float:
     return float(f"{1 / scene.unit_settings.scale_length:.6g}")
 
 
+def prepare(root: Object, plan: Json) -> Iterator[None]:
+    """Work out a plan's meshes and materials in small steps, so that `show_plan` has only to swap them in."""
+    design, parts = _design(root, read_plan(plan)), list[Part]()
+    for parts in assemble(*design):  # noqa: B007
+        yield
+    surfaces = set()
+    for part in parts:
+        surfaces |= set(part.mesh.surfaces if part.shape else ())
+        yield
+    for surface in surfaces:
+        Library()[role_of(design[1].look, surface)]
+        yield
+    _prepared[:] = [(design, parts)]
+
+
 def parts_of(root: Object, plan: Plan) -> list[Part]:
+    design = _design(root, plan)
+    return _prepared.pop()[1] if _prepared and _prepared[0][0] == design else house_parts(*design)
+
+
+def _design(root: Object, plan: Plan) -> Design:
     entries = {entry.name: entry for entry in root.housediffusion_house.rooms}
     rooms = []
     for room in plan.rooms:
@@ -93,7 +118,7 @@ def parts_of(root: Object, plan: Plan) -> list[Part]:
             ceiling = round(entry.ceiling_height, 3) or room.ceiling_height
             room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
         rooms.append(room)
-    return house_parts(Plan(rooms, plan.links), style_of(root), frozenset(_kit_objects(root)))
+    return Plan(rooms, plan.links), style_of(root), frozenset(_kit_objects(root))
 
 
 def _walls(plan: Plan) -> dict[str, object]:

@@ -6,8 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
-from ..geometry.buffers import buffers
-from ..geometry.shape import Shape
+from ..geometry.buffers import Buffers
 from ..parts import Part, Properties
 from .kit import Kit
 from .materials import Library, role_of
@@ -76,6 +75,7 @@ class Sync:
         self.done: dict[str | None, Object] = {None: root}
         self.placed: list[tuple[Object, Record]] = []
         self.unwanted: list[Object] = []
+        self.swept = False  # whether every reshaped part has been set aside already
         owned = {obj for obj, _ in self.waiting.values()}
         self.users_objects = [obj for obj in _members(root) if obj not in owned]
 
@@ -104,6 +104,7 @@ class Sync:
                 displaced.add(obj)
                 del self.waiting[name]
                 self._set_aside(obj, record, lift=obj.parent not in displaced)
+        self.swept = True
 
     def _place_kit(self, part: Part, kit: Kit) -> None:
         for number, (source, matrix) in enumerate(kit.pieces, 1):
@@ -122,8 +123,8 @@ class Sync:
         if not was_moved(obj, record):
             obj.matrix_basis = matrix
             record.placement = flat(obj.matrix_basis)
-        if part.shape and not was_reshaped(obj, record):
-            self._write(obj, record, part.shape, part.origin)
+        if part.shape and (self.swept or not was_reshaped(obj, record)):
+            self._write(obj, record, part.mesh, part.origin)
         _write_properties(obj, record, part.properties)
         record.save(obj)
         self.done[name] = obj
@@ -147,11 +148,11 @@ class Sync:
             collection.objects.link(obj)
         return obj, Record(name, obj.name, part.storey, part.overhead, source=source.name if source else "")
 
-    def _write(self, obj: Object, record: Record, shape: Shape, origin: complex) -> None:
+    def _write(self, obj: Object, record: Record, data: Buffers, origin: complex) -> None:
         chosen = self._chosen_materials(obj, record)
         if obj.data.users > 1:  # the user's linked duplicate keeps the old mesh
             obj.data = obj.data.copy()
-        mesh, data = obj.data, buffers(shape)
+        mesh = obj.data
         record.roles = [role_of(self.look, surface) for surface in data.surfaces]
         materials = [chosen.get(role) or self.library[role] for role in record.roles]
         if list(mesh.materials) != materials:

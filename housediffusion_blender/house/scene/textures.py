@@ -9,7 +9,7 @@ import numpy as np
 from ..room_types import Colour
 
 _SIZE = 256
-_V, _U = np.mgrid[:_SIZE, :_SIZE] / _SIZE
+_V, _U = (np.arange(_SIZE).reshape(shape) / _SIZE for shape in ((-1, 1), (1, -1)))
 
 
 def _joints(position: np.ndarray, count: int, pixels: int) -> np.ndarray:
