@@ -125,11 +125,11 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
         return edited(parse(Edit, body))
 
     @app.get("/v1/jobs/{name}", **terse)
-    async def look_up(name: str) -> Job:
+    def look_up(name: str) -> Job:
         return _known(jobs.look_up(name))
 
     @app.delete("/v1/jobs/{name}", **terse)
-    async def cancel(name: str) -> Job:
+    def cancel(name: str) -> Job:
         return _known(jobs.look_up(name, cancel=True))
 
     return app

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_WAITING = 32
 IDLE_SECONDS = 60.0  # after which the model leaves memory
+MOMENT = 0.1  # seconds
 MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
 MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
 
@@ -54,7 +55,7 @@ class Jobs:
         self._idle_seconds = idle_seconds
         self._jobs: dict[str, Job] = {}
         self._waiting: queue.SimpleQueue[tuple[Job, Order]] = queue.SimpleQueue()
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, order: Order) -> str:
@@ -68,10 +69,11 @@ class Jobs:
         return name
 
     def look_up(self, name: str, cancel: bool = False) -> Job | None:
+        """A job that has not ended is given a moment to, so that its plans arrive without waiting for another poll."""
         with self._lock:
-            job = self._jobs.get(name)
-            if job and cancel and not job.ended:
-                job.state = "cancelled"
+            if job := self._jobs.get(name):
+                self._update(job, **({"state": "cancelled"} if cancel else {}))
+                self._lock.wait_for(lambda: job.ended, MOMENT)
             return job and job.model_copy()
 
     def _forget_old_jobs(self) -> None:
@@ -128,6 +130,8 @@ class Jobs:
         with self._lock:
             for name, value in () if job.ended else fields.items():
                 setattr(job, name, value)
+            if job.ended:
+                self._lock.notify_all()
 
 
 def _explained(error: Exception) -> str:

@@ -4,7 +4,7 @@ import csv
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import shapely
@@ -46,14 +46,13 @@ def _rows(path: Path) -> Iterator[list[str]]:
     csv.field_size_limit(2**24)
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = csv.reader(file)
+            first = file.readline(2**16)
+            rows = csv.reader(chain([first], file), delimiter=max(",;\t", key=first.count))
             header = [name.strip().lower() for name in next(rows, [])]
             if missing := [name for name in COLUMNS if name not in header]:
-                raise BadInput(
-                    f"{path}: it has no column '{missing[0]}'. Give Swiss Dwellings' geometries.csv, with commas."
-                )
+                raise BadInput(f"{path}: it has no column '{missing[0]}'. Give Swiss Dwellings' geometries.csv.")
             places = [header.index(name) for name in COLUMNS]
-            for row in filter(any, rows):
+            for row in (row for row in rows if any(map(str.strip, row))):
                 if len(row) != len(header):
                     raise BadInput(
                         f"{path}: line {rows.line_num} has {len(row)} of {len(header)} columns. Is it cut short?"

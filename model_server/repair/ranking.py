@@ -41,7 +41,7 @@ class Candidate:
     @cached_property
     def merit(self) -> float:
         fussiness = len(self.storey.outline) / len(self.storey.loops)
-        return self.kept + 0.5 * compactness(self.storey) - 0.03 * fussiness - self.strays - len(self.remarks)
+        return self.kept + 0.2 * compactness(self.storey) - 0.03 * fussiness - self.strays - len(self.remarks)
 
 
 Building = dict[int, Candidate]  # by storey

@@ -63,7 +63,7 @@ class StoreySearch:
         while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
             lacking, odds = count - good, (good + 4) / (self.spent + 5)
             if (good + 1 >= FAIR_ODDS * self.spent and len(self.task.brief.types) < 20) or not self.spent:
-                self._draw(min(ceil(lacking / odds), 4 * count + 4))
+                self._draw(min(ceil(lacking / odds), 4 * count + 4), enough=count)
             elif budget.may_give_up and not best and np.inf > self.least_badness * self.spent > HOPELESS:
                 break
             else:
@@ -72,10 +72,12 @@ class StoreySearch:
             self.artist.done = before + max(good, self.spent / budget.limit) * self.artist.share_of_a_storey
         return best
 
-    def _draw(self, count: int) -> None:
+    def _draw(self, count: int, enough: int | None = None) -> None:
+        self.spent += count
         for drawings in self.artist.draw(self.task, count):
             self._judge(Draft(drawings, self.task.brief))
-        self.spent += count
+            if enough == len(self.candidates) and choose(self.candidates, enough, self.alike, self.taken)[1] == enough:
+                break
 
     def _revise(self, lacking: int) -> None:
         """Second drafts of the most promising samples, and a new sample for each that has gone stale."""

@@ -51,7 +51,7 @@ CONFIGURATIONS = {
     "tiny": (Config(width=24, stages=(1, 1), heads=(1, 1, 1), pair_width=4), Recipe(100, batch_tokens=200, rate=0.02)),
     "paper": (_PAPER, _PAPERS_RECIPE),
     "paper-angled": (_PAPER, replace(_PAPERS_RECIPE, bays=1.0)),
-    "paper-small": (replace(_PAPER, width=64), replace(_PAPERS_RECIPE, steps=700, batch_plans=16, bfloat16=True)),
+    "paper-small": (replace(_PAPER, width=64), replace(_PAPERS_RECIPE, steps=400, batch_plans=16, bfloat16=True)),
 }
 FINE_TUNING = Recipe(1500, rate=1e-3, batch_tokens=1024)
 

@@ -64,14 +64,15 @@ def test_a_pickle_runs_no_code(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_swiss_dwellings_turned_and_in_any_order(tmp_path):
+@pytest.mark.parametrize("delimiter", ",;")
+def test_swiss_dwellings_turned_and_in_any_order(tmp_path, delimiter):
     parts = [("area", "LIVING_DINING", LIVING), ("area", "ROOM", BEDROOM), ("area", "KITCHEN", KITCHEN)]
     parts += [("opening", "DOOR", DOOR), ("separator", "WALL", DOOR), *[("opening", "ENTRANCE_DOOR", FRONT_DOOR)] * 2]
     flats = [("a", 1, "RESIDENTIAL"), ("b", 2, "RESIDENTIAL"), ("shop", 1, "COMMERCIAL")]
     with (tmp_path / "geometries.csv").open("w", newline="", encoding="utf-8-sig") as file:
-        rows = csv.writer(file)
+        rows = csv.writer(file, delimiter=delimiter)
         header = "apartment_id floor_id unit_usage site_id plan_id entity_type entity_subtype geometry"
-        rows.writerow(header.split())
+        rows.writerows([header.split(), [" "]])
         for kind, subtype, shape in parts:
             text = shapely.to_wkt(affinity.rotate(shape, 23, origin=(40, 9)))
             rows.writerows([*flat, 7, 7, kind, subtype, text] for flat in flats)
