@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from model_server.diffusion.devices import choose_device, has_bfloat16
+from model_server.diffusion.devices import choose_device, has_bfloat16, limit_kernel_caches
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.documents import finished_plan, raw_plan
 from model_server.floorplan.bearing import Bearing, fixed_outlines
@@ -20,6 +20,7 @@ class Generator:
         network, self.training = load_weights(weights)
         self.network = network.to(self.device)
         if has_bfloat16(self.device):
+            limit_kernel_caches()
             self.network.halve_blocks()
         self.steps: int | None = None  # of the sampler, instead of as many as the diagram needs
         self.fingerprint = fingerprint(weights)

@@ -1,5 +1,7 @@
 """Where the network runs, and at what precision."""
 
+import os
+
 import torch
 
 from model_server.errors import BadInput
@@ -18,6 +20,12 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+def limit_kernel_caches() -> None:
+    """On the CPU torch keeps a bfloat16 kernel for every shape it meets, so memory would grow with each new diagram."""
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "96")
 
 
 def release_memory(device: torch.device) -> None:

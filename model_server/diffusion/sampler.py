@@ -39,7 +39,7 @@ class Sampling:
 
     def below(self, metres: float) -> "Sampling":
         """The last steps alone, for a sample that has a drawing to start from."""
-        return replace(self, levels=(metres, *(level for level in self.levels if level < 0.8 * metres)))
+        return replace(self, levels=(metres, *(level for level in self.levels if level < 0.65 * metres)))
 
 
 class Request(NamedTuple):

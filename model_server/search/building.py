@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from model_server.floorplan.layout import Layout
+from model_server.floorplan.layout import Brief, Layout
 from model_server.floorplan.likeness import ALIKE
 from model_server.repair.mending import Unmended
 from model_server.repair.ranking import Building, Candidate
@@ -53,10 +53,18 @@ class Search:
         return building
 
     def _storey(self, task: Task, count: int, budget: Budget, taken: Sequence[Candidate] = ()) -> list[Candidate]:
-        search = StoreySearch(self.artist, task, ALL_BUT_EQUAL if self.order.like else ALIKE, taken)
+        search = StoreySearch(self.artist, task, self._alike(task.brief), taken)
         best = search.best(count, LIVE if self.order.live else budget)
         self.failures.update((task.level, failure) for failure in search.failures)
         return best
+
+    def _alike(self, brief: Brief) -> float:
+        """Plans that share a sketch or locked rooms cannot differ as much as free ones."""
+        areas = brief.usual_areas()
+        freedom = (1 - sum(areas[room] for room in brief.controls.locks) / sum(areas)) / (
+            1 + bool(brief.controls.sketch)
+        )
+        return ALL_BUT_EQUAL if self.order.like else min(1 - (1 - ALIKE) * freedom, ALL_BUT_EQUAL)
 
 
 def _remarks(building: Building) -> int:

@@ -25,7 +25,7 @@ HOPELESS = 130  # a search may end once its least trouble, times the samples spe
 class Budget:
     """In samples for each plan asked for, so that a slow machine gives the same plans as a quick one."""
 
-    patience: float  # after this many, a valid plan will do even if it is uncomfortable or like another
+    patience: int  # after this many, a valid plan will do even if it is uncomfortable or like another
     limit: float
     may_give_up: bool = False
 
@@ -63,7 +63,7 @@ class StoreySearch:
         while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
             lacking, odds = count - good, (good + 4) / (self.spent + 5)
             if (good + 1 >= FAIR_ODDS * self.spent and len(self.task.brief.types) < 20) or not self.spent:
-                self._draw(min(ceil(lacking / odds), 4 * count + 4), enough=count)
+                self._draw(min(ceil(lacking / odds), 4 * count + 4, count * budget.patience), enough=count)
             elif budget.may_give_up and not best and np.inf > self.least_badness * self.spent > HOPELESS:
                 break
             else:
