@@ -52,13 +52,9 @@ def plan_element(plan: Plan) -> Element:
         windows = [window for window in plan.windows if window.room in ids]
         area = _storey(group, plan.model_copy(update={"rooms": rooms, "doors": doors, "windows": windows}))
         notes = [plan.diagram and plan.diagram.name, len(levels) > 1 and f"storey {level}", f"{area:.0f} m²", *marks]
-        _text(
-            group,
-            (low[0], high[1] + MARGIN - 0.45),
-            " · ".join(note for note in notes if note),
-            30,
-            text_anchor="start",
-        )
+        caption = " · ".join(note for note in notes if note)
+        size = min(30, 170 * (width - MARGIN) / len(caption))
+        _text(group, (low[0], high[1] + MARGIN - 0.45), caption, size, text_anchor="start")
     _scale_bar(svg, low - [0, MARGIN + 0.1])
     return svg
 

@@ -13,7 +13,7 @@ from model_server.search.stacking import Task
 from model_server.search.storey import Budget, StoreySearch
 
 # The fallback can take over from a plain diagram, but seldom meets controls, so those get longer.
-PLAIN, CONTROLLED, LIVE = Budget(8, 32, may_give_up=True), Budget(8, 96), Budget(1, 3)
+PLAIN, CONTROLLED, LIVE = Budget(8, 32, hopeless=130), Budget(8, 96, hopeless=400), Budget(1, 3)
 LATER_STOREY = Budget(8, 12)
 RESTARTS = 4  # from a new first storey, when no other fits it
 ALL_BUT_EQUAL = 0.97

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
-from shapely import Polygon
+from shapely import Point, Polygon
 
 from model_server.floorplan.geometry import enclosed, largest_part, offset
-from model_server.floorplan.layout import OUTSIDE, Brief, Layout, Link
+from model_server.floorplan.layout import OUTSIDE, Brief, Controls, Layout, Link
 from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import HALF_PASSAGE
 
@@ -45,6 +45,21 @@ def trouble(sample: Layout, brief: Brief) -> np.ndarray:
     sky = shapely.union_all([outdoors, *grown[[kind.open_air for kind in kinds]]])
     for rooms, air, weight in ((lit, sky, 0.5), (grounded, outdoors, 1.0)):
         found[rooms] += weight * (shapely.length(shapely.intersection(edges[rooms], air)) < FACADE)
+    return found + _against_controls(shapes, brief.controls)
+
+
+def _against_controls(shapes: np.ndarray, controls: Controls) -> np.ndarray:
+    found, areas = np.zeros(len(shapes)), shapely.area(shapes) + 0.1
+    if controls.bounds is not None:
+        found += 3 * np.maximum(shapely.area(shapely.difference(shapes, Polygon(controls.bounds))) / areas - 0.1, 0)
+    if controls.footprint is not None:
+        bare = Polygon(controls.footprint).difference(shapely.union_all(offset(shapes, NEAR)))
+        beside = shapely.dwithin(shapes, bare, 2 * NEAR)
+        found += beside * bare.area / 4 / max(beside.sum(), 1)
+    for room, area in controls.areas.items():
+        found[room] += min(max(abs(areas[room] / area - 1) - 0.15, 0) * 2, 1)
+    for room, point in controls.pins.items():
+        found[room] += np.fmin(shapes[room].distance(Point(point)), 1)
     return found
 
 

@@ -17,8 +17,8 @@ from model_server.search.stacking import Task
 PATCHES = 2  # tried at once on each draft
 STALE = 4  # rounds without progress, after which a draft is dropped
 WORTH_MENDING = 1.5  # a draft with more trouble than this is mended only once it stops improving
-FAIR_ODDS = 0.3  # while this share of samples is good, new ones beat second drafts
-HOPELESS = 130  # a search may end once its least trouble, times the samples spent, passes this
+# Below so many rooms, new samples beat second drafts while this share is good, or where the plan has a set place.
+SMALL, FAIR_ODDS = 20, 0.3
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Budget:
 
     patience: int  # after this many, a valid plan will do even if it is uncomfortable or like another
     limit: float
-    may_give_up: bool = False
+    hopeless: float = np.inf  # with no plan yet, give up once the least trouble times the samples spent passes this
 
 
 @dataclass
@@ -60,11 +60,12 @@ class StoreySearch:
 
     def best(self, count: int, budget: Budget) -> list[Candidate]:
         good, best, before = 0, list[Candidate](), self.artist.done
+        small, placed = len(self.task.brief.types) < SMALL, self.task.brief.controls.placed
         while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
             lacking, odds = count - good, (good + 4) / (self.spent + 5)
-            if (good + 1 >= FAIR_ODDS * self.spent and len(self.task.brief.types) < 20) or not self.spent:
+            if not self.spent or (small and (placed or good + 1 >= FAIR_ODDS * self.spent)):
                 self._draw(min(ceil(lacking / odds), 4 * count + 4, count * budget.patience), enough=count)
-            elif budget.may_give_up and not best and np.inf > self.least_badness * self.spent > HOPELESS:
+            elif not best and np.inf > self.least_badness * self.spent > budget.hopeless:
                 break
             else:
                 self._revise(lacking)
