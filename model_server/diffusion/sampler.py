@@ -23,7 +23,7 @@ class Sampling:
     levels: tuple[float, ...]  # the noise at each step, in metres
     discrete_below: float = 0.2
     renewal: float = 4.0
-    temperature: float = 0.6
+    temperature: float = 0.55
     lead: float = 0.6  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
     @classmethod
