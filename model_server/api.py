@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
@@ -124,12 +124,12 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
     def edit(body: Body) -> Plan:
         return edited(parse(Edit, body))
 
-    @app.get("/v1/jobs/{name}", **terse)
-    def look_up(name: str) -> Job:
+    @app.get("/v1/jobs/{name}", response_model=Job)
+    def look_up(name: str) -> Response:
         return _known(jobs.look_up(name))
 
-    @app.delete("/v1/jobs/{name}", **terse)
-    def cancel(name: str) -> Job:
+    @app.delete("/v1/jobs/{name}", response_model=Job)
+    def cancel(name: str) -> Response:
         return _known(jobs.look_up(name, cancel=True))
 
     return app
@@ -141,7 +141,7 @@ def _takes(model: type[BaseModel]) -> dict[str, Any]:
     return {"openapi_extra": {"requestBody": {"required": True, "content": content}}}
 
 
-def _known(job: Job | None) -> Job:
+def _known(job: Job | None) -> Response:
     if job is None:
         raise HTTPException(404, "There is no such job. The server forgets old ones.")
-    return job
+    return Response(job.model_dump_json(exclude_none=True), media_type="application/json")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_WAITING = 32
 IDLE_SECONDS = 60.0  # after which the model leaves memory
-MOMENT = 0.1  # seconds
+MOMENT = 0.2  # seconds
 MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
 MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
 
@@ -107,6 +107,8 @@ class Jobs:
         if self.generator is None:
             from model_server.generate import Generator  # the server answers while torch loads
 
+            if self.model is None:
+                gc.freeze()  # the collector would otherwise stop jobs to look through torch's modules
             self.generator, self.trouble = Generator(self._weights, self._device), None
             self.model = self.generator.device.type, self.generator.fingerprint
         return self.generator

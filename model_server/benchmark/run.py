@@ -2,10 +2,9 @@
 
 import importlib.util
 import json
-import multiprocessing
+import subprocess
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -90,17 +89,12 @@ def _commands(features: dict[str, list[Diagram]], house: Figures, options: list[
 def _blender(house: Figures, options: list[str]) -> Figures | None:
     if not importlib.util.find_spec("bpy"):
         return None
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as blender:
-        return blender.submit(_inside_blender, house, options).result()
-
-
-def _inside_blender(plan: Figures, options: list[str]) -> Figures:
-    import bpy  # noqa: F401  (it makes Blender's other modules importable)
-
-    from housediffusion_blender.editor import benchmark as editor
-    from housediffusion_blender.house import benchmark as house
-
-    return {"house": house.measure(plan), "editor": editor.measure(options)}
+    with tempfile.TemporaryDirectory() as folder:
+        plan, report = Path(folder, "plan.json"), Path(folder, "report.json")
+        plan.write_text(json.dumps(house))
+        command = [sys.executable, "-m", "model_server.benchmark.in_blender", str(plan), str(report), *options]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=600)
+        return dict(json.loads(report.read_bytes()))
 
 
 def _training(repeats: int, device: torch.device) -> Figures:

@@ -13,7 +13,7 @@ from model_server.diffusion.schedule import CANVAS, add_noise, angle_of, cosine_
 from model_server.diffusion.tokens import KINDS, UNIT, collate, decode, encode, take
 from model_server.floorplan.layout import Brief, Layout
 
-FEWEST_STEPS, STEPS_PER_ROOT = 2, 2.9
+FEWEST_STEPS, STEPS_PER_ROOT = 0.7, 2.9
 HIGHEST, LOWEST = 5.0, 0.12  # metres of noise; the highest is for each root of a room
 SPACING = 0.1  # the steps are even in the level to this power
 
@@ -24,7 +24,7 @@ class Sampling:
     discrete_below: float = 0.2
     renewal: float = 4.0
     temperature: float = 0.55
-    lead: float = 0.6  # a step aims this far past the estimate, along its last change; without it, rooms shrink
+    lead: float = 0.55  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
     @classmethod
     def of(cls, config: Config, rooms: int, steps: int | None = None) -> "Sampling":
