@@ -58,14 +58,17 @@ def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, 
     document = brief.diagram_for(2, 1, {"balcony"})
     work.replace_diagram(root, document, finish(arrange(document)))
     ticks: list[float] = []
+    swaps: list[float] = []
     delays: list[float | None] = []
 
     def wait(start: Callable[[], None]) -> float:
         began = time.perf_counter()
         start()
+        first = len(ticks)
         while tasks.task_of(root):
             ticks.append(_milliseconds(lambda: delays.append(background.tick())))
             time.sleep(delays.pop() or 0)
+        swaps.append(max(ticks[first:]))
         bpy.context.view_layer.update()  # type: ignore[union-attr]
         if not house.plan_of(root):
             raise Failure(f"The editor's benchmark got no house: {tasks.notice_of(root)}")
@@ -91,7 +94,8 @@ def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, 
         "live update to visible house (ms)": statistics.median(wait for wait, _ in updates),
         "live updates that found a plan (share)": statistics.mean(float(found) for _, found in updates),
         "median tick of those (ms)": statistics.median(ticks),
-        "longest tick of those, which builds a house (ms)": max(ticks),
+        "median tick that swaps the house in (ms)": statistics.median(swaps),
+        "longest tick (ms)": max(ticks),
     }
 
 

@@ -30,7 +30,7 @@ def diagrams_by_feature(generator: Generator, repeats: int) -> tuple[dict[str, l
         "angled_walls": [flat.model_copy(update={"angled_walls": True}) for flat in flats[: len(half)]],
         "houses_and_levels": _unseen(len(half), programmes.house, programmes.level),
         "storeys": [two_storeys(rng) for _ in half],
-        "large": _unseen(few, programmes.manor, lambda rng: corridor_building(rng)[0], programmes.keep),
+        "large": _unseen(few, programmes.manor, lambda rng: corridor_building(rng)[0], programmes.keep, rooms=30),
         "6_rooms": _unseen(len(half), partial(programmes.level, rooms=6)),
         "60_rooms": _unseen(few, partial(programmes.level, rooms=60)),
     }
@@ -45,5 +45,5 @@ def dragged(plan: Plan) -> Order:
     return Order(diagram=plan.diagram.model_copy(update={"rooms": [*others, moved]}), count=1, like=plan, live=True)
 
 
-def _unseen(count: int, *families: Callable[[Random], Programme]) -> list[Diagram]:
-    return list(islice(unseen_diagrams(*families, seed=SEED), count))
+def _unseen(count: int, *families: Callable[[Random], Programme], rooms: int = 1) -> list[Diagram]:
+    return list(islice((one for one in unseen_diagrams(*families, seed=SEED) if len(one.rooms) >= rooms), count))
