@@ -80,7 +80,7 @@ class Server:
             if job["progress"] > progress:
                 progress, moved = job["progress"], time.monotonic()
                 show_progress(progress, "Drawing plans")
-            elif time.monotonic() - moved > STALL_PATIENCE:
+            if time.monotonic() - moved > STALL_PATIENCE:
                 raise _stopped(process, f"its job made no progress in {STALL_PATIENCE:g} seconds.")
             yield from pause(min(SLOWEST_POLL, (time.monotonic() - began) / 10))
         return job

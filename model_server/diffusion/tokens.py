@@ -108,6 +108,8 @@ def encode(brief: Brief, corner_counts: Sequence[int], layout: Layout | None = N
     )
     hints = _hints(brief, len(sizes), origin)
     hints[list(given), FIXED] = 1
+    if layout is None:
+        corners[hints[slot_loop, FIXED] == 0] = 0
     relations = _relations(brief, len(sizes))[loop][:, loop]
     np.fill_diagonal(relations, SELF)
     return [

@@ -17,7 +17,7 @@ from model_server.search.stacking import Task
 PATCHES = 2  # tried at once on each draft
 STALE = 4  # rounds without progress, after which a draft is dropped
 WORTH_MENDING = 1.5  # a draft with more trouble than this is mended only once it stops improving
-# Below so many rooms, new samples beat second drafts while this share is good, or where the plan has a set place.
+# Below so many rooms, new samples beat second drafts while this share is good, and take turns in a set outline.
 SMALL, FAIR_ODDS = 20, 0.3
 SURE = 11  # with up to this many rooms nearly every sample is good, so the first batch has none to spare
 
@@ -60,12 +60,13 @@ class StoreySearch:
         self.spent, self.least_badness = 0.0, np.inf
 
     def best(self, count: int, budget: Budget) -> list[Candidate]:
-        good, best, before = 0, list[Candidate](), self.artist.done
+        turn, good, best, before = 0, 0, list[Candidate](), self.artist.done
         small, placed = len(self.task.brief.types) < SMALL, self.task.brief.controls.placed
         doubt = placed or len(self.task.brief.types) > SURE
         while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
+            turn += 1
             lacking, odds = count - good, (good + 4) / (self.spent + 4 + doubt)
-            if not self.spent or (small and (placed or good + 1 >= FAIR_ODDS * self.spent)):
+            if not self.spent or (small and ((placed and turn % 2) or good + 1 >= FAIR_ODDS * self.spent)):
                 self._draw(min(ceil(lacking / odds), 4 * count + 4, count * budget.patience), enough=count)
             elif not best and np.inf > self.least_badness * self.spent > budget.hopeless:
                 break

@@ -44,6 +44,12 @@ def test_tokens_hold_the_whole_layout(seed):
         assert sorted((after + shift).tolist()) == sorted(before.tolist())
 
 
+def test_where_a_footprint_lies_changes_no_token():
+    outline = np.array([[0.0, 0], [9, 0], [9, 7], [0, 7]])
+    near, far = (tk.encode(CHAIN.with_controls(footprint=outline + shift), [4, 4, 4]) for shift in (0, 500))
+    assert all(map(np.array_equal, near, far))
+
+
 def test_relations_follow_the_diagram():
     living = tk.collate([tk.encode(CHAIN, [6, 4, 4])]).relations[0, 0].tolist()
     assert living == [tk.SELF, tk.SAME_LOOP, tk.NEIGHBOUR, tk.NEIGHBOUR + 1, tk.OWN_DOOR, tk.OWN_DOOR, tk.OTHER]
