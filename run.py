@@ -40,7 +40,16 @@ def set_up() -> None:
     if sys.version_info[:2] != (3, 11):
         sys.exit("Run this with Python 3.11, which Blender 4.5's bpy wheel needs.")
     venv.create(ENVIRONMENT, with_pip=True)
-    run(PYTHON, "-m", "pip", "install", "--constraint", "requirements.lock", "--editable", ".[blender,dev,evaluate]")
+    run(
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--constraint",
+        "requirements.lock",
+        "--editable",
+        ".[blender,dev,evaluate,train]",
+    )
     if subprocess.run([PYTHON, "-c", "import bpy"], capture_output=True).returncode and shutil.which("apt-get"):
         print("Installing the system libraries that bpy needs:", *BPY_LIBRARIES, flush=True)
         apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]

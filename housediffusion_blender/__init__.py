@@ -1,6 +1,6 @@
 """HouseDiffusion: sketch a bubble diagram, get floor plans and a house.
 
-The parts are imported on registering, so that `house` can be used without the editor.
+The parts are imported on registering, so that the builder can be used without the editor.
 """
 
 

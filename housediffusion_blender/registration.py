@@ -5,12 +5,13 @@ from typing import Any
 
 import bpy
 
-from . import house, operators
+from . import scene
 from .editor import properties, tasks
 from .editor.shutdown import stop_everything
-from .panels import controls, diagram, main, preferences, variants, widgets
-from .panels import house as house_panels
-from .viewport import card_gizmo, overlay, tool
+from .ui import operators
+from .ui.panels import controls, diagram, main, preferences, variants, widgets
+from .ui.panels import house as house_panels
+from .ui.viewport import card_gizmo, overlay, tool
 
 _CLASSES: tuple[Any, ...] = (
     *properties.CLASSES,
@@ -23,7 +24,7 @@ _CLASSES: tuple[Any, ...] = (
     *controls.CLASSES,
     *house_panels.CLASSES,
 )
-_PARTS = (house, properties, widgets, overlay, tool)
+_PARTS = (scene, properties, widgets, overlay, tool)
 _undo = ExitStack()
 
 

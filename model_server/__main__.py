@@ -1,4 +1,4 @@
-from model_server.cli import main
+from model_server.cli.app import main
 
 if __name__ == "__main__":
     main()

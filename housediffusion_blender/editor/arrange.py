@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..catalog.room_types import ROOM_TYPES
 from ..client.steps import Json, Steps
-from ..house.room_types import ROOM_TYPES
 from .naming import OUTSIDE
 
 GAP = 1.5  # metres of door between two bubbles

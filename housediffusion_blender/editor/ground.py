@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..house.scene.roots import plan_of, style_of, units_per_metre
+from ..scene.roots import plan_of, style_of, units_per_metre
 from .edits import circles
 from .properties import diagram_of, variants_of
 from .variants import summary_of

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 import numpy as np
 from bpy.types import Object
 
-from .. import house
 from ..client.steps import Json
+from ..scene.roots import plan_of
 from .document import as_document, fingerprint
 from .properties import Room, diagram_of, variants_of
 
 
 def built_polygons(root: Object) -> dict[str, list[list[float]]]:
     """Of the diagram's rooms that stand in the house, by id."""
-    rooms, plan = diagram_of(root).rooms, house.plan_of(root) or {"rooms": []}
+    rooms, plan = diagram_of(root).rooms, plan_of(root) or {"rooms": []}
     return {
         built["id"]: built["polygon"]
         for built in plan["rooms"]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from ..house.room_types import ROOM_TYPES
+from ..catalog.room_types import ROOM_TYPES
 
 if TYPE_CHECKING:
     from .properties import Diagram, Room

@@ -20,9 +20,9 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
-from ..house import HouseError
-from ..house.plan import STOREYS
-from ..house.room_types import ROOM_TYPES
+from ..catalog.room_types import ROOM_TYPES
+from ..plan.errors import HouseError
+from ..plan.reading import STOREYS
 from . import naming
 
 FORMAT = 1

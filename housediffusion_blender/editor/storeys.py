@@ -2,7 +2,7 @@
 
 from bpy.types import Object
 
-from ..house.plan import STOREYS
+from ..plan.reading import STOREYS
 from . import edits
 from .properties import Diagram, Room, diagram_of
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Object
 
 from ..client.steps import Failure, Steps, finish
-from ..house import HouseError
+from ..plan.errors import HouseError
 from . import background
 from .connection import SERVER
 

@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from bpy.types import Object
 
-from .. import house
 from ..client.steps import Json
+from ..scene.roots import plan_of, show_plan
 from . import naming
 from .document import digest
 from .properties import MAX_SEED, Variant, variants_of
@@ -117,7 +117,7 @@ def show(root: Object, index: int) -> None:
     if 0 <= index < len(variants.plans):
         variant = variants.plans[index]
         if not summary_of(variant).raw:
-            house.show_plan(root, json.loads(variant.plan_json))
+            show_plan(root, json.loads(variant.plan_json))
         variants.shown_index = index
 
 
@@ -128,7 +128,7 @@ def raw_sample_on_show(root: Object) -> Summary | None:
 
 def plan_on_show(root: Object) -> Json | None:
     sample = raw_sample_on_show(root)
-    return sample.plan if sample else house.plan_of(root)
+    return sample.plan if sample else plan_of(root)
 
 
 def unused_seed(root: Object) -> int:

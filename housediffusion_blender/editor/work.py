@@ -7,9 +7,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Object
 
-from .. import house
 from ..client.steps import Failure, Json, Steps, finish
-from ..house import batch
+from ..export import batch
+from ..plan.errors import HouseError
+from ..scene.roots import prepare
 from . import background, document, ground, naming, storeys, variants
 from .arrange import Layout, arrange
 from .checks import CHECKS
@@ -82,8 +83,8 @@ def generate(
     if task.in_background and (frames := plans[0]["source"].get("trace")):
         yield from play(task, plans[0], frames)
     if task.in_background and not (keep_shown or request.get("raw")):
-        with suppress(house.HouseError):  # building it will say so, once the plans are stored
-            yield from background.sliced(house.prepare(task.root, plans[0]))
+        with suppress(HouseError):  # building it will say so, once the plans are stored
+            yield from background.sliced(prepare(task.root, plans[0]))
     yield from task.safe_moment()
     root = task.root
     best = variants.store(root, plans, request, asked, keep_shown, origin)

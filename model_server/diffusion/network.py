@@ -159,7 +159,7 @@ class Denoiser(nn.Module):
         hidden = context.embedded if self.config.per_corner else hidden
         return self.discrete(hidden, *self.code.rounded(estimate), self._level(angle), context)[1]
 
-    def halve_blocks(self) -> None:
+    def to_bfloat16(self) -> None:
         """For sampling: the blocks, where nearly all the arithmetic is, work in bfloat16. Geometry stays exact."""
         for stage in self.modules():
             if isinstance(stage, Stage):

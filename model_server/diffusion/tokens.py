@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from model_server.floorplan.layout import LATTICE, OUTSIDE, Brief, Controls, Layout, signed_area
+from model_server.floorplan.layout import LATTICE, OUTSIDE, Conditioning, Controls, Layout, signed_area
 from model_server.floorplan.room_types import ROOM_TYPES
 
 UNIT = 4.0  # metres; gives a home's coordinates about unit variance
@@ -72,11 +72,11 @@ def origin_of(controls: Controls, otherwise: Sequence[np.ndarray] = ()) -> np.nd
     return ((points.min(0) + points.max(0)) / 2 / LATTICE).round() * LATTICE
 
 
-def encode(brief: Brief, corner_counts: Sequence[int], layout: Layout | None = None) -> list[np.ndarray]:
+def encode(conditioning: Conditioning, corner_counts: Sequence[int], layout: Layout | None = None) -> list[np.ndarray]:
     """The parts of Tokens for one plan. A layout is one to learn, or to start from."""
-    controls, rooms = brief.controls, len(brief.types)
-    names = [*brief.types, *("way in" if link.b == OUTSIDE else link.kind for link in brief.links)]
-    sizes = [*corner_counts, *[2] * len(brief.links)]
+    controls, rooms = conditioning.controls, len(conditioning.types)
+    names = [*conditioning.types, *("way in" if link.b == OUTSIDE else link.kind for link in conditioning.links)]
+    sizes = [*corner_counts, *[2] * len(conditioning.links)]
     given = dict(controls.locks)
     if controls.footprint is not None:
         given[len(names)] = controls.footprint
@@ -102,15 +102,15 @@ def encode(brief: Brief, corner_counts: Sequence[int], layout: Layout | None = N
         points = [point for corner_loop in loops for point in corner_loop]
         corners[:] = (np.array(points)[(np.cumsum(counts) - counts)[slot_loop] + held] - origin) / UNIT
 
-    doors = np.array(brief.door_counts() + [0] * (len(sizes) - rooms))
+    doors = np.array(conditioning.door_counts() + [0] * (len(sizes) - rooms))
     labels = np.stack(
         [np.array([KINDS[name] for name in names])[loop], counts[loop], place[::SLOTS] // SLOTS, doors[loop]], 1
     )
-    hints = _hints(brief, len(sizes), origin)
+    hints = _hints(conditioning, len(sizes), origin)
     hints[list(given), FIXED] = 1
     if layout is None:
         corners[hints[slot_loop, FIXED] == 0] = 0
-    relations = _relations(brief, len(sizes))[loop][:, loop]
+    relations = _relations(conditioning, len(sizes))[loop][:, loop]
     np.fill_diagonal(relations, SELF)
     return [
         np.minimum(labels, np.array(LABEL_SIZES) - 1),
@@ -136,14 +136,16 @@ def collate(plans: Sequence[list[np.ndarray]]) -> Tokens:
     return Tokens(*parts)
 
 
-def decode(corners: np.ndarray, brief: Brief, corner_counts: Sequence[int], layout: Layout | None = None) -> Layout:
+def decode(
+    corners: np.ndarray, conditioning: Conditioning, corner_counts: Sequence[int], layout: Layout | None = None
+) -> Layout:
     """One plan's corner slots, back in metres. The other arguments are those that encoded it."""
-    points = corners.astype(float) * UNIT + origin_of(brief.controls, layout.rooms if layout else ())
+    points = corners.astype(float) * UNIT + origin_of(conditioning.controls, layout.rooms if layout else ())
     rooms, start = [], 0
     for count in corner_counts:
         rooms.append(points[start : start + count])
         start += SLOTS * token_count([count])
-    return Layout(rooms, points[start : start + SLOTS * len(brief.links)].reshape(-1, SLOTS, 2)[:, :2])
+    return Layout(rooms, points[start : start + SLOTS * len(conditioning.links)].reshape(-1, SLOTS, 2)[:, :2])
 
 
 def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
@@ -155,12 +157,12 @@ def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
     return points[lowest:] + points[:lowest]
 
 
-def _hints(brief: Brief, loops: int, origin: np.ndarray) -> np.ndarray:
-    controls, rooms = brief.controls, len(brief.types)
+def _hints(conditioning: Conditioning, loops: int, origin: np.ndarray) -> np.ndarray:
+    controls, rooms = conditioning.controls, len(conditioning.types)
     hints = np.zeros((loops, HINTS), np.float32)
     hints[:, SIZE] = log(rooms / 9)
     if controls.footprint is not None:
-        hints[:, SPACE] = 1, 3 * log(abs(signed_area(controls.footprint)) / sum(brief.usual_areas()))
+        hints[:, SPACE] = 1, 3 * log(abs(signed_area(controls.footprint)) / sum(conditioning.usual_areas()))
     for room, area in controls.areas.items():
         hints[room, AREA] = 1, 2 * area**0.5 / UNIT - 2
     for columns, points in ((SKETCH, controls.sketch), (PIN, controls.pins)):
@@ -171,10 +173,10 @@ def _hints(brief: Brief, loops: int, origin: np.ndarray) -> np.ndarray:
     return hints
 
 
-def _relations(brief: Brief, loops: int) -> np.ndarray:
-    rooms, links = len(brief.types), len(brief.links)
+def _relations(conditioning: Conditioning, loops: int) -> np.ndarray:
+    rooms, links = len(conditioning.types), len(conditioning.links)
     ends = np.zeros((links, rooms + 1), bool)  # the last column is OUTSIDE
-    for number, link in enumerate(brief.links):
+    for number, link in enumerate(conditioning.links):
         ends[number, link.a] = ends[number, link.b] = True
     ends = ends[:, :rooms]
     step = reached = ends.T @ ends

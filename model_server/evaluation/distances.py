@@ -17,7 +17,7 @@ MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[.
 Drawing = tuple[Layout, list[str]]  # with its rooms' types
 
 
-class Eye:
+class FeatureExtractor:
     """A Hugging Face image model, by name or folder, that gives one vector for a picture."""
 
     def __init__(self, name: str, device: torch.device) -> None:
@@ -77,18 +77,20 @@ def kernel(a: np.ndarray, b: np.ndarray) -> float:
     return float(own - 2 * between.mean())
 
 
-def against_real(eye: Eye, real: list[Drawing], ours: dict[str, list[list[Drawing]]]) -> dict[str, Any]:
+def against_real(
+    extractor: FeatureExtractor, real: list[Drawing], ours: dict[str, list[list[Drawing]]]
+) -> dict[str, Any]:
     """`ours` has, by kind, drawings for each real plan's diagram.
 
     Half of the real plans are the reference. The other half gives the floor, and our drawings of that half's diagrams
     the figures, so that all are measured at one sample size.
     """
-    reference = eye.features(real[::2])
+    reference = extractor.features(real[::2])
     sets = {"real": real[1::2], **{kind: [some[0] for some in made[1::2] if some] for kind, made in ours.items()}}
-    report: dict[str, Any] = {"features": eye.name, "plans_in_each_set": len(reference)}
+    report: dict[str, Any] = {"features": extractor.name, "plans_in_each_set": len(reference)}
     for kind, drawings in sets.items():
         if len(drawings) > 1:
-            vectors = eye.features(drawings)
+            vectors = extractor.features(drawings)
             report[kind] = {
                 "frechet": frechet(vectors, reference),
                 "kernel": kernel(vectors, reference),

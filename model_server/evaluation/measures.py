@@ -7,8 +7,8 @@ import shapely
 
 from model_server.floorplan.comfort import compactness
 from model_server.floorplan.connections import joins
-from model_server.floorplan.geometry import TOLERANCE, Storey, enclosed
-from model_server.floorplan.layout import Brief, Layout, following
+from model_server.floorplan.geometry import TOLERANCE, Tiling, enclosed
+from model_server.floorplan.layout import Conditioning, Layout, following
 from model_server.floorplan.plan import Plan
 from model_server.floorplan.validity import MIN_WALL
 
@@ -18,8 +18,8 @@ def layout_of(plan: Plan) -> Layout:
     return Layout([np.array(room.polygon) for room in plan.rooms], doors)
 
 
-def compatibility(layout: Layout, brief: Brief) -> int:
-    _, missing, extra = joins(layout, brief)
+def compatibility(layout: Layout, conditioning: Conditioning) -> int:
+    _, missing, extra = joins(layout, conditioning)
     return len(missing) + len(extra)
 
 
@@ -44,7 +44,7 @@ def aligned_share(layout: Layout) -> float:
     return float(((runs.min(1) < TOLERANCE) & ~missed).mean())
 
 
-def dimensions(storey: Storey, types: list[str]) -> Iterator[tuple[str, dict[str, float]]]:
+def dimensions(storey: Tiling, types: list[str]) -> Iterator[tuple[str, dict[str, float]]]:
     """Each room's sizes by its type, then the outline's. Width and aspect are the bounding box's."""
     for name, shape, loop in zip(
         [*types, "outline"], [*storey.shapes, storey.whole], [*storey.loops, storey.outline], strict=True

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from model_server.data.corpus import read_shard
+from model_server.corpus.shards import read_shard
 from model_server.floorplan.geometry import polygons
 from model_server.floorplan.likeness import Picture, likeness
 
@@ -18,9 +18,9 @@ def nearest_in_corpus(pictures: list[Picture], corpus: Path) -> dict[str, float]
         groups[tuple(sorted(picture.types[1:]))].append(picture)
     peers: dict[tuple[str, ...], list[Picture]] = defaultdict(list)
     for shard in sorted(corpus.glob("plans-*.safetensors")):
-        for brief, layout, _ in read_shard(shard):
-            if (rooms := tuple(sorted(brief.types))) in groups:
-                peers[rooms].append(Picture.of(polygons(layout.rooms), brief.types))
+        for conditioning, layout, _ in read_shard(shard):
+            if (rooms := tuple(sorted(conditioning.types))) in groups:
+                peers[rooms].append(Picture.of(polygons(layout.rooms), conditioning.types))
     ours, chance = [], []
     for rooms, known in peers.items():
         for picture, peer in zip(groups[rooms], known if len(known) > 1 else [], strict=False):

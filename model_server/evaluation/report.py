@@ -12,24 +12,24 @@ from typing import Any
 from rich.progress import track
 
 from model_server.console import messages
-from model_server.data import programmes
-from model_server.data.diagrams import unseen_diagrams
-from model_server.data.plan_folders import examples_in, read_plans
+from model_server.corpus import programmes
+from model_server.corpus.diagrams import unseen_diagrams
+from model_server.corpus.plan_folders import examples_in, read_plans
 from model_server.errors import BadInput
 from model_server.evaluation import measures
-from model_server.evaluation.distances import Drawing, Eye, against_real
+from model_server.evaluation.distances import Drawing, FeatureExtractor, against_real
 from model_server.evaluation.novelty import nearest_in_corpus
 from model_server.files import write_text
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
-from model_server.floorplan.geometry import Storey, polygons
+from model_server.floorplan.geometry import Tiling, polygons
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import MAX_BYTES, documents_in, naming, parse
 from model_server.floorplan.svg import draw_sheet
-from model_server.generate import Generator
-from model_server.orders import Order
-from model_server.repair.mending import Mended, mend
+from model_server.pipeline.generate import Generator
+from model_server.pipeline.requests import Request
+from model_server.repair.repairing import Repaired, repair
 
 DEFAULT_DIAGRAMS = 60
 MOST_REAL_PLANS = 10_000
@@ -55,34 +55,34 @@ class Evaluation:
 def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
     generator.steps = asked.sampler_steps
     diagrams, real = _diagrams(asked, asked.rooms or generator.training.get("hold_out"))
-    eye = Eye(asked.features, generator.device) if real else None
+    extractor = FeatureExtractor(asked.features, generator.device) if real else None
     by_rooms: dict[int, list[Figures]] = defaultdict(list)
     sizes: dict[str, list[Figures]] = defaultdict(list)
     firsts: dict[str, list[list[Plan]]] = defaultdict(list)
     pictures: list[Picture] = []
     for number, diagram in enumerate(track(diagrams, "Evaluating", console=messages, transient=True)):
-        brief, rows = diagram.brief(), by_rooms[len(diagram.rooms)]
-        order = Order(diagram=diagram, count=asked.count, seed=asked.seed, batch=number)
-        raw = generator.generate(order.model_copy(update={"raw": True})).plans
+        conditioning, rows = diagram.conditioning(), by_rooms[len(diagram.rooms)]
+        request = Request(diagram=diagram, count=asked.count, seed=asked.seed, batch=number)
+        raw = generator.generate(request.model_copy(update={"raw": True})).plans
         firsts["raw"].append(raw[:1])
         rows += _sample_figures(diagram, raw)
         if asked.raw_only:
             continue
-        outcome = generator.generate(order)
+        outcome = generator.generate(request)
         firsts["plans"].append(outcome.plans[:1])
         rows.append({"valid": len(outcome.plans) / asked.count, "samples_per_plan": outcome.samples / asked.count})
         for plan in outcome.plans:
             rows.append(_plan_figures(diagram, plan))
-            storey = Storey(polygons(measures.layout_of(plan).rooms))
-            pictures.append(Picture.of(storey.shapes, brief.types))
-            for name, figures in measures.dimensions(storey, brief.types):
+            storey = Tiling(polygons(measures.layout_of(plan).rooms))
+            pictures.append(Picture.of(storey.shapes, conditioning.types))
+            for name, figures in measures.dimensions(storey, conditioning.types):
                 sizes[name].append(figures)
     drawings = {kind: [list(map(_drawing, some)) for some in plans] for kind, plans in firsts.items()}
     report = {
         "weights": generator.fingerprint,
         "diagrams": len(diagrams),
         "all": _summary((row for rows in by_rooms.values() for row in rows), mean),
-        "against_real": eye and against_real(eye, real, drawings),
+        "against_real": extractor and against_real(extractor, real, drawings),
         "nearest_training_plan": nearest_in_corpus(pictures, asked.corpus) if pictures else None,
         "by_room_count": {rooms: _summary(rows, mean) for rooms, rows in sorted(by_rooms.items())},
         "median_sizes": {name: _summary(rows, median) for name, rows in sorted(sizes.items())},
@@ -110,7 +110,7 @@ def _diagrams(asked: Evaluation, rooms: int | None) -> tuple[list[Diagram], list
                 f"{asked.real}: only {len(plans)} plans of one storey are left to compare with. Give four or more."
             )
         diagrams = [plan.bare_diagram() for plan in plans]
-        real = [(layout, brief.types) for plan in plans for brief, layout, _ in examples_in(plan)]
+        real = [(layout, conditioning.types) for plan in plans for conditioning, layout, _ in examples_in(plan)]
     elif asked.diagrams:
         diagrams = [diagram for path in asked.diagrams for diagram in _read(path) if wanted(diagram)]
     else:
@@ -138,7 +138,7 @@ def _drawing(plan: Plan) -> Drawing:
 
 def _plan_figures(diagram: Diagram, plan: Plan) -> Figures:
     return {
-        "repaired_compatibility": measures.compatibility(measures.layout_of(plan), diagram.brief()),
+        "repaired_compatibility": measures.compatibility(measures.layout_of(plan), diagram.conditioning()),
         "comfortable": not (plan.report and plan.report.remarks),
         "fallback": not (plan.source and plan.source.method == "model"),
     }
@@ -146,17 +146,17 @@ def _plan_figures(diagram: Diagram, plan: Plan) -> Figures:
 
 def _sample_figures(diagram: Diagram, raw: list[Plan]) -> Iterable[Figures]:
     """Variety is the share of repaired samples that are unlike every earlier one, before ranking has its say."""
-    brief, earlier = diagram.brief(), list[Picture]()
+    conditioning, earlier = diagram.conditioning(), list[Picture]()
     for layout in map(measures.layout_of, raw):
-        result = mend(layout, brief)
+        result = repair(layout, conditioning)
         yield {
-            "raw_compatibility": measures.compatibility(layout, brief),
+            "raw_compatibility": measures.compatibility(layout, conditioning),
             "raw_overlap": measures.overlap(layout),
             "raw_walls_aligned": measures.aligned_share(layout),
-            "survive_repair": isinstance(result, Mended),
+            "survive_repair": isinstance(result, Repaired),
         }
-        if isinstance(result, Mended):
-            picture = Picture.of(result.storey.shapes, brief.types)
+        if isinstance(result, Repaired):
+            picture = Picture.of(result.storey.shapes, conditioning.types)
             yield {"kept_from_model": result.kept, "variety": all(likeness(picture, old) <= ALIKE for old in earlier)}
             earlier.append(picture)
 

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from model_server.floorplan.geometry import enclosed
-from model_server.floorplan.layout import OUTSIDE, Brief, Layout
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Layout
 
 DOOR_REACH = 0.25  # metres
 SHORTEST_DOOR = 0.4
@@ -18,11 +18,11 @@ class Joins(NamedTuple):
     extra: list[tuple[int, int]]
 
 
-def joins(layout: Layout, brief: Brief) -> Joins:
+def joins(layout: Layout, conditioning: Conditioning) -> Joins:
     """A door joins the two rooms that it reaches most; an entrance, one room and open ground."""
     shapes, drawn = enclosed(layout.rooms), set()
     built = shapely.union_all(shapes)
-    for link, segment in zip(brief.links, shapely.linestrings(layout.doors), strict=True):  # type: ignore[arg-type]
+    for link, segment in zip(conditioning.links, shapely.linestrings(layout.doors), strict=True):  # type: ignore[arg-type]
         reach = segment.buffer(DOOR_REACH)
         covered = shapely.area(shapely.intersection(shapes, reach))
         ends = [room for room in np.argsort(-covered)[:2].tolist() if covered[room] > 0]
@@ -30,5 +30,5 @@ def joins(layout: Layout, brief: Brief) -> Joins:
             ends = [*ends[:1], OUTSIDE]
         if len(ends) == 2 and segment.length >= SHORTEST_DOOR:
             drawn.add((max(ends), min(ends)))
-    asked = {(max(a, b), min(a, b)) for a, b, _ in brief.links}
+    asked = {(max(a, b), min(a, b)) for a, b, _ in conditioning.links}
     return Joins(sorted(asked & drawn), sorted(asked - drawn), sorted(drawn - asked))

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from shapely import Polygon
 
 from model_server.floorplan.geometry import corners
-from model_server.floorplan.layout import OUTSIDE, Brief, Controls, Link
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link
 from model_server.floorplan.room_types import ROOM_TYPES
 
 VERSION = 1
@@ -187,7 +187,7 @@ class Diagram(Authored):
                 column.append(rooms[above[column[-1].id]])
         return columns
 
-    def brief(self) -> Brief:
+    def conditioning(self) -> Conditioning:
         """One storey of a checked diagram, in numbers."""
         number = {room.id: index for index, room in enumerate(self.rooms)} | {OUTSIDE_ID: OUTSIDE}
         ends = [[number[end] for end in door.between] for door in self.doors]
@@ -204,4 +204,4 @@ class Diagram(Authored):
             blind={k for k, room in rooms if room.windows is False},
         )
         links = [Link(max(pair), min(pair), door.kind) for pair, door in zip(ends, self.doors, strict=True)]
-        return Brief([room.type for room in self.rooms], links, controls)
+        return Conditioning([room.type for room in self.rooms], links, controls)

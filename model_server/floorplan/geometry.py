@@ -76,7 +76,7 @@ class Wall(NamedTuple):
         return self.start + np.array(distances)[:, None] * self.direction
 
 
-class Storey:
+class Tiling:
     """Rooms side by side, with what follows from them worked out once."""
 
     def __init__(self, shapes: np.ndarray) -> None:

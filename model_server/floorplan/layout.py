@@ -47,7 +47,7 @@ class Controls:
 
 
 @dataclass
-class Brief:
+class Conditioning:
     """The rooms and doors to draw."""
 
     types: list[str]
@@ -58,7 +58,7 @@ class Brief:
         ends = [end for link in self.links for end in (link.a, link.b)]
         return [ends.count(room) for room in range(len(self.types))]
 
-    def with_controls(self, **changes: Any) -> "Brief":
+    def with_controls(self, **changes: Any) -> "Conditioning":
         return replace(self, controls=replace(self.controls, **changes))
 
     def usual_areas(self) -> list[float]:

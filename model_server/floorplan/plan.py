@@ -40,7 +40,7 @@ class Window(Document):
     segment: Segment
 
 
-class Frame(Document):
+class TraceStep(Document):
     rooms: dict[str, list[Point]]
     doors: list[Segment]
 
@@ -52,7 +52,7 @@ class Source(Document):
     raw: bool | None = None
     edited: bool | None = None
     sample: dict[str, list[Point]] | None = None
-    trace: list[Frame] | None = None
+    trace: list[TraceStep] | None = None
 
 
 class Remark(Document):

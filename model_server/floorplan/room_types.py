@@ -19,4 +19,6 @@ class RoomType:
     open_air: bool = False
 
 
-ROOM_TYPES = {name: RoomType(**fields) for name, fields in json.loads((ADDON / "room_types.json").read_bytes()).items()}
+ROOM_TYPES = {
+    name: RoomType(**fields) for name, fields in json.loads((ADDON / "catalog/room_types.json").read_bytes()).items()
+}

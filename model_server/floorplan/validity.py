@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
-from model_server.floorplan.geometry import TOLERANCE, Storey, is_square, offset, turns, wall_lengths
+from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, offset, turns, wall_lengths
 from model_server.floorplan.layout import Controls
 
 MIN_PASSAGE = 1.0
@@ -38,7 +38,7 @@ def has_jog(loop: np.ndarray) -> bool:
     return bool(wall_lengths(loop).min() < MIN_WALL - TOLERANCE)
 
 
-def shape_fault(storey: Storey) -> str | None:
+def shape_fault(storey: Tiling) -> str | None:
     """The first reason why rooms do not tile one outline, or None."""
     shapes = storey.shapes
     simple = (shapely.get_type_id(shapes) == shapely.GeometryType.POLYGON) & shapely.is_valid(shapes)
@@ -60,7 +60,7 @@ def shape_fault(storey: Storey) -> str | None:
     return None
 
 
-def missed_controls(storey: Storey, controls: Controls) -> Iterator[tuple[str, int | None]]:
+def missed_controls(storey: Tiling, controls: Controls) -> Iterator[tuple[str, int | None]]:
     """Each control that is not met, with its room."""
     for room, count in controls.corners.items():
         angles = np.abs(turns(storey.loops[room]))

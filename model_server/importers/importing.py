@@ -11,7 +11,7 @@ from pydantic import RootModel, ValidationError
 from rich.progress import track
 
 from model_server.console import messages
-from model_server.data.plan_folders import json_files
+from model_server.corpus.plan_folders import json_files
 from model_server.errors import BadInput
 from model_server.files import write_text
 from model_server.floorplan.plan import MAX_PLAN_BYTES, Plan

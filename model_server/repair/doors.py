@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from model_server.floorplan import stairs
-from model_server.floorplan.geometry import TOLERANCE, Storey, Wall
-from model_server.floorplan.layout import OUTSIDE, Brief
+from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall
+from model_server.floorplan.layout import OUTSIDE, Conditioning
 from model_server.floorplan.validity import DOOR_MARGIN, MIN_DOOR
 
 JAMB = 0.15  # metres of wall kept beside a door where there is room
@@ -15,8 +15,8 @@ NARROW_DOOR = 0.8
 SMALL_ROOMS = {"bathroom", "storage"}
 
 
-def wall_needed(brief: Brief, link: int) -> float:
-    return max(brief.controls.widths.get(link, 0), NARROW_DOOR) + 2 * JAMB
+def wall_needed(conditioning: Conditioning, link: int) -> float:
+    return max(conditioning.controls.widths.get(link, 0), NARROW_DOOR) + 2 * JAMB
 
 
 def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> list[Wall]:
@@ -35,30 +35,32 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
     return stretches
 
 
-def place_doors(storey: Storey, drawn: np.ndarray, brief: Brief) -> np.ndarray | None:
+def place_doors(storey: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | None:
     """A segment for each link, or None if one finds no wall."""
-    wells = brief.controls.stairwells
+    wells = conditioning.controls.stairwells
     for landings in product(*(stairs.landings(storey.loops[room], near) for room, near in wells.items())):
         for packed in (False, True):
-            if (doors := _placed(storey, drawn, brief, dict(zip(wells, landings, strict=True)), packed)) is not None:
+            if (
+                doors := _placed(storey, drawn, conditioning, dict(zip(wells, landings, strict=True)), packed)
+            ) is not None:
                 return doors
     return None
 
 
 def _placed(
-    storey: Storey, drawn: np.ndarray, brief: Brief, landings: dict[int, np.ndarray], packed: bool
+    storey: Tiling, drawn: np.ndarray, conditioning: Conditioning, landings: dict[int, np.ndarray], packed: bool
 ) -> np.ndarray | None:
     """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
-    doors = np.zeros((len(brief.links), 2, 2))
+    doors = np.zeros((len(conditioning.links), 2, 2))
     placed: dict[tuple[int, int], list[np.ndarray]] = {}
-    for index, (a, b, kind) in enumerate(brief.links):
-        asked = brief.controls.widths.get(index)
+    for index, (a, b, kind) in enumerate(conditioning.links):
+        asked = conditioning.controls.widths.get(index)
         least = max(asked or 0, MIN_DOOR)
-        wanted = least if asked else _usual_width(brief, index, drawn[index])
+        wanted = least if asked else _usual_width(conditioning, index, drawn[index])
         middle, siblings, walls = drawn[index].mean(0), placed.setdefault((a, b), []), storey.between(a, b)
         for room in landings.keys() & {a, b}:
             walls = stairs.beside(walls, landings[room])
-        shared = packed and any(link[:2] == (a, b) for link in brief.links[index + 1 :])
+        shared = packed and any(link[:2] == (a, b) for link in conditioning.links[index + 1 :])
         offers = []
         for wall in free_stretches(walls, siblings):
             if wall.length < least + 2 * DOOR_MARGIN * (kind != "open") - TOLERANCE:
@@ -77,10 +79,10 @@ def _placed(
     return doors
 
 
-def _usual_width(brief: Brief, index: int, drawn: np.ndarray) -> float:
-    a, b, kind = brief.links[index]
+def _usual_width(conditioning: Conditioning, index: int, drawn: np.ndarray) -> float:
+    a, b, kind = conditioning.links[index]
     if kind == "open":
         return max(round(float(np.hypot(*(drawn[1] - drawn[0]))), 1), 1.2)
     if b == OUTSIDE:
-        return 2.5 if brief.types[a] == "garage" else 1.0
-    return NARROW_DOOR if SMALL_ROOMS & {brief.types[a], brief.types[b]} else 0.9
+        return 2.5 if conditioning.types[a] == "garage" else 1.0
+    return NARROW_DOOR if SMALL_ROOMS & {conditioning.types[a], conditioning.types[b]} else 0.9

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from model_server.floorplan.comfort import Discomfort, compactness, discomforts, sketch_strays
-from model_server.floorplan.layout import Brief, Layout
+from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.room_types import ROOM_TYPES
-from model_server.repair.mending import Mended
+from model_server.repair.repairing import Repaired
 from model_server.repair.windows import place_windows
 
 MOST_STRAYS = 0.15
@@ -16,27 +16,27 @@ MOST_STRAYS = 0.15
 class Candidate:
     """A valid plan, with the drawings that led to it. One that no model drew has none."""
 
-    def __init__(self, drawings: list[Layout], mended: Mended, brief: Brief) -> None:
-        blind = brief.controls.blind
-        self.drawings, self.brief = drawings, brief
-        self.storey, self.doors, self.kept = mended
-        self.windows = place_windows(self.storey, self.doors, brief)
-        found = list(discomforts(self.storey, brief))
+    def __init__(self, drawings: list[Layout], repaired: Repaired, conditioning: Conditioning) -> None:
+        blind = conditioning.controls.blind
+        self.drawings, self.conditioning = drawings, conditioning
+        self.storey, self.doors, self.kept = repaired
+        self.windows = place_windows(self.storey, self.doors, conditioning)
+        found = list(discomforts(self.storey, conditioning))
         self.remarks = [remark for remark in found if remark.kind != "dark" or remark.room not in blind]
         settled = {room for room, _ in self.windows} | {remark.room for remark in found if remark.kind == "dark"}
-        for a, b, _ in brief.links:
-            if b >= 0 and (ROOM_TYPES[brief.types[a]].open_air or ROOM_TYPES[brief.types[b]].open_air):
+        for a, b, _ in conditioning.links:
+            if b >= 0 and (ROOM_TYPES[conditioning.types[a]].open_air or ROOM_TYPES[conditioning.types[b]].open_air):
                 settled |= {a, b}  # a glazed door lights the room
-        for room, name in enumerate(brief.types):
+        for room, name in enumerate(conditioning.types):
             if ROOM_TYPES[name].needs_daylight and room not in settled and room not in blind:
                 self.remarks.append(Discomfort(room, "dark", "has no space for a window"))
-        self.strays = sketch_strays(self.storey, brief)
+        self.strays = sketch_strays(self.storey, conditioning)
         if self.strays > MOST_STRAYS:
             self.remarks.append(Discomfort(None, "sketch", "follows the sketch only loosely"))
 
     @cached_property
     def picture(self) -> Picture:
-        return Picture.of(self.storey.shapes, self.brief.types)
+        return Picture.of(self.storey.shapes, self.conditioning.types)
 
     @cached_property
     def merit(self) -> float:

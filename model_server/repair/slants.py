@@ -8,7 +8,7 @@ from shapely import Polygon
 
 from model_server.floorplan.geometry import (
     TOLERANCE,
-    Storey,
+    Tiling,
     corners,
     is_square,
     largest_part,
@@ -57,7 +57,7 @@ def squared(loop: np.ndarray) -> tuple[np.ndarray, Slant]:
     return np.array([corner, *rest]), Slant(corner, float(np.abs(runs[wall]).mean()))
 
 
-def cut_corner(storey: Storey, room: int, slant: Slant, controls: Controls) -> Storey:
+def cut_corner(storey: Tiling, room: int, slant: Slant, controls: Controls) -> Tiling:
     """Cut off one of a room's corners: one of the outline if it can, or else one that a neighbour takes over."""
     loop, exposed = storey.loops[room], storey.outline[turns(storey.outline) > 0]
     outer = (loop[:, None] == exposed).all(2).any(1)
@@ -76,6 +76,6 @@ def cut_corner(storey: Storey, room: int, slant: Slant, controls: Controls) -> S
             contact = shapely.length(shapely.intersection(shapes, piece))
             contact[[room, *controls.locks, *controls.corners]] = 0
             shapes[contact.argmax()] = shapes[contact.argmax()].union(piece)
-        if not shape_fault(cut_storey := Storey(shapes)):
+        if not shape_fault(cut_storey := Tiling(shapes)):
             return cut_storey
     return storey

@@ -6,7 +6,7 @@ import numpy as np
 
 from model_server.floorplan import stairs
 from model_server.floorplan.geometry import TOLERANCE
-from model_server.floorplan.layout import OUTSIDE, Brief, following
+from model_server.floorplan.layout import OUTSIDE, Conditioning, following
 from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_PASSAGE, MIN_WALL
 from model_server.repair.doors import wall_needed
@@ -51,15 +51,15 @@ class Walls:
         return np.split(np.where(self.axis[:, None] == [0, 1], own, before), self.first[1:])
 
 
-def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, brief: Brief) -> list[np.ndarray] | None:
+def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, conditioning: Conditioning) -> list[np.ndarray] | None:
     """The rooms with exact walls, or None if a door's two rooms lie too far apart."""
-    rooms, controls = len(loops), brief.controls
+    rooms, controls = len(loops), conditioning.controls
     # Run backwards, the bounds are a fixed room that lies all around the others.
     walls = Walls(loops if controls.bounds is None else [*loops, stand_in(controls.bounds)[::-1]])
     fixed = np.isin(walls.loop, [*controls.locks, rooms])
     solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + 0.1).tolist())
-    _keep_shapes(walls, solver, brief)
-    if not _make_room_for_doors(walls, solver, drawn_doors, brief):
+    _keep_shapes(walls, solver, conditioning)
+    if not _make_room_for_doors(walls, solver, drawn_doors, conditioning):
         return None
     _close_up(walls, solver)
     return walls.loops(solver.solve()[: len(walls.loop)])[:rooms]
@@ -70,8 +70,8 @@ def _horizontal_first(loop: np.ndarray) -> np.ndarray:
     return loop if runs[::2].sum() >= runs[1::2].sum() else following(loop)
 
 
-def _keep_shapes(walls: Walls, solver: WallSolver, brief: Brief) -> None:
-    controls, rooms = brief.controls, len(brief.types)
+def _keep_shapes(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+    controls, rooms = conditioning.controls, len(conditioning.types)
     for wall, (room, length) in enumerate(zip(walls.loop.tolist(), walls.length.tolist(), strict=True)):
         if length >= MIN_WALL - TOLERANCE or room in controls.corners:
             solver.keep_apart(walls.low[wall], walls.high[wall], MIN_WALL)
@@ -81,14 +81,14 @@ def _keep_shapes(walls: Walls, solver: WallSolver, brief: Brief) -> None:
         room = walls.loop[low]
         free = sizes[room] == 4 and room not in controls.areas
         if free or -walls.ahead[high, low] >= MIN_WALL:
-            solver.keep_apart(low, high, ROOM_TYPES[brief.types[room]].min_width if free else MIN_PASSAGE)
+            solver.keep_apart(low, high, ROOM_TYPES[conditioning.types[room]].min_width if free else MIN_PASSAGE)
     for room in controls.stairwells:
         own = walls.of(room)[:2]
         for wall, length in zip(sorted(own, key=walls.length.__getitem__), (stairs.WIDTH, stairs.LENGTH), strict=True):
             solver.keep_apart(walls.low[wall], walls.high[wall], length)
     for room, point in controls.pins.items():
         _reach_pin(walls, solver, room, point)
-    for room, name in enumerate(brief.types):
+    for room, name in enumerate(conditioning.types):
         least, most = ROOM_TYPES[name].area
         if room in controls.areas:
             least, most = (controls.areas[room] * (1 + side * AREA_TOLERANCE / 2) for side in (-1, 1))
@@ -107,12 +107,12 @@ def _reach_pin(walls: Walls, solver: WallSolver, room: int, point: np.ndarray) -
             solver.keep_apart(*((pin, wall) if outward > 0 else (wall, pin)), PRECISION)
 
 
-def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, brief: Brief) -> bool:
+def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, conditioning: Conditioning) -> bool:
     needs: Counter[tuple[int, int]] = Counter()
     middles = {}
-    for index, (a, b, _) in enumerate(brief.links):
-        if b != OUTSIDE and not (a in brief.controls.locks and b in brief.controls.locks):
-            needs[a, b] += wall_needed(brief, index)  # type: ignore[assignment]
+    for index, (a, b, _) in enumerate(conditioning.links):
+        if b != OUTSIDE and not (a in conditioning.controls.locks and b in conditioning.controls.locks):
+            needs[a, b] += wall_needed(conditioning, index)  # type: ignore[assignment]
             middles[a, b] = drawn[index].mean(0)
     highs, lows = np.nonzero(walls.facing & ~walls.same_loop)
     below, above, meetings = walls.loop[highs], walls.loop[lows], []

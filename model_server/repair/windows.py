@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from model_server.floorplan.comfort import daylight_walls
-from model_server.floorplan.geometry import TOLERANCE, Storey
-from model_server.floorplan.layout import Brief
+from model_server.floorplan.geometry import TOLERANCE, Tiling
+from model_server.floorplan.layout import Conditioning
 from model_server.repair.doors import free_stretches
 
 PIER = 0.3  # metres of wall kept between a window and a corner or door
@@ -34,15 +34,15 @@ GLAZING = {
 }
 
 
-def place_windows(storey: Storey, doors: np.ndarray, brief: Brief) -> list[tuple[int, np.ndarray]]:
+def place_windows(storey: Tiling, doors: np.ndarray, conditioning: Conditioning) -> list[tuple[int, np.ndarray]]:
     """Each window's room and segment. A wall that is too short has none."""
     windows = []
-    for room, name in enumerate(brief.types):
-        if name not in GLAZING or room in brief.controls.blind:
+    for room, name in enumerate(conditioning.types):
+        if name not in GLAZING or room in conditioning.controls.blind:
             continue
-        own_doors = [door for door, link in zip(doors, brief.links, strict=True) if room in (link.a, link.b)]
+        own_doors = [door for door, link in zip(doors, conditioning.links, strict=True) if room in (link.a, link.b)]
         bays = []
-        for wall in free_stretches(daylight_walls(storey, brief.types, room), own_doors):
+        for wall in free_stretches(daylight_walls(storey, conditioning.types, room), own_doors):
             count = max(int(wall.length / BAY), 1)
             bay = wall.length / count
             width = min(GLAZING[name].width, bay - 2 * PIER)

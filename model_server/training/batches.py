@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from model_server.data.corpus import Example
+from model_server.corpus.shards import Example
 from model_server.diffusion.tokens import KINDS, LABEL_SIZES, Tokens, collate, encode, token_count
-from model_server.floorplan.layout import Brief, Controls, Layout, following, signed_area
+from model_server.floorplan.layout import Conditioning, Controls, Layout, following, signed_area
 from model_server.training.recipes import Recipe
 
 SYMMETRIES = [
@@ -47,15 +47,15 @@ class Batches:
     def corner_odds(self) -> torch.Tensor:
         kinds, corners, _, doors = LABEL_SIZES
         odds = np.zeros((kinds, doors, corners), np.float32)
-        for brief, layout, _ in self.examples:
-            for name, count, loop in zip(brief.types, brief.door_counts(), layout.rooms, strict=True):
+        for conditioning, layout, _ in self.examples:
+            for name, count, loop in zip(conditioning.types, conditioning.door_counts(), layout.rooms, strict=True):
                 odds[KINDS[name], min(count, doors - 1), min(len(loop), corners - 1)] += 1
         return torch.from_numpy(odds)
 
 
 def with_bay(example: Example, rng: np.random.Generator) -> Example:
     """The paper's non-Manhattan plans: two more corners, pushed out from an outer wall that has no door."""
-    brief, layout, outline = example
+    conditioning, layout, outline = example
     starts, ends = (points @ [1, 1j] for points in (outline, following(outline)))
     doors = layout.doors.mean(1) @ [1, 1j]
 
@@ -75,11 +75,11 @@ def with_bay(example: Example, rng: np.random.Generator) -> Example:
     points = start + (end - start) * (rng.uniform([0.15, 0.6], [0.4, 0.85]) - 1j * rng.uniform(0.1, 0.25))
     rooms = [*layout.rooms]
     rooms[room] = np.insert(rooms[room], corner + 1, np.stack([points.real, points.imag], 1), 0)
-    return brief, Layout(rooms, layout.doors), outline
+    return conditioning, Layout(rooms, layout.doors), outline
 
 
 def _augmented(example: Example, with_footprint: bool, rng: np.random.Generator) -> list[np.ndarray]:
-    brief, layout, outline = example
+    conditioning, layout, outline = example
     symmetry = SYMMETRIES[rng.integers(len(SYMMETRIES))]
     if with_footprint:  # a given outline is seldom the size that the rooms would choose
         symmetry = symmetry * rng.uniform(0.88, 1.14, 2)
@@ -88,8 +88,10 @@ def _augmented(example: Example, with_footprint: bool, rng: np.random.Generator)
     if with_footprint:
         controls.footprint = outline @ symmetry
         if rng.random() < STAIRWELL:
-            controls.locks |= {room: layout.rooms[room] for room, name in enumerate(brief.types) if name == "stairs"}
-    return encode(Brief(brief.types, brief.links, controls), list(map(len, layout.rooms)), layout)
+            controls.locks |= {
+                room: layout.rooms[room] for room, name in enumerate(conditioning.types) if name == "stairs"
+            }
+    return encode(Conditioning(conditioning.types, conditioning.links, controls), list(map(len, layout.rooms)), layout)
 
 
 def _controls(layout: Layout, rng: np.random.Generator) -> Controls:

@@ -11,7 +11,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from model_server.data.corpus import Example
+from model_server.corpus.shards import Example
 from model_server.diffusion.config import Config
 from model_server.diffusion.devices import has_bfloat16
 from model_server.diffusion.network import Denoiser
@@ -20,21 +20,21 @@ from model_server.errors import BadInput
 from model_server.files import replacing
 from model_server.training.batches import Batches
 from model_server.training.objective import draw_noise, losses
+from model_server.training.process_group import ProcessGroup
 from model_server.training.recipes import Recipe
-from model_server.training.team import Team
 
 AVERAGING = 0.995
 
 
 class Trainer:
     def __init__(
-        self, examples: Sequence[Example], config: Config, recipe: Recipe, team: Team, compiled: bool = False
+        self, examples: Sequence[Example], config: Config, recipe: Recipe, group: ProcessGroup, compiled: bool = False
     ) -> None:
-        self.recipe, self.team, self.step = recipe, team, 0
+        self.recipe, self.group, self.step = recipe, group, 0
         self.origin: str | None = None  # the hash of the weights that the run started from
         self.batches = Batches(examples, recipe)
         torch.manual_seed(recipe.seed)
-        self.network = Denoiser(config).to(team.device)
+        self.network = Denoiser(config).to(group.device)
         self.network.corner_odds.copy_(self.batches.corner_odds())
         self.average = copy.deepcopy(self.network).requires_grad_(False)
         matrices: list[torch.Tensor] = []
@@ -62,7 +62,7 @@ class Trainer:
     def advance(self) -> float:
         """Take one step, and return its error."""
         rng = np.random.default_rng([self.recipe.seed, self.step])
-        device, rank, size, _ = self.team
+        device, rank, size, _ = self.group
         large = self.recipe.large_from is not None and self.step >= self.recipe.large_from
         tokens, generator = self.batches.draw(rng, size, large), torch.Generator()
         angle, noise = draw_noise(
@@ -73,7 +73,7 @@ class Trainer:
                 self.network, tokens.to(device), angle.to(device), noise.to(device), slice(rank, None, size)
             )
         loss.backward()
-        error = self.team.add_up(list(self.network.parameters()), error)
+        error = self.group.add_up(list(self.network.parameters()), error)
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = self.recipe.rate_at(self.step)

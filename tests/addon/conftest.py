@@ -5,7 +5,7 @@ import pytest
 
 import housediffusion_blender
 from housediffusion_blender.editor import tasks
-from model_server.blender.install import write_zip
+from model_server.cli.blender.install import write_zip
 
 
 @pytest.fixture(scope="module")

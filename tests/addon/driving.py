@@ -8,10 +8,10 @@ import numpy as np
 from mathutils import Euler, Matrix
 
 from housediffusion_blender.editor import background, tasks, work
-from housediffusion_blender.viewport.canvas import Canvas
-from housediffusion_blender.viewport.overlay import compose
-from housediffusion_blender.viewport.pointer import Pointer
-from housediffusion_blender.viewport.view import Viewport
+from housediffusion_blender.ui.viewport.canvas import Canvas
+from housediffusion_blender.ui.viewport.overlay import compose
+from housediffusion_blender.ui.viewport.pointer import Pointer
+from housediffusion_blender.ui.viewport.view import Viewport
 
 
 def tick_until(condition=lambda: False):

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 import shapely.affinity
 
-from housediffusion_blender import house
 from housediffusion_blender.client import server
 from housediffusion_blender.editor import background, edits, footprint, locks, tasks
 from housediffusion_blender.editor.document import as_document
-from housediffusion_blender.viewport import gestures, house_gestures
-from housediffusion_blender.viewport.bubbles import Target
-from housediffusion_blender.viewport.built_plan import BuiltPlan
-from housediffusion_blender.viewport.overlay import bubbles_in, target_at
-from housediffusion_blender.viewport.pointer import POINTER, Pointer
+from housediffusion_blender.scene.roots import active_root, plan_of
+from housediffusion_blender.ui.viewport import gestures, house_gestures
+from housediffusion_blender.ui.viewport.bubbles import Target
+from housediffusion_blender.ui.viewport.built_plan import BuiltPlan
+from housediffusion_blender.ui.viewport.overlay import bubbles_in, target_at
+from housediffusion_blender.ui.viewport.pointer import POINTER, Pointer
 from tests.addon.driving import overlay_words, tick_until, viewport
 
 
@@ -26,7 +26,7 @@ def _no_gesture_left():
 
 
 def shapes(root):
-    return {room["id"]: shapely.Polygon(room["polygon"]) for room in house.plan_of(root)["rooms"]}
+    return {room["id"]: shapely.Polygon(room["polygon"]) for room in plan_of(root)["rooms"]}
 
 
 def unmoved(before, after):
@@ -39,16 +39,16 @@ def slide(root, target, metres):
     start = built.segments(target)[target.place].mean(0)
     drag = house_gestures.Slide(bubbles, built.plane.pixels(start), target)
     drag.follow(bubbles, built.plane.pixels(start + metres * drag.way), snap=False)
-    tick_until(lambda: drag.pursuit.has_caught_up)
+    tick_until(lambda: drag.task.has_caught_up)
     return drag
 
 
 def first_that_slides(root, part):
-    before = house.plan_of(root)
+    before = plan_of(root)
     for place in range(len(BuiltPlan(viewport(), root).segments(Target(part)))):
         for metres in (0.4, -0.4):
             drag = slide(root, Target(part, place), metres)
-            if house.plan_of(root) != before:
+            if plan_of(root) != before:
                 return drag
             drag.cancel()
     raise AssertionError(f"no {part} can move")
@@ -64,7 +64,7 @@ def test_sizes_corners_widths_and_pins_reach_the_house(ops, root, diagram, varia
     assert made["kitchen_1"].area == pytest.approx(9, rel=0.1)
     assert len(made["living_room_1"].exterior.coords) - 1 == 5
     assert made["bathroom_1"].distance(shapely.Point(diagram.rooms["bathroom_1"].at)) < 0.003
-    assert shapely.LineString(house.plan_of(root)["doors"][0]["segment"]).length > 1.199
+    assert shapely.LineString(plan_of(root)["doors"][0]["segment"]).length > 1.199
 
 
 def test_the_house_fills_a_turned_footprint_and_a_contradiction_is_named(ops, root, diagram, variants):
@@ -123,7 +123,7 @@ def test_a_dragged_wall_is_kept_through_regenerating_and_its_locks_go_with_it(op
     locks.toggle(built, list(before))
     first_that_slides(built, "wall").confirm()
     tick_until()
-    edited = house.plan_of(built)
+    edited = plan_of(built)
     assert unmoved(before, shapes(built)) != set(before)
     assert set(locks.holding(built)) == set(before)
     assert "Edited by hand" in overlay_words(built)
@@ -133,24 +133,24 @@ def test_a_dragged_wall_is_kept_through_regenerating_and_its_locks_go_with_it(op
 
 
 def test_a_door_slides_and_escape_puts_it_back(built, variants):
-    before, rooms = house.plan_of(built), shapes(built)
+    before, rooms = plan_of(built), shapes(built)
     drag = first_that_slides(built, "opening")
-    assert house.plan_of(built)["doors"] != before["doors"]
+    assert plan_of(built)["doors"] != before["doors"]
     assert unmoved(rooms, shapes(built)) == set(rooms)
     drag.cancel()
     tick_until()
-    assert (house.plan_of(built), len(variants.plans)) == (before, 1)
+    assert (plan_of(built), len(variants.plans)) == (before, 1)
 
 
 def test_a_wall_that_cannot_move_says_why(ops, root, variants):
     variants.count = 1
     footprint.set_footprint(root, [(0, 0), (8, 0), (8, 7), (0, 7)])
     ops.generate()
-    before, walls = house.plan_of(root), BuiltPlan(viewport(), root).shapes.walls
+    before, walls = plan_of(root), BuiltPlan(viewport(), root).shapes.walls
     slide(root, Target("wall", int(walls[..., 0].sum(1).argmax())), 1).confirm()
     tick_until()
     assert "The wall cannot move: " in tasks.notice_of(root)[0]
-    assert house.plan_of(root) == before
+    assert plan_of(root) == before
 
 
 def test_live_mode_follows_the_last_size_and_never_sends_those_in_between(built, diagram, variants, monkeypatch):
@@ -180,20 +180,20 @@ def test_live_mode_follows_the_last_size_and_never_sends_those_in_between(built,
 
 
 def test_live_mode_keeps_the_last_plan_when_none_is_found(ops, built, diagram):
-    before = house.plan_of(built)
+    before = plan_of(built)
     ops.add_room(type="study")
     bubbles = bubbles_in(viewport(), built)
     live = house_gestures.Live(gestures.Move(bubbles, (600, 400)))
     live.follow(bubbles, (650, 400), snap=False)
     live.confirm()
     tick_until()
-    assert house.plan_of(built) == before
+    assert plan_of(built) == before
     assert "'Study' cannot be reached" in tasks.notice_of(built)[0]
 
 
 def test_a_two_storey_house_is_shown_up_to_the_storey_in_hand(ops, exported):
     ops.use_template(template="two_storey_house")
-    root = house.active_root(bpy.context)
+    root = active_root(bpy.context)
     root.housediffusion_variants.count = 1
     ops.generate()
 

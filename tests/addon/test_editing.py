@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from housediffusion_blender import house
+from housediffusion_blender.catalog.templates import TEMPLATES
 from housediffusion_blender.client.steps import finish
 from housediffusion_blender.editor import brief, edits, ground, naming
 from housediffusion_blender.editor.arrange import arrange
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document, fingerprint
 from housediffusion_blender.editor.properties import FORMAT
-from housediffusion_blender.templates import TEMPLATES
+from housediffusion_blender.scene.roots import active_root
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.reading import parse
@@ -158,7 +158,7 @@ def test_tidying_leaves_pinned_rooms(ops, diagram):
 def test_each_house_has_its_own_diagram_and_ground(ops, root, exported):
     ops.new_house()
     ops.use_template(template="cottage")
-    other = house.active_root(bpy.context)
+    other = active_root(bpy.context)
     assert ground.world_corners(other)[:, 1].min() > ground.world_corners(root)[:, 1].max()
     assert exported()["name"] == "Cottage"
     ops.choose_house(root=root.name)

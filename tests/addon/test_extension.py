@@ -15,7 +15,7 @@ import pytest
 
 from housediffusion_blender.client.environment import DOWNLOADS
 from housediffusion_blender.client.program import find_program
-from model_server.blender.install import install_addon, write_zip
+from model_server.cli.blender.install import install_addon, write_zip
 from model_server.errors import BadInput, Failure
 from model_server.resources import ADDON, WEIGHTS
 from tests.addon.processes import posix_only, script

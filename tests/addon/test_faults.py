@@ -7,7 +7,6 @@ import psutil
 import pytest
 
 import housediffusion_blender
-from housediffusion_blender import house
 from housediffusion_blender.client import exchange, release, server
 from housediffusion_blender.client.steps import finish
 from housediffusion_blender.editor import background, tasks
@@ -15,6 +14,7 @@ from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.connection import SERVER, chosen_program, preferences
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.editor.upkeep import UPKEEP
+from housediffusion_blender.scene.roots import active_root, plan_of
 from model_server.resources import WEIGHTS
 from tests.addon.driving import overlay_words, start_generating, tick_until
 from tests.addon.processes import ends, posix_only, python, script
@@ -26,11 +26,11 @@ def the_house():
 
 def state():
     root = the_house()
-    return as_document(root.housediffusion_diagram), house.plan_of(root), len(root.children_recursive)
+    return as_document(root.housediffusion_diagram), plan_of(root), len(root.children_recursive)
 
 
 def message():
-    return tasks.notice_of(house.active_root(bpy.context))[0]
+    return tasks.notice_of(active_root(bpy.context))[0]
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_a_job_does_not_bring_a_deleted_house_back(ops, root):
     assert "its house was deleted" in message()
     ops.use_template(template="studio")
     ops.generate()
-    assert house.plan_of(the_house())
+    assert plan_of(the_house())
 
 
 def test_the_token_is_in_no_command_line_environment_log_or_file(built, tmp_path, capfd):

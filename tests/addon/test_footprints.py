@@ -9,8 +9,8 @@ from mathutils import Vector
 
 from housediffusion_blender.editor import ground
 from housediffusion_blender.editor.footprint import area_of
-from housediffusion_blender.viewport.outline import Outline
-from housediffusion_blender.viewport.view import Plane
+from housediffusion_blender.ui.viewport.outline import Outline
+from housediffusion_blender.ui.viewport.view import Plane
 from tests.addon.driving import viewport
 
 L_SHAPE = [(0, 0), (9, 0), (9, 4), (5, 4), (5, 7), (0, 7)]

@@ -5,14 +5,15 @@ import json
 import bpy
 import pytest
 
-from housediffusion_blender import house
 from housediffusion_blender.client.steps import finish
 from housediffusion_blender.editor import ground, playback
-from housediffusion_blender.editor.benchmark import large_diagram, measure
 from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.editor.variants import summary_of
+from housediffusion_blender.scene.records import is_root
+from housediffusion_blender.scene.roots import active_root, plan_of
+from model_server.cli.benchmark.editor import large_diagram, measure
 from tests.addon.driving import overlay_words, start_generating, tick_until
 
 EVERY_KEY = {
@@ -79,7 +80,7 @@ def test_a_script_goes_from_a_file_to_a_house(ops, exported, tmp_path):
     ops.generate()
     plan = exported("plan")
     assert (plan["rooms"][0]["label"], plan["doors"][1]["tags"]) == ("Lair", ["locked"])
-    root = house.active_root(bpy.context)
+    root = active_root(bpy.context)
     on_objects = [tag for part in root.children_recursive for tag in part.get("tags", [])]
     assert "boss" in on_objects
     assert "locked" in on_objects
@@ -116,7 +117,7 @@ def test_a_raw_sample_is_drawn_and_not_built(ops, root, variants, exported):
     bpy.context.scene.housediffusion_options.raw = True
     ops.generate()
     assert exported("plan")["source"]["raw"]
-    assert house.plan_of(root) is None
+    assert plan_of(root) is None
     assert f"{len(exported('plan')['connections']['missing'])} missing" in overlay_words(root)
 
 
@@ -124,11 +125,11 @@ def test_watching_plays_the_trace_and_then_builds(root, monkeypatch):
     monkeypatch.setattr(playback, "SECONDS", 0.1)
     start_generating(root, count=1, trace=True)
     tick_until(lambda: playback.playback_of(root))
-    assert house.plan_of(root) is None
+    assert plan_of(root) is None
     assert "More" not in overlay_words(root)
     tick_until()
     assert not playback.playback_of(root)
-    assert "trace" not in house.plan_of(root)["source"]
+    assert "trace" not in plan_of(root)["source"]
     assert len(json.loads(root.housediffusion_variants.shown.trace_json)) > 2
 
 
@@ -145,9 +146,9 @@ def test_editing_asks_the_server_and_greys_the_button(ops, root, diagram):
 
 def test_a_batch_makes_a_street_or_files(ops, root, tmp_path):
     ops.batch(count=2)
-    street = [other for other in bpy.data.objects if house.is_root(other) and other != root]
+    street = [other for other in bpy.data.objects if is_root(other) and other != root]
     assert [len(other.housediffusion_diagram.rooms) for other in street] == [4, 4]
-    assert house.plan_of(street[0]) != house.plan_of(street[1])
+    assert plan_of(street[0]) != plan_of(street[1])
     ops.batch(count=2, output="OBJ", folder=str(tmp_path))
     assert len(list(tmp_path.glob("*.obj"))) == 2
     with pytest.raises(RuntimeError, match="Choose a folder"):
@@ -167,9 +168,9 @@ def test_a_saved_file_works_without_the_server(ops, variants, exported, tmp_path
 
 
 def test_a_fallback_plan_is_marked(ops, built, variants):
-    assert house.plan_of(built)["source"]["method"] == "model"
+    assert plan_of(built)["source"]["method"] == "model"
     assert not any("Fallback" in text for text in overlay_words(built))
-    variants.shown.plan_json = json.dumps({**house.plan_of(built), "source": {"method": "fallback", "seed": 0}})
+    variants.shown.plan_json = json.dumps({**plan_of(built), "source": {"method": "fallback", "seed": 0}})
     assert any(text.startswith("Fallback") for text in overlay_words(built))
     assert "laid out by rule" in summary_of(variants.shown).details[0]
 

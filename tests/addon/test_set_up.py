@@ -124,7 +124,8 @@ def test_killing_blender_ends_the_set_up_and_a_second_blender_waits_its_turn(off
     order = recipe(offer("echo $$ > pid; exec sleep 600"))
     code = f"""
 from pathlib import Path
-from housediffusion_blender.client import environment, steps
+from housediffusion_blender.client import environment
+from housediffusion_blender.client import steps
 steps.finish(environment.set_up(Path({str(tmp_path)!r}), {order!r}, lambda *_: None))
 """
     with python(code) as blender:

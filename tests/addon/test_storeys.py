@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from housediffusion_blender.editor import edits
-from housediffusion_blender.viewport import colours, gestures
-from housediffusion_blender.viewport.bubbles import GROUND, Target
-from housediffusion_blender.viewport.canvas import Canvas
-from housediffusion_blender.viewport.draw_diagram import draw_diagram
-from housediffusion_blender.viewport.overlay import bubbles_in
-from housediffusion_blender.viewport.pointer import POINTER, Pointer
+from housediffusion_blender.ui.viewport import colours, gestures
+from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
+from housediffusion_blender.ui.viewport.canvas import Canvas
+from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
+from housediffusion_blender.ui.viewport.overlay import bubbles_in
+from housediffusion_blender.ui.viewport.pointer import POINTER, Pointer
 from tests.addon.driving import viewport, words
 from tests.addon.test_editing import accepted, least_gap
 

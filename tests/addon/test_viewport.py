@@ -6,12 +6,12 @@ from mathutils import Euler, Matrix
 
 from housediffusion_blender.editor import edits
 from housediffusion_blender.editor.document import as_document
-from housediffusion_blender.viewport import cards, colours, gestures
-from housediffusion_blender.viewport.bubbles import GROUND, Target
-from housediffusion_blender.viewport.canvas import Canvas
-from housediffusion_blender.viewport.draw_diagram import draw_diagram
-from housediffusion_blender.viewport.overlay import bubbles_in
-from housediffusion_blender.viewport.pointer import POINTER, Pointer
+from housediffusion_blender.ui.viewport import cards, colours, gestures
+from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
+from housediffusion_blender.ui.viewport.canvas import Canvas
+from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
+from housediffusion_blender.ui.viewport.overlay import bubbles_in
+from housediffusion_blender.ui.viewport.pointer import POINTER, Pointer
 from tests.addon.driving import viewport, words
 
 

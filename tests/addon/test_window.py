@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from PIL import ImageGrab
 
-from model_server.blender.install import install_addon
+from model_server.cli.blender.install import install_addon
 
 BLENDER = os.environ.get("HOUSEDIFFUSION_TEST_BLENDER")
 SCENARIOS = Path(__file__).with_name("window")

@@ -4,7 +4,8 @@ from typing import Any
 import bpy
 import pytest
 
-from housediffusion_blender import house
+from housediffusion_blender import scene
+from housediffusion_blender.scene.roots import new_root, show_plan
 from tests.house.sample_plans import flat
 
 
@@ -12,15 +13,15 @@ from tests.house.sample_plans import flat
 def context() -> Iterator[Any]:
     """An empty Blender with the builder registered."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    house.register()
+    scene.register()
     yield bpy.context
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    house.unregister()
+    scene.unregister()
 
 
 @pytest.fixture
 def root(context: Any) -> Any:
     """A finished flat."""
-    made = house.new_root(context, "House")
-    house.show_plan(made, flat())
+    made = new_root(context, "House")
+    show_plan(made, flat())
     return made

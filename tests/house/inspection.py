@@ -10,10 +10,10 @@ import shapely
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
-from housediffusion_blender.house.parts import Part, house_parts
-from housediffusion_blender.house.plan import read_plan
-from housediffusion_blender.house.scene.sync import built_objects
+from housediffusion_blender.house.assemble import Part, house_parts
 from housediffusion_blender.house.style import Style
+from housediffusion_blender.plan.reading import read_plan
+from housediffusion_blender.scene.sync import built_objects
 
 
 class Model:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import trimesh
 
-from model_server.blender import build, locate
+from model_server.cli.blender import build, locate
 from model_server.errors import BadInput, Failure
 from tests.house.sample_plans import flat, rectangle, stairwell
 

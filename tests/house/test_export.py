@@ -11,7 +11,11 @@ import numpy as np
 import pytest
 import trimesh
 
-from housediffusion_blender import house
+from housediffusion_blender.export import batch
+from housediffusion_blender.export.writing import WRITERS, export_house
+from housediffusion_blender.plan.errors import HouseError
+from housediffusion_blender.scene.roots import active_root, new_root, plan_of, show_plan
+from housediffusion_blender.scene.settings import configure
 from tests.house.inspection import add_box, extent, objects_of
 from tests.house.sample_plans import STAIRWELLS, flat, random_plan, villa
 
@@ -50,7 +54,7 @@ def test_an_export_is_whole_and_about_the_houses_origin_whatever_the_scene_shows
 def test_names_are_the_same_for_every_house_and_the_scene_is_left_as_it_was(context, root, tmp_path):
     first = gltf_nodes(export(tmp_path / "first.glb"))
     add_box("bed_floor")
-    house.show_plan(house.new_root(context, "Another"), flat())
+    show_plan(new_root(context, "Another"), flat())
     blocks = (bpy.data.objects, bpy.data.meshes, bpy.data.scenes)
     before, scene = [block.keys() for block in blocks], context.scene
     assert gltf_nodes(export(tmp_path / "second.glb")).keys() == first.keys()
@@ -73,7 +77,7 @@ def test_ids_in_any_script_and_with_markup_stay_text(root, tmp_path):
     text = json.dumps(flat())
     for old, new in ids.items():
         text = text.replace(f'"{old}"', json.dumps(new))
-    house.show_plan(root, json.loads(text.replace(f'"type": {json.dumps(ids["kitchen"])}', '"type": "kitchen"')))
+    show_plan(root, json.loads(text.replace(f'"type": {json.dumps(ids["kitchen"])}', '"type": "kitchen"')))
     nodes = gltf_nodes(export(tmp_path / "house.glb"))
     assert nodes["room_living"]["extras"]["connections"] == ["outside", *ids.values()]
     assert {node.get("extras", {}).get("id") for node in nodes.values()} == {None, "living", *ids.values()}
@@ -84,9 +88,9 @@ def test_ids_in_any_script_and_with_markup_stay_text(root, tmp_path):
     assert ids["deck"].encode() in export(tmp_path / "house.fbx").read_bytes()
 
 
-@pytest.mark.parametrize("suffix", house.export.WRITERS)
+@pytest.mark.parametrize("suffix", WRITERS)
 def test_every_format_is_written_to_a_path_with_spaces_and_accents(root, tmp_path, suffix):
-    house.configure(root, look="massing")
+    configure(root, look="massing")
     path = export(tmp_path / "Mes maisons été" / f"Château n° 1{suffix}")
     assert path.stat().st_size > 2000
     if suffix == ".gltf":
@@ -96,15 +100,15 @@ def test_every_format_is_written_to_a_path_with_spaces_and_accents(root, tmp_pat
 
 
 def test_godot_collides_with_everything_but_the_leaves(root, tmp_path):
-    house.configure(root, preset="godot", look="finished")
+    configure(root, preset="godot", look="finished")
     meshes = [name for name, node in gltf_nodes(export(tmp_path / "house.glb")).items() if "mesh" in node]
     assert "bed_walls-col" in meshes
     assert all(name.endswith("-col") != ("leaf" in name) for name in meshes)
 
 
 def test_an_export_has_every_storey_and_godot_climbs_a_ramp_over_the_steps(root, tmp_path):
-    house.configure(root, preset="godot", top_storey=0)
-    house.show_plan(root, villa())
+    configure(root, preset="godot", top_storey=0)
+    show_plan(root, villa())
     meshes = gltf_meshes(export(tmp_path / "house.glb"))
     assert meshes["bed_floor-col"].bounds[:, 2] == pytest.approx(3.2)
     assert {"stairs_0_steps", "stairs_0_railings-col"} < gltf_nodes(tmp_path / "house.glb").keys()
@@ -117,8 +121,8 @@ def test_an_export_has_every_storey_and_godot_climbs_a_ramp_over_the_steps(root,
 def test_unitys_ramp_is_in_place_and_not_drawn(root, tmp_path):
     from io_scene_fbx import parse_fbx
 
-    house.configure(root, preset="unity")
-    house.show_plan(root, STAIRWELLS["usual"][1])
+    configure(root, preset="unity")
+    show_plan(root, STAIRWELLS["usual"][1])
     meshes = gltf_meshes(export(tmp_path / "house.glb"))
     ramp = meshes["stairs_0_steps_ramp"]
     assert ramp.bounds[:, ::2] == pytest.approx(np.array([[0.1, 0], [4.3, 3.2]]), abs=1e-3)
@@ -136,7 +140,7 @@ def test_unitys_ramp_is_in_place_and_not_drawn(root, tmp_path):
 
 
 def test_unreal_gets_convex_hulls_that_fill_the_walls_and_leave_the_doorways_open(root, tmp_path):
-    house.configure(root, preset="unreal", look="finished", scale=1)
+    configure(root, preset="unreal", look="finished", scale=1)
     path = export(tmp_path / "house.glb")
     hulls = {name: mesh for name, mesh in gltf_meshes(path).items() if name.startswith("UCX_")}
     owners = {name for name, node in gltf_nodes(path).items() if "mesh" in node and not re.search("UCX_|leaf", name)}
@@ -157,7 +161,7 @@ def test_unreal_gets_convex_hulls_that_fill_the_walls_and_leave_the_doorways_ope
 def test_fbx_has_the_engines_axes_and_units(root, tmp_path, preset, centimetres_per_unit, up_axis):
     from io_scene_fbx import parse_fbx
 
-    house.configure(root, preset=preset)
+    configure(root, preset=preset)
     size = extent(objects_of(root)["bed_floor"])
     path = export(tmp_path / "house.fbx")
     (header,) = (element for element in parse_fbx.parse(str(path))[0].elems if element.id == b"GlobalSettings")
@@ -170,7 +174,7 @@ def test_fbx_has_the_engines_axes_and_units(root, tmp_path, preset, centimetres_
 
 
 def test_obj_comes_with_its_materials_and_textures(root, tmp_path):
-    house.configure(root, preset="unreal")
+    configure(root, preset="unreal")
     text = export(tmp_path / "house.obj").read_text()
     assert "mtllib house.mtl" in text
     assert "UCX_" not in text
@@ -181,28 +185,28 @@ def test_obj_comes_with_its_materials_and_textures(root, tmp_path):
 
 
 def test_a_blend_opens_as_a_live_house(root, tmp_path):
-    house.configure(root, preset="unreal")
+    configure(root, preset="unreal")
     bpy.ops.wm.open_mainfile(filepath=str(export(tmp_path / "house.blend")))
     assert not bpy.context.scene.objects["storey_0_roof"].hide_viewport
     assert "UCX_bed_floor_00" in bpy.context.scene.objects
-    house.active_root(bpy.context).housediffusion_house.scale = 3
+    active_root(bpy.context).housediffusion_house.scale = 3
     assert extent(bpy.data.objects["bed_floor"])[1, 0] == pytest.approx(21)
     assert "UCX_bed_floor_00" not in bpy.data.objects
     with pytest.raises(RuntimeError, match="the file that is open"):
         export(tmp_path / "house.blend")
 
 
-@pytest.mark.parametrize("suffix", house.export.WRITERS)
+@pytest.mark.parametrize("suffix", WRITERS)
 def test_a_full_disk_keeps_the_old_file(root, tmp_path, suffix):
     resource = pytest.importorskip("resource")
-    house.configure(root, look="massing")
+    configure(root, look="massing")
     path, names = tmp_path / f"house{suffix}", bpy.data.objects.keys()
     path.write_text("old")
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))  # no file grows beyond this
     try:
-        with pytest.raises(house.HouseError, match=f"house{suffix} cannot be written"):
-            house.export_house(bpy.context, root, path)
+        with pytest.raises(HouseError, match=f"house{suffix} cannot be written"):
+            export_house(bpy.context, root, path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
@@ -213,16 +217,16 @@ def test_a_full_disk_keeps_the_old_file(root, tmp_path, suffix):
 def test_an_unknown_format_and_a_missing_house_are_explained(context, tmp_path):
     with pytest.raises(RuntimeError, match="Generate a house first"):
         export(tmp_path / "house.glb")
-    house.show_plan(house.new_root(context, "House"), flat())
+    show_plan(new_root(context, "House"), flat())
     with pytest.raises(RuntimeError, match=r"'\.stl'.*\.glb"):
         export(tmp_path / "house.stl")
 
 
 def test_a_street_has_houses_side_by_side_facing_one_way(context, root):
-    house.configure(root, look="blockout", scale=1.5)
+    configure(root, look="blockout", scale=1.5)
     plans = [random_plan(seed, size=2) for seed in range(4)]
-    street = house.batch.lay_out_street(context, root, plans[:2]) + house.batch.lay_out_street(context, root, plans[2:])
-    assert [house.plan_of(each) for each in street] == plans
+    street = batch.lay_out_street(context, root, plans[:2]) + batch.lay_out_street(context, root, plans[2:])
+    assert [plan_of(each) for each in street] == plans
     edges = np.concatenate([extent(objects_of(each)["storey_0_slab"])[:, 0] for each in [root, *street]])
     assert (np.diff(edges) > 1).all()
     for each in street:
@@ -233,7 +237,7 @@ def test_a_street_has_houses_side_by_side_facing_one_way(context, root):
 def test_a_batch_of_files_overwrites_nothing_and_leaves_the_scene_alone(context, root, tmp_path):
     (tmp_path / "House-1.glb").write_text("mine")
     names, plans = bpy.data.objects.keys(), [flat(), random_plan(0, size=2)]
-    written = house.batch.write_files(context, root, plans, tmp_path, "glb")
+    written = batch.write_files(context, root, plans, tmp_path, "glb")
     assert [path.name for path in written] == ["House-2.glb", "House-3.glb"]
     assert [json.loads(path.with_suffix(".json").read_text()) for path in written] == plans
     assert "bed_floor" in gltf_nodes(written[0])

@@ -5,9 +5,9 @@ import pytest
 import shapely
 from shapely import LineString, MultiPoint, Polygon
 
-from housediffusion_blender.house.parts import as_built
-from housediffusion_blender.house.plan import OUTSIDE, read_plan
+from housediffusion_blender.house.assemble import as_built
 from housediffusion_blender.house.style import Style
+from housediffusion_blender.plan.reading import OUTSIDE, read_plan
 from tests.house.sample_plans import flat, random_plan, turned, villa
 
 

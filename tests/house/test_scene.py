@@ -4,9 +4,18 @@ import bpy
 import numpy as np
 import pytest
 
-from housediffusion_blender import house
-from housediffusion_blender.house import benchmark
-from housediffusion_blender.house.scene.roots import room_key
+from housediffusion_blender.plan.errors import HouseError
+from housediffusion_blender.scene.roots import (
+    active_root,
+    new_root,
+    plan_of,
+    prepare,
+    room_key,
+    set_active_root,
+    show_plan,
+)
+from housediffusion_blender.scene.settings import configure
+from model_server.cli.benchmark import house as benchmark
 from tests.house.inspection import add_box, extent, objects_of
 from tests.house.sample_plans import flat, random_plan, rectangle, stairwell, villa
 
@@ -20,7 +29,7 @@ def test_objects_are_grouped_by_storey_and_room_with_valid_meshes(root):
         assert not mesh.validate()
         assert mesh.uv_layers.keys() == ["UVMap", "Lightmap"]
         assert all(mesh.materials)
-    assert house.plan_of(root) == flat()
+    assert plan_of(root) == flat()
 
 
 def test_markers_carry_type_tags_and_connections(root):
@@ -47,8 +56,8 @@ def test_changing_the_look_or_plan_leaves_nothing_behind(root):
     counts = len(bpy.data.objects), len(bpy.data.meshes)
     for look in ("massing", "blockout", "finished"):
         root.housediffusion_house.look = look
-        house.show_plan(root, random_plan(0, size=2))
-        house.show_plan(root, flat())
+        show_plan(root, random_plan(0, size=2))
+        show_plan(root, flat())
     assert (len(bpy.data.objects), len(bpy.data.meshes)) == counts
 
 
@@ -66,29 +75,29 @@ def test_storeys_above_the_top_one_are_hidden_and_the_cutaway_opens_that_one(roo
         return [not objects_of(root)[name].hide_viewport for name in names]
 
     names = "cellar_ceiling", "living_walls", "storey_0_roof", "bed_walls", "storey_1_roof"
-    house.show_plan(root, villa())
+    show_plan(root, villa())
     assert shown(*names) == [True, True, True, True, False]
     settings = root.housediffusion_house
     settings.top_storey = 0
     assert shown(*names) == [True, True, False, False, False]
-    house.configure(root, look="massing", cutaway=False)
+    configure(root, look="massing", cutaway=False)
     assert shown("living_volume", "storey_0_roof", "bed_volume") == [True, True, False]
     settings.top_storey = -1
-    house.show_plan(root, flat())
+    show_plan(root, flat())
     assert shown("bed_volume") == [True]
 
 
 def test_a_room_follows_the_plan_to_another_storey(root):
-    house.show_plan(root, villa())
+    show_plan(root, villa())
     assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(2.8)
-    house.show_plan(root, flat())
+    show_plan(root, flat())
     assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(0)
     assert not [obj for obj in bpy.data.objects if "edited" in obj.name]
 
 
 def test_stairs_that_do_not_fit_are_reported_until_they_do(root):
     door = [[0.2, 0], [1.1, 0]]
-    house.show_plan(root, stairwell(rectangle(0, 0, 1.3, 2), door, door))
+    show_plan(root, stairwell(rectangle(0, 0, 1.3, 2), door, door))
     settings = root.housediffusion_house
     assert "The stairs from 'stairs_0' to 'stairs_1' do not fit" in settings.problem
     settings.scale = 2
@@ -98,8 +107,8 @@ def test_stairs_that_do_not_fit_are_reported_until_they_do(root):
 
 def test_sizes_follow_the_unit_scale(context):
     context.scene.unit_settings.scale_length = 0.01
-    root = house.new_root(context, "House")
-    house.show_plan(root, flat())
+    root = new_root(context, "House")
+    show_plan(root, flat())
     assert extent(objects_of(root)["bed_walls"])[1] == pytest.approx([700, 500, 260], abs=1e-3)
 
 
@@ -139,7 +148,7 @@ def test_the_users_objects_survive_where_they_stand(root):
     place = extent(lamp)
     root.housediffusion_house.look = "massing"
     assert extent(lamp) == pytest.approx(place)
-    house.show_plan(root, random_plan(0, size=2))
+    show_plan(root, random_plan(0, size=2))
     assert lamp.parent == root
     assert extent(lamp) == pytest.approx(place)
 
@@ -154,7 +163,7 @@ def test_an_edited_mesh_stands_in_until_the_plan_changes_and_is_then_set_aside(r
 
     plan = flat()
     plan["rooms"][2]["polygon"][2] = [7, 5.5]
-    house.show_plan(root, plan)
+    show_plan(root, plan)
     assert objects_of(root)["bed_walls"] != walls
     assert walls.name.endswith("_edited")
     assert extent(walls) == pytest.approx(edited)
@@ -186,7 +195,7 @@ def test_a_moved_room_does_not_displace_the_next_plan(root):
     old["room_bed"].location.x += 10
     plan = flat()
     plan["rooms"][3]["polygon"][2] = [3, 7]
-    house.show_plan(root, plan)
+    show_plan(root, plan)
     assert extent(old["bed_floor"])[0, 0] == pytest.approx(14)
     assert extent(objects_of(root)["bed_floor"])[0, 0] == pytest.approx(4)
 
@@ -196,7 +205,7 @@ def test_duplicates_and_modifiers_are_the_users(context, root):
     twin = objects["bed_walls"].copy()
     context.scene.collection.objects.link(twin)
     objects["door_living_bed_frame"].modifiers.new("Bevel", "BEVEL")
-    house.configure(root, look="blockout", storey_height=4)
+    configure(root, look="blockout", storey_height=4)
     assert extent(twin)[1, 2] == pytest.approx(2.6)
     assert extent(objects["bed_walls"])[1, 2] == pytest.approx(3.8)
     assert objects["door_living_bed_frame"].modifiers
@@ -214,26 +223,26 @@ def test_changes_to_materials_survive(root):
 
 
 def test_several_houses_share_materials_and_keep_their_own_settings(context, root):
-    other = house.new_root(context, "Other")
-    house.show_plan(other, flat())
+    other = new_root(context, "Other")
+    show_plan(other, flat())
     other.location.x, other.housediffusion_house.scale = 20, 2
     floors = [objects_of(each)["bed_floor"] for each in (root, other)]
     assert [extent(floor)[1, 0] for floor in floors] == pytest.approx([7, 34])
     assert floors[0].data.materials[0] == floors[1].data.materials[0]
-    assert house.active_root(context) == other
+    assert active_root(context) == other
     context.view_layer.objects.active = floors[0]
-    assert house.active_root(context) == root
-    house.set_active_root(context, other)
-    assert house.active_root(context) == other
+    assert active_root(context) == root
+    set_active_root(context, other)
+    assert active_root(context) == other
 
 
 def test_a_house_reopens_and_still_rebuilds(root, tmp_path):
     objects_of(root)["bed_floor"].data.vertices[0].co.z = 1
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
-    root = house.active_root(bpy.context)
+    root = active_root(bpy.context)
     root.housediffusion_house.scale = 2
-    assert house.plan_of(root) == flat()
+    assert plan_of(root) == flat()
     assert extent(objects_of(root)["living_floor"])[1, 0] == pytest.approx(8)
     assert extent(objects_of(root)["bed_floor"])[1, 2] == pytest.approx(1)
     assert all(image.packed_file for image in bpy.data.images if image.name.endswith(".png"))
@@ -258,9 +267,9 @@ def test_a_house_reopens_and_still_rebuilds(root, tmp_path):
 def test_a_bad_plan_is_refused_and_changes_nothing(root, key, index, change, message):
     plan, before = flat(), objects_of(root)
     plan[key][index] |= change
-    with pytest.raises(house.HouseError, match=message):
-        house.show_plan(root, plan)
-    assert house.plan_of(root) == flat()
+    with pytest.raises(HouseError, match=message):
+        show_plan(root, plan)
+    assert plan_of(root) == flat()
     assert objects_of(root) == before
 
 
@@ -275,10 +284,10 @@ def test_the_benchmark_counts_triangles_and_tidies_up(context, monkeypatch):
 
 def test_a_prepared_plan_follows_a_setting_that_changed_meanwhile(root):
     for scale in (1, 2):
-        house.show_plan(root, villa())
-        for _ in house.prepare(root, flat()):
+        show_plan(root, villa())
+        for _ in prepare(root, flat()):
             pass
-        assert house.plan_of(root) == villa()
+        assert plan_of(root) == villa()
         root.housediffusion_house.scale = scale
-        house.show_plan(root, flat())
+        show_plan(root, flat())
         assert objects_of(root)["bed_walls"].dimensions.x == pytest.approx(3 * scale)

@@ -6,10 +6,10 @@ import pytest
 
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
-from model_server.generate import Generator
-from model_server.local_server import COMMAND
-from model_server.orders import Order
+from model_server.pipeline.generate import Generator
+from model_server.pipeline.requests import Request
 from model_server.resources import WEIGHTS
+from model_server.service.local_server import COMMAND
 from tests.server.checks import assert_valid
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -34,11 +34,11 @@ def generator():
 def plans_for(generator):
     """Generates, and holds each finished plan to its promises."""
 
-    def generate(diagram, **order):
+    def generate(diagram, **request):
         diagram = checked(Diagram.model_validate(diagram))
-        plans, message, _ = generator.generate(Order(diagram=diagram, **order))
+        plans, message, _ = generator.generate(Request(diagram=diagram, **request))
         assert message is None
-        for plan in [] if order.get("raw") else plans:
+        for plan in [] if request.get("raw") else plans:
             assert_valid(plan, diagram)
         return plans
 

@@ -5,18 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from model_server.data.diagrams import any_planar, two_storeys
-from model_server.documents import finished_plan
+from model_server.corpus.diagrams import any_planar, two_storeys
 from model_server.floorplan import stairs
-from model_server.floorplan.bearing import Bearing
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
+from model_server.floorplan.frame import Frame
 from model_server.floorplan.plan import Source
 from model_server.floorplan.reading import Refusal
 from model_server.floorplan.svg import draw_plan
-from model_server.orders import Order
-from model_server.search.construction import construct
-from model_server.search.stacking import Stack
+from model_server.pipeline.documents import finished_plan
+from model_server.pipeline.fallback import fallback_buildings
+from model_server.pipeline.requests import Request
+from model_server.pipeline.stacking import Stack
 from tests.server.checks import assert_valid
 
 
@@ -33,15 +33,15 @@ def tower(levels, bedrooms=2):
 
 
 def constructed(diagram, seed):
-    (building,) = construct(Stack(checked(diagram)), 1, np.random.default_rng(seed), lambda: None)
-    return finished_plan(diagram, building, Source(), Bearing())
+    (building,) = fallback_buildings(Stack(checked(diagram)), 1, np.random.default_rng(seed), lambda: None)
+    return finished_plan(diagram, building, Source(), Frame())
 
 
 @given(st.integers(0, 10**6), st.integers(1, 30))
 @settings(max_examples=5)
 def test_every_planar_diagram_gets_a_plan(generator, seed, rooms):
     diagram = checked(any_planar(Random(seed), rooms))
-    assert_valid(generator.generate(Order(diagram=diagram, count=1)).plans[0], diagram)
+    assert_valid(generator.generate(Request(diagram=diagram, count=1)).plans[0], diagram)
 
 
 @given(st.integers(0, 10**6), st.integers(1, 30))
@@ -77,7 +77,7 @@ def test_a_room_locked_upstairs_gets_a_ground_storey_under_it(plans_for):
 
 
 def test_raw_samples_hold_every_storey(generator):
-    (plan,) = generator.generate(Order(diagram=Diagram(**tower(range(2))), count=1, raw=True)).plans
+    (plan,) = generator.generate(Request(diagram=Diagram(**tower(range(2))), count=1, raw=True)).plans
     assert [door.segment is None for door in plan.doors] == [door.kind == "stairs" for door in plan.doors]
     assert len(plan.connections.made + plan.connections.missing) == len(plan.doors) - 1
     assert "storey 1" in draw_plan(plan)

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import MAX_BYTES
-from model_server.jobs import MAX_WAITING, Jobs
-from model_server.local_server import LocalServer
-from model_server.orders import Order
+from model_server.pipeline.requests import Request
 from model_server.resources import WEIGHTS
+from model_server.service.jobs import MAX_WAITING, Jobs
+from model_server.service.local_server import LocalServer
 from tests.server.checks import assert_valid
 from tests.server.strategies import FILES
 
@@ -45,7 +45,7 @@ def test_every_call_needs_the_token(server, call):
 
 def test_a_job_gives_the_pipelines_plans(server, generator, flat):
     job = server.run(diagram=flat, count=2, seed=3)
-    plans = generator.generate(Order(diagram=Diagram.model_validate(flat), count=2, seed=3)).plans
+    plans = generator.generate(Request(diagram=Diagram.model_validate(flat), count=2, seed=3)).plans
     assert job == {"state": "done", "progress": 1, "plans": [plan.as_json() for plan in plans]}
     assert server.call("GET", "/v1/health")[1]["weights"] == job["plans"][0]["source"]["weights"]
     assert server.url.startswith("http://127.0.0.1:")
@@ -111,7 +111,7 @@ def test_an_edit_answers_with_the_plan(server, flat):
 def test_the_openapi_document_defines_what_it_refers_to(server):
     document = server.call("GET", "/v1/openapi.json")[1]
     referred = set(re.findall(r"#/components/schemas/([^\"]+)", json.dumps(document)))
-    assert {"InOrder", "InDiagram", "Job"} <= referred <= set(document["components"]["schemas"])
+    assert {"InRequest", "InDiagram", "Job"} <= referred <= set(document["components"]["schemas"])
 
 
 def test_a_web_page_is_not_let_in(server):
@@ -135,7 +135,7 @@ def test_no_request_names_a_path(server, flat):
 def test_an_idle_server_lets_go_of_the_model_and_takes_it_up_again(flat):
     jobs = Jobs(WEIGHTS, "cpu", idle_seconds=0.2)
     for _ in range(2):
-        name = jobs.submit(Order(diagram=flat, count=1))
+        name = jobs.submit(Request(diagram=flat, count=1))
         while not (job := jobs.look_up(name)).ended:
             time.sleep(0.01)
         assert job.state == "done"

@@ -8,7 +8,7 @@ import pytest
 import trimesh
 
 from model_server.files import replacing
-from model_server.local_server import COMMAND
+from model_server.service.local_server import COMMAND
 
 
 def test_a_bad_diagram_does_not_stop_a_good_one_which_builds(command, flat, tmp_path):

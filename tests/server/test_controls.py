@@ -7,18 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import Polygon, affinity
 
-from model_server.data.diagrams import diagram_of, with_controls_of
-from model_server.data.synthesis import synthesise
-from model_server.documents import finished_plan
-from model_server.floorplan.bearing import Bearing
+from model_server.corpus.diagrams import diagram_of, with_controls_of
+from model_server.corpus.synthesis import synthesise
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
-from model_server.floorplan.geometry import Storey, is_square, polygons
+from model_server.floorplan.frame import Frame
+from model_server.floorplan.geometry import Tiling, is_square, polygons
 from model_server.floorplan.plan import Source
 from model_server.floorplan.reading import Refusal
-from model_server.orders import Order
-from model_server.repair.mending import Mended
+from model_server.pipeline.documents import finished_plan
+from model_server.pipeline.requests import Request
 from model_server.repair.ranking import Candidate
+from model_server.repair.repairing import Repaired
 from model_server.repair.slants import stand_in
 from tests.server.checks import assert_valid, merged, shapes_of
 
@@ -36,9 +36,11 @@ def box(left, bottom, right, top):
 
 
 def corpus_plan(seed, degrees):
-    brief, layout, _ = synthesise(seed)
-    storey = Candidate([], Mended(Storey(polygons(layout.rooms)), layout.doors, 1), brief)
-    return finished_plan(diagram_of(brief), {0: storey}, Source(), Bearing(np.exp(1j * np.radians(degrees)), 30 - 7j))
+    conditioning, layout, _ = synthesise(seed)
+    storey = Candidate([], Repaired(Tiling(polygons(layout.rooms)), layout.doors, 1), conditioning)
+    return finished_plan(
+        diagram_of(conditioning), {0: storey}, Source(), Frame(np.exp(1j * np.radians(degrees)), 30 - 7j)
+    )
 
 
 def overlap(a, b):
@@ -56,7 +58,7 @@ def test_the_controls_of_a_valid_plan_are_never_refused(seed, degrees, kinds):
 @settings(max_examples=15)
 def test_what_comes_back_meets_the_controls_or_names_one(generator, seed, degrees, kinds):
     diagram = with_controls_of(corpus_plan(seed, degrees), kinds, Random(seed))
-    plans, message, _ = generator.generate(Order(diagram=diagram, count=1))
+    plans, message, _ = generator.generate(Request(diagram=diagram, count=1))
     assert plans or "Loosen" in message
     for plan in plans:
         assert_valid(plan, diagram)
@@ -149,7 +151,7 @@ def test_a_control_that_is_not_met_gives_no_plan_and_is_named(generator):
     rooms = [
         {"id": name, "type": "storage", "at": [x, 0], "pinned": True, "area": 4} for name, x in (("a", 0), ("b", 60))
     ]
-    outcome = generator.generate(Order(diagram=Diagram(rooms=rooms, doors=[["a", "b"]]), count=1))
+    outcome = generator.generate(Request(diagram=Diagram(rooms=rooms, doors=[["a", "b"]]), count=1))
     assert outcome.plans == []
     assert "Loosen 'pinned' on" in outcome.message
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model_server.edits import Edit, edited
 from model_server.floorplan.reading import Refusal
+from model_server.pipeline.edits import Edit, edited
 from tests.server.checks import assert_valid, shapes_of
 from tests.server.conftest import EXAMPLES
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from model_server.data import programmes
-from model_server.data.diagrams import unseen_diagrams
+from model_server.corpus import programmes
+from model_server.corpus.diagrams import unseen_diagrams
 from model_server.floorplan.svg import draw_plan
 from tests.server.checks import shapes_of
 

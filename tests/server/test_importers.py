@@ -11,7 +11,7 @@ import pytest
 import shapely
 from shapely import MultiPolygon, affinity, box
 
-from model_server.data.plan_folders import read_examples, read_plans
+from model_server.corpus.plan_folders import read_examples, read_plans
 from model_server.errors import BadInput
 from model_server.importers.importing import import_source
 from tests.server.checks import assert_valid, shapes_of
@@ -94,7 +94,7 @@ def test_house_gan_json_and_then_our_own_plans(tmp_path):
 
     imported(tmp_path / "plans", tmp_path / "again")
     assert (tmp_path / "again/0.json").read_text() == (tmp_path / "plans/0.json").read_text()
-    ((brief, layout, outline),) = read_examples(tmp_path / "again")
-    assert (len(brief.links), len(layout.rooms), len(outline)) == (3, 3, 6)
+    ((conditioning, layout, outline),) = read_examples(tmp_path / "again")
+    assert (len(conditioning.links), len(layout.rooms), len(outline)) == (3, 3, 6)
     with pytest.raises(BadInput, match="among their sources"):
         import_source(tmp_path / "plans", tmp_path / "plans")

@@ -4,17 +4,17 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model_server.data.corpus import read_shard, write_shard
-from model_server.data.synthesis import synthesise
+from model_server.corpus.shards import read_shard, write_shard
+from model_server.corpus.synthesis import synthesise
 from model_server.diffusion import tokens as tk
 from model_server.diffusion.config import Config
-from model_server.diffusion.sampler import Request, Sampling, draw_corner_counts, sample
+from model_server.diffusion.sampling import SampleInput, Sampling, draw_corner_counts, sample
 from model_server.diffusion.weights import load_weights
 from model_server.errors import BadInput
-from model_server.floorplan.layout import LATTICE, OUTSIDE, Brief, Link
+from model_server.floorplan.layout import LATTICE, OUTSIDE, Conditioning, Link
 from model_server.resources import WEIGHTS
 
-CHAIN = Brief(["living_room", "bedroom", "bathroom"], [Link(0, OUTSIDE), Link(1, 0), Link(2, 1)])
+CHAIN = Conditioning(["living_room", "bedroom", "bathroom"], [Link(0, OUTSIDE), Link(1, 0), Link(2, 1)])
 
 
 @pytest.fixture(scope="module")
@@ -25,8 +25,8 @@ def examples():
 def test_a_seed_gives_one_plan_and_a_shard_keeps_it(examples, tmp_path):
     write_shard(tmp_path / "shard", examples)
     for seed, stored in enumerate(read_shard(tmp_path / "shard")):
-        brief, layout, outline = synthesise(seed)
-        assert stored[0] == brief
+        conditioning, layout, outline = synthesise(seed)
+        assert stored[0] == conditioning
         assert np.array_equal(
             np.vstack([*stored[1].rooms, *stored[1].doors, stored[2]]),
             np.vstack([*layout.rooms, *layout.doors, outline]),
@@ -36,10 +36,10 @@ def test_a_seed_gives_one_plan_and_a_shard_keeps_it(examples, tmp_path):
 
 @given(st.integers(0, 10**6))
 def test_tokens_hold_the_whole_layout(seed):
-    brief, layout, _ = synthesise(seed)
+    conditioning, layout, _ = synthesise(seed)
     counts = [len(loop) for loop in layout.rooms]
-    back = tk.decode(tk.collate([tk.encode(brief, counts, layout)]).corners[0].numpy(), brief, counts)
-    shift = tk.origin_of(brief.controls, layout.rooms)
+    back = tk.decode(tk.collate([tk.encode(conditioning, counts, layout)]).corners[0].numpy(), conditioning, counts)
+    shift = tk.origin_of(conditioning.controls, layout.rooms)
     for before, after in zip([*layout.rooms, *layout.doors], [*back.rooms, *back.doors], strict=True):
         assert sorted((after + shift).tolist()) == sorted(before.tolist())
 
@@ -71,14 +71,14 @@ def test_padding_changes_nothing():
 
 
 def test_the_discrete_branch_ends_on_the_lattice(generator):
-    (drawings,) = sample(generator.network, [Request(CHAIN, (0,))], Sampling.of(Config(), 3, 9), trace=True)
+    (drawings,) = sample(generator.network, [SampleInput(CHAIN, (0,))], Sampling.of(Config(), 3, 9), trace=True)
     cells = np.vstack(drawings[-1].rooms) / LATTICE
     assert len(drawings) == 10
     assert np.array_equal(cells, cells.round())
 
 
 def test_hubs_are_given_more_corners(generator):
-    hub = Brief(["living_room", *["bedroom"] * 6], [Link(room, 0) for room in range(1, 7)])
+    hub = Conditioning(["living_room", *["bedroom"] * 6], [Link(room, 0) for room in range(1, 7)])
     counts = np.array([draw_corner_counts(generator.network, hub, np.random.default_rng(k)) for k in range(50)])
     assert counts[:, 0].mean() > counts[:, 1:].mean() + 1.5
     assert not (counts % 2).any()

@@ -8,21 +8,21 @@ import pytest
 import torch
 from torch.nn.utils import parameters_to_vector
 
-from model_server.data.synthesis import synthesise
+from model_server.corpus.synthesis import synthesise
 from model_server.diffusion.discrete import Bits
 from model_server.diffusion.network import Denoiser
-from model_server.diffusion.sampler import Request, Sampling, sample
+from model_server.diffusion.sampling import SampleInput, Sampling, sample
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.geometry import is_square, polygons
 from model_server.resources import WEIGHTS
 from model_server.training.batches import with_bay
+from model_server.training.process_group import ProcessGroup
 from model_server.training.recipes import CONFIGURATIONS, configuration
 from model_server.training.run import Run, train
-from model_server.training.team import Team
 from model_server.training.trainer import Trainer
 
-CPU = Team(torch.device("cpu"))
+CPU = ProcessGroup(torch.device("cpu"))
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_the_papers_configuration_trains_and_samples_whole_numbers(examples):
     trainer = Trainer(examples, replace(config, width=16), replace(recipe, batch_plans=4, rate=0.01), CPU)
     errors = [trainer.advance() for _ in range(60)]
     assert np.mean(errors[-10:]) < 0.7 * np.mean(errors[:3])
-    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(config, 8, 10))
+    ((drawing,),) = sample(trainer.network, [SampleInput(examples[0][0], (0,))], Sampling.of(config, 8, 10))
     pixels = np.vstack(drawing.rooms) * 256 / 18
     assert np.allclose(pixels, pixels.round(), atol=1e-3)
 
@@ -114,7 +114,9 @@ def test_each_ablation_trains_and_samples(examples, part):
     trainer = tiny_trainer(examples, 2, without=[part])
     assert trainer.network.config != CONFIGURATIONS["tiny"][0]
     assert np.isfinite(trainer.advance())
-    ((drawing,),) = sample(trainer.network, [Request(examples[0][0], (0,))], Sampling.of(trainer.network.config, 8, 3))
+    ((drawing,),) = sample(
+        trainer.network, [SampleInput(examples[0][0], (0,))], Sampling.of(trainer.network.config, 8, 3)
+    )
     assert np.isfinite(drawing.doors).all()
 
 

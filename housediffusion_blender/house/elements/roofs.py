@@ -7,7 +7,7 @@ from ..geometry.loops import Loop, Segment, area, reversed_loops, sides
 from ..geometry.offset import offset, without_repeats
 from ..geometry.regions import difference
 from ..geometry.shape import Shape
-from ..storey import Storey, face_loop, line_loop
+from ..model.storey import Storey, face_loop, line_loop
 from ..style import SLAB, Style
 from .slopes import FLUSH, add_pitched_roof, slopes_over
 

@@ -1,13 +1,13 @@
 """Floors, ceilings, the slab under a storey, and the volumes of a massing model."""
 
+from ...plan.reading import Room
 from ..geometry.clearance import PLAY
 from ..geometry.fill import fill
 from ..geometry.loops import Loop, reversed_loops
 from ..geometry.offset import offset, without_repeats
 from ..geometry.regions import difference
 from ..geometry.shape import Shape
-from ..plan import Room
-from ..storey import Storey
+from ..model.storey import Storey
 from ..style import SLAB
 
 _SEAM = 0.015  # keeps the faces of neighbouring volumes apart

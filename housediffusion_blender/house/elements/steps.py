@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from ..geometry.loops import Segment, distance, dot, sides, unit
 from ..geometry.offset import mitre
 from ..geometry.shape import Face, Point3, Shape
-from ..stairs import Stair, Stretch
-from ..storey import Ring
+from ..model.stairs import Stair, Stretch
+from ..model.storey import Ring
 from . import strips
 
 _WAIST = 0.14  # under the steps' inner corners

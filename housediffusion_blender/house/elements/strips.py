@@ -7,7 +7,7 @@ from ..geometry.loops import Loop, Segment, dot, sides, unit
 from ..geometry.network import trace
 from ..geometry.offset import mitre
 from ..geometry.shape import SMALLEST, Shape, rectangle
-from ..storey import Ring
+from ..model.storey import Ring
 
 _SKIRTING_HEIGHT, _SKIRTING_DEPTH = 0.09, 0.012
 _RAILING_HEIGHT = 1.05

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ..geometry.shape import SMALLEST, Shape, upright
-from ..storey import Cut, Ring, WallSide
+from ..model.storey import Cut, Ring, WallSide
 
 
 def add_walls(shape: Shape, ring: Ring, height: float, surface: str, glazed: bool) -> None:

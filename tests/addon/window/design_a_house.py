@@ -33,7 +33,7 @@ def meshes():
 
 def draw_rooms():
     first = yield from d.find_button("new_type_choice")
-    types = list(d.addon("house.room_types").ROOM_TYPES)
+    types = list(d.addon("catalog.room_types").ROOM_TYPES)
     for room_type, place in ROOMS:
         row, column = divmod(types.index(room_type), 2)
         yield from d.click((first[0] + column * 0.42 * d.region("UI").width, first[1] - row * d.row_height()))

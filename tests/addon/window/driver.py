@@ -40,7 +40,7 @@ def inside(kind="WINDOW"):
 
 def root():
     with inside():
-        return addon("house").active_root(bpy.context)
+        return addon("scene.roots").active_root(bpy.context)
 
 
 def diagram():
@@ -56,16 +56,16 @@ def document():
 
 
 def plan():
-    return addon("house").plan_of(root())
+    return addon("scene.roots").plan_of(root())
 
 
 def viewport():
     with inside():
-        return addon("viewport.view").Viewport.of(bpy.context)
+        return addon("ui.viewport.view").Viewport.of(bpy.context)
 
 
 def bubbles():
-    return addon("viewport.overlay").bubbles_in(viewport(), root())
+    return addon("ui.viewport.overlay").bubbles_in(viewport(), root())
 
 
 def in_window(pixel):
@@ -87,7 +87,7 @@ def rim(room, angle=0.0):
 
 
 def card(action, index=-1):
-    buttons = addon("viewport.cards").buttons(viewport(), variants())
+    buttons = addon("ui.viewport.cards").buttons(viewport(), variants())
     box = next(button.box for button in buttons if (button.action, button.variant) == (action, index))
     return in_window(np.reshape(box, (2, 2)).mean(0))
 

@@ -36,10 +36,10 @@ def redraws(times):
 
 
 def steps():
-    overlay = d.addon("viewport.overlay")
+    overlay = d.addon("ui.viewport.overlay")
     overlay.unregister()
     drawing, ticking = timed(overlay, "draw"), timed(d.addon("editor.background"), "tick")
-    building = timed(d.addon("house"), "show_plan")
+    building = timed(d.addon("scene.roots"), "show_plan")
     overlay.register()
     yield from d.open_sidebar()
 
@@ -52,7 +52,7 @@ def steps():
         report("of which building the house", building)
 
     with d.inside():
-        d.addon("operators.starting").begin_with(bpy.context, d.addon("editor.benchmark").large_diagram())
+        d.addon("ui.operators.starting").begin_with(bpy.context, d.addon("editor.benchmark").large_diagram())
     yield from redraws(drawing)
     report("redraw of 60 rooms and the cards", drawing)
     report("ticks while checking 60 rooms", ticking)

@@ -16,7 +16,7 @@ def area(room):
 
 
 def built():
-    return d.addon("viewport.built_plan").BuiltPlan(d.viewport(), d.root())
+    return d.addon("ui.viewport.built_plan").BuiltPlan(d.viewport(), d.root())
 
 
 def on_house(point):
@@ -27,7 +27,7 @@ def deep_inside(room):
     shapes = built().shapes
     candidates = shapes.triangles[np.equal(shapes.owners, room)].mean(1)
     return on_house(
-        max(candidates, key=lambda point: d.addon("viewport.bubbles").distances_to(shapes.walls, point).min())
+        max(candidates, key=lambda point: d.addon("ui.viewport.bubbles").distances_to(shapes.walls, point).min())
     )
 
 
@@ -70,7 +70,7 @@ def lock_and_reroll():
 
 def slide(part, name):
     """Tries the longest first, until one moves."""
-    before, target = d.plan(), d.addon("viewport.bubbles").Target(part)
+    before, target = d.plan(), d.addon("ui.viewport.bubbles").Target(part)
     segments = built().segments(target)
     for start, end in sorted(segments, key=lambda ends: -np.linalg.norm(ends[1] - ends[0])):
         along, grab = (end - start) / np.linalg.norm(end - start), start + 0.4 * (end - start)

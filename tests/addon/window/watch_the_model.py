@@ -23,7 +23,7 @@ def import_file(document):
 def steps():
     bpy.data.batch_remove(list(bpy.data.objects))
     yield from d.open_sidebar()
-    flat = d.addon("templates").TEMPLATES["two_bedroom_flat"]
+    flat = d.addon("catalog.templates").TEMPLATES["two_bedroom_flat"]
     yield from import_file(flat)
     imported = d.document()
     assert len(imported["rooms"]) == 7
@@ -71,6 +71,6 @@ def steps():
     yield from d.screenshot("batch")
     yield from d.press("RET")
     yield from d.at_rest()
-    assert sum(map(d.addon("house").is_root, bpy.data.objects)) == 4
+    assert sum(map(d.addon("scene.records").is_root, bpy.data.objects)) == 4
     d.region().data.view_distance *= 2.5
     yield from d.screenshot("street")

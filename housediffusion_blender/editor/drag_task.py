@@ -1,0 +1,132 @@
+"""Keeping a house up with a drag: of a bubble in live mode, or of a wall or a door."""
+
+from collections.abc import Callable
+
+from bpy.types import Object
+
+from ..client.steps import Failure, Json, Steps
+from ..plan.errors import HouseError
+from ..scene.roots import plan_of, prepare, show_plan
+from . import background, locks, naming, variants
+from .connection import SERVER
+from .document import as_document, fingerprint
+from .properties import diagram_of, variants_of
+from .tasks import Task, task_of
+
+
+class DragTask(Task):
+    """One request is under way at a time, and always for the latest wish: those in between are never sent."""
+
+    def __init__(self, root: Object, name: str, origin: str, ask: Callable[[Json, Json], Steps[Json]], wish: Json):
+        """`ask` is given the plan on show and a wish. The house meets `wish` already."""
+        super().__init__(root, name, lambda _: self._pursue())
+        self.wish = self._first_wish = self._asked = self._answered = wish
+        self._origin, self._ask, self._held = origin, ask, True
+        self._first_plan = self._kept = self._shown = plan_of(root) or {}
+        self._holding = locks.holding(root)
+        self._trouble = ""
+
+    @property
+    def has_caught_up(self) -> bool:
+        return self._answered == self.wish
+
+    def release(self) -> None:
+        """The drag is over. The plan on show is kept, and the last wish's follows if it is still to come."""
+        self._held = False
+        self._keep()
+        if self.is_active and self._asked not in (self.wish, self._answered):
+            self.cancel()
+            self.start()
+
+    def abandon(self) -> None:
+        self.cancel()
+        if self._shown is not self._kept:
+            show_plan(self.root, self._kept)
+
+    def _pursue(self) -> Steps[str]:
+        while self._held or not self.has_caught_up:
+            if not self.has_caught_up:
+                yield from self._catch_up()
+            yield
+        return self._trouble
+
+    def _catch_up(self) -> Steps[None]:
+        wish = self._asked = self.wish
+        try:
+            plan = self._first_plan if wish == self._first_wish else (yield from self._ask(self._shown, wish))
+            yield from background.sliced(prepare(self.root, plan))
+            if not self._held:
+                yield from self.safe_moment()
+            show_plan(self.root, plan)
+        except (Failure, HouseError) as failure:
+            cause = naming.reworded(str(failure), naming.titles_in(diagram_of(self.root)))
+            self._trouble = f"The house did not follow. {cause}"
+        else:
+            self._shown, self._trouble = plan, ""
+            if not self._held:
+                self._keep()
+                self.record_undo_step()
+        self._answered = wish
+
+    def _keep(self) -> None:
+        if self._shown is not self._kept:
+            root, self._kept = self.root, self._shown
+            asked = fingerprint(as_document(diagram_of(root))) if self._origin == variants.LIVE else None
+            variants.keep_derived(root, self._shown, self._origin, asked)
+            locks.set_locks(root, self._holding, locked=True)  # a lock keeps the model off, not the hand
+
+
+def can_pursue(root: Object) -> bool:
+    task = task_of(root)
+    built = plan_of(root) and not variants.raw_sample_on_show(root)
+    return bool(built) and (task is None or isinstance(task, DragTask))
+
+
+def follow_diagram(root: Object) -> DragTask:
+    """Its wishes are diagrams."""
+    start, seed = as_document(diagram_of(root)), variants_of(root).seed
+    positions = {room["id"]: room["at"] for room in start["rooms"]}
+    first = True
+
+    def ask(shown: Json, wish: Json) -> Steps[Json]:
+        nonlocal first
+        like = _redrawn(shown, lambda room: {**room, "at": positions.get(room["id"])}) if first else shown
+        request = {"diagram": wish, "count": 1, "seed": seed, "live": True, "like": like}
+        plan = (yield from SERVER.generate(request, lambda *_: None))["plans"][0]
+        first = False  # until now, bubbles may have moved without the house: only this drag pulls
+        return plan
+
+    return _started(DragTask(root, "Live Update", variants.LIVE, ask, start))
+
+
+def follow_hand(root: Object, what: str, grab: list[float]) -> DragTask:
+    """Its wishes say where the wall or the door at `grab` should go."""
+    diagram = diagram_of(root)
+
+    def still_binding(room: Json) -> Json:
+        """Without its lock, and without the controls that it has lost since the plan was drawn."""
+        now = diagram.rooms.get(room["id"])
+        dropped = [key for key in ("area", "corners", "pinned") if not getattr(now, key, False)]
+        return room | dict.fromkeys([*dropped, "polygon"])
+
+    plan = _redrawn(plan_of(root) or {}, still_binding)
+    if not diagram.footprint:
+        plan["diagram"].pop("footprint", None)
+    request = {"plan": plan, "storey": diagram.storey, "what": what, "grab": grab}
+
+    def ask(_: Json, wish: Json) -> Steps[Json]:
+        return SERVER.edit({**request, **wish})
+
+    return _started(DragTask(root, f"Move {what.title()}", variants.EDITED, ask, {"to": grab}))
+
+
+def _redrawn(plan: Json, change: Callable[[Json], Json]) -> Json:
+    """The plan, as if each room had been asked for a little differently."""
+    return {**plan, "diagram": {**plan["diagram"], "rooms": [*map(change, plan["diagram"]["rooms"])]}}
+
+
+def _started(pursuit: DragTask) -> DragTask:
+    if earlier := task_of(pursuit.root):
+        earlier.cancel()
+    pursuit.start()
+    return pursuit

@@ -1,0 +1,1 @@
+"""Writing houses for game engines."""

@@ -1,0 +1,1 @@
+"""Where a house's storeys, openings and stairs stand."""

@@ -1,1 +1,0 @@
-"""A house as Blender data: its root, settings, objects and materials."""

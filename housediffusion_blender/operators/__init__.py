@@ -1,6 +1,0 @@
-"""Thin operators over the editor."""
-
-from . import controls, editing, files, generating, outlining, sketching, starting, upkeep
-
-_MODULES = (controls, editing, files, generating, outlining, sketching, starting, upkeep)
-CLASSES = tuple(cls for module in _MODULES for cls in module.CLASSES)

@@ -1,0 +1,180 @@
+"""The settings of a house. Changing one rebuilds it. Lengths are metres whatever the scene's unit scale."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+
+from ..house.style import LIMITS, LOOKS, PRESETS, ROOFS, Style
+from ..plan.errors import HouseError
+from ..plan.reading import STOREYS
+from .records import RECORD, is_root
+from .roots import rebuild
+from .sync import update_visibility
+from .tree import Object
+
+_paused: list[Object] = []
+
+
+@contextmanager
+def _without_rebuilds(root: Object) -> Iterator[None]:
+    _paused.append(root)
+    try:
+        yield
+    finally:
+        _paused.pop()
+
+
+def configure(root: Object, **values: Any) -> None:
+    """Changes several settings, in order, with one rebuild. Raises HouseError for a value out of range."""
+    for name, value in values.items():
+        _check(name, value)
+    with _without_rebuilds(root):
+        for name, value in values.items():
+            setattr(root.housediffusion_house, name, value)
+    _changed(root.housediffusion_house, None)
+
+
+def _check(name: str, value: Any) -> None:
+    label = name.replace("_", " ")
+    choices = {"preset": list(PRESETS), "look": list(LOOKS), "roof": list(ROOFS)}.get(name)
+    if choices and value not in choices:
+        raise HouseError(f"There is no {label} '{value}'. Choose one of {', '.join(choices)}.")
+    if name in LIMITS and not LIMITS[name][0] <= round(value, 5) <= LIMITS[name][1]:
+        raise HouseError(f"The {label} must be between {LIMITS[name][0]:g} and {LIMITS[name][1]:g}, not {value:g}.")
+
+
+def copy_settings(source: Object, target: Object) -> None:
+    settings = source.housediffusion_house
+    names = ["preset", *asdict(Style()), "cutaway", "door_object", "window_object"]
+    with _without_rebuilds(target):
+        for entry in settings.rooms:
+            copy = target.housediffusion_house.rooms.add()
+            copy.name, copy.ceiling_height, copy.windows = entry.name, entry.ceiling_height, entry.windows
+    configure(target, **{name: getattr(settings, name) for name in names})
+
+
+def _changed(self: Any, _context: Any) -> None:
+    root = self.id_data
+    if root not in _paused:
+        try:
+            rebuild(root)
+        except HouseError as error:  # an update has nobody to raise to; the panel shows it
+            root.housediffusion_house.problem = str(error)
+
+
+def _preset_changed(self: Any, _context: Any) -> None:
+    values = asdict(PRESETS[self.preset].style)
+    del values["grid"]
+    configure(self.id_data, **values)
+
+
+def _view_changed(self: Any, _context: Any) -> None:
+    update_visibility(self.id_data)
+
+
+def _can_be_kit(_self: Any, obj: Object) -> bool:
+    return obj.type in {"MESH", "EMPTY"} and RECORD not in obj and not is_root(obj)
+
+
+def _number(key: str, name: str, description: str, soft_max: float, step: int = 5) -> Any:
+    low, high = LIMITS[key]
+    return FloatProperty(
+        name=name,
+        description=description,
+        default=getattr(Style(), key),
+        min=low,
+        max=high,
+        soft_max=soft_max,
+        step=step,
+        options=set(),
+        update=_changed,
+    )
+
+
+def _choice(key: str, choices: dict[str, str]) -> Any:
+    items = [(name, name.title(), description) for name, description in choices.items()]
+    return EnumProperty(name=key.title(), items=items, default=getattr(Style(), key), options=set(), update=_changed)
+
+
+def _kit(kind: str) -> Any:
+    description = f"Your own {kind}, stretched to fill each opening. Model it with X along the wall and Z up"
+    return PointerProperty(
+        name=kind.title(), description=description, type=bpy.types.Object, poll=_can_be_kit, update=_changed
+    )
+
+
+class HouseDiffusionRoomSettings(bpy.types.PropertyGroup):
+    ceiling_height: FloatProperty(
+        name="Ceiling (m)",
+        description="This room's own ceiling height; 0 follows the plan and the storey",
+        min=0.0,
+        max=LIMITS["storey_height"][1],
+        soft_max=8.0,
+        options=set(),
+        update=_changed,
+    )
+    windows: BoolProperty(
+        name="Windows", description="Cut this room's windows", default=True, options=set(), update=_changed
+    )
+
+
+class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
+    plan: StringProperty(options={"HIDDEN"})
+    problem: StringProperty(options={"HIDDEN"})
+    rooms: CollectionProperty(type=HouseDiffusionRoomSettings)
+
+    preset: EnumProperty(
+        name="Preset",
+        description="Resets the look and sizes, and sets the axes, units and collision of exports",
+        items=[(name, preset.label, "") for name, preset in PRESETS.items()],
+        options=set(),
+        update=_preset_changed,
+    )
+    cutaway: BoolProperty(
+        name="Cutaway",
+        description="Hide the roof and ceilings of the top storey on show. Exports always have them",
+        default=True,
+        options=set(),
+        update=_view_changed,
+    )
+    top_storey: IntProperty(
+        name="Top Storey",
+        description="Show the storeys up to this one. Exports always have them all",
+        default=STOREYS[-1],
+        min=STOREYS[0],
+        max=STOREYS[-1],
+        options=set(),
+        update=_view_changed,
+    )
+    look: _choice("look", LOOKS)
+    roof: _choice("roof", ROOFS)
+    scale: _number("scale", "Scale", "Multiplies the plan's width and depth", 4.0)
+    storey_height: _number("storey_height", "Storey (m)", "From one floor to the next", 6.0)
+    inner_wall: _number("inner_wall", "Inner Walls (m)", "Thickness of the walls between rooms", 0.5, step=1)
+    outer_wall: _number("outer_wall", "Outer Walls (m)", "Thickness of the walls that face the open air", 0.6, step=1)
+    door_width: _number("door_width", "Door Width (m)", "Narrower doors grow to this, by up to 0.3 m each way", 2.5)
+    slant_allowance: _number("slant_allowance", "In Slanted Walls (+m)", "Wider doors and stairs, for navigation", 0.6)
+    door_height: _number("door_height", "Door Height (m)", "Also where the windows end", 4.0)
+    window_scale: _number("window_scale", "Window Width (x)", "Multiplies the widths of the plan's windows", 2.0)
+    window_height: _number("window_height", "Window Height (m)", "A bedroom's; other rooms are in proportion", 3.0)
+    roof_pitch: _number("roof_pitch", "Pitch (°)", "The slope of the roof", 60.0, step=100)
+    eaves: _number("eaves", "Eaves (m)", "How far the roof reaches beyond the walls, where there is room", 1.0)
+    leaf_angle: _number("leaf_angle", "Doors Open (°)", "How far the leaves stand open", 90.0, step=100)
+    step_rise: _number("step_rise", "Step Rise (m)", "The highest that a step may be", 0.2, step=1)
+    step_run: _number("step_run", "Step Run (m)", "The depth of a step, where the room is long enough", 0.5, step=1)
+    stair_width: _number("stair_width", "Stair Width (m)", "A flight that nearly fills its room grows to fill it", 3.0)
+    grid: _number("grid", "Grid (m)", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
+    door_object: _kit("door")
+    window_object: _kit("window")

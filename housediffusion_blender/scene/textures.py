@@ -1,0 +1,58 @@
+"""Tiling images of one square metre, drawn here and packed into the .blend, so that every format can carry them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..catalog.room_types import Colour
+
+_SIZE = 256
+_V, _U = (np.arange(_SIZE).reshape(shape) / _SIZE for shape in ((-1, 1), (1, -1)))
+
+
+def _joints(position: np.ndarray, count: int, pixels: int) -> np.ndarray:
+    """Whether each pixel lies on one of `count` evenly spaced lines."""
+    return (position * _SIZE + pixels / 2) % (_SIZE / count) < pixels
+
+
+def _grid() -> np.ndarray:
+    def lines(count: int, pixels: int) -> np.ndarray:
+        return _joints(_U, count, pixels) | _joints(_V, count, pixels)
+
+    return np.where(lines(1, 6), 0.5, np.where(lines(4, 2), 0.82, 1.0))
+
+
+def _courses(rows: int, columns: int, stagger: float, variation: float, joint: float) -> np.ndarray:
+    """Boards or tiles, each in a shade of its own."""
+    row = (_V * rows).astype(int)
+    shifted = (_U + row * stagger / columns) % 1
+    shades = 1 - variation * np.random.default_rng(rows).random((rows, columns))
+    on_joint = _joints(_V, rows, 1) | _joints(shifted, columns, 1)
+    return shades[row, (shifted * columns).astype(int)] * np.where(on_joint, joint, 1.0)
+
+
+PATTERNS: dict[str, Callable[[], np.ndarray]] = {
+    "grid": _grid,
+    "boards": lambda: _courses(8, 1, 0.375, 0.11, 0.78),
+    "tiles": lambda: _courses(2, 2, 0.0, 0.02, 0.72),
+    "paving": lambda: _courses(2, 2, 0.5, 0.08, 0.65),
+    "shingles": lambda: _courses(4, 4, 0.5, 0.12, 0.7) * (1 - 0.25 * (_V * 4 % 1) ** 3),
+}
+
+
+def pattern_image(pattern: str, colour: Colour) -> Any:
+    code = bytes(round(255 * channel) for channel in colour).hex()
+    name = f"{pattern}_{code}.png"
+    image: Any = bpy.data.images.get(name)
+    if image:
+        return image
+    pixels = np.ones((_SIZE, _SIZE, 4), np.float32)
+    pixels[..., :3] = PATTERNS[pattern]()[..., None] * colour
+    image = bpy.data.images.new(name, _SIZE, _SIZE)
+    image.pixels.foreach_set(pixels.ravel())
+    image.filepath_raw = f"//{name}"
+    image.file_format = "PNG"
+    image.pack()
+    return image

@@ -1,0 +1,116 @@
+"""Where a diagram's bubbles and doors are, in one viewport, and which of them lies under the pointer."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ...editor.edits import circles
+from ...editor.naming import OUTSIDE
+from ...editor.properties import Diagram
+from .canvas import circle
+from .view import Plane
+
+SMALLEST_RADIUS = 5  # pixels, like the next two
+RIM = 10
+DOOR_REACH = 7
+ENTRANCE_LENGTH = 1.7  # metres
+
+
+class Target(NamedTuple):
+    """Of the diagram: a room, its rim or a door. Of the house: a built room, a wall or an opening."""
+
+    part: Literal["room", "rim", "door", "built_room", "wall", "opening", "ground"]
+    place: int = -1  # among the diagram's rooms or doors, or the storey's walls or openings
+
+
+GROUND = Target("ground")
+
+
+class Bubbles:
+    """Those of one storey. The others keep their places in the arrays, as NaN."""
+
+    def __init__(self, diagram: Diagram, plane: Plane, storey: int | None = None) -> None:
+        self.diagram, self.plane, self.ui = diagram, plane, plane.viewport.ui
+        self.storey = diagram.storey if storey is None else storey
+        self.storeys = np.array([room.storey for room in diagram.rooms])
+        self.centres, radii = circles(diagram.rooms)
+        self.centres[self.storeys != self.storey] = np.nan
+        self.magnification = plane.magnification(self.centres)
+        self.radii = np.maximum(radii, SMALLEST_RADIUS * self.ui / self.magnification)
+        self.doors = plane.pixels(self._door_ends())  # (doors, 2, 2), from rim to rim
+
+    def target(self, pixel: Sequence[float]) -> Target:
+        point = self.plane.point(pixel)
+        if point is None or not len(self.centres):
+            return GROUND
+        beyond = np.nan_to_num(
+            (np.linalg.norm(self.centres - point, axis=1) - self.radii) * self.magnification, nan=1e9
+        )
+        # Small bubbles are drawn over large ones.
+        room = int(np.where(beyond <= 0, self.radii, np.inf).argmin() if beyond.min() <= 0 else beyond.argmin())
+        if beyond[room] < -min(RIM * self.ui, 0.3 * self.radii[room] * self.magnification[room]):
+            return Target("room", room)
+        reach = distances_to(self.doors, pixel)
+        if beyond[room] > 0 and reach.min(initial=np.inf) < DOOR_REACH * self.ui:
+            return Target("door", int(reach.argmin()))
+        return Target("rim", room) if beyond[room] < 0.7 * RIM * self.ui else GROUND
+
+    def below(self) -> "Bubbles | None":
+        return Bubbles(self.diagram, self.plane, self.storey - 1) if self.storey - 1 in self.storeys else None
+
+    def stairs_below(self, pixel: Sequence[float]) -> int | None:
+        part, place = ghosts.target(pixel) if (ghosts := self.below()) else GROUND
+        return place if part in {"room", "rim"} and self.diagram.rooms[place].type == "stairs" else None
+
+    def rims(self, which: Any, grown: float = 0) -> np.ndarray:
+        """Some bubbles' outlines in pixels, `grown` unscaled pixels outside their edges."""
+        largest = np.nan_to_num(self.radii * self.magnification).max()
+        round_enough = circle(int(np.clip(5 * np.sqrt(largest), 12, 96)))
+        radii = self.radii[which] + grown * self.ui / self.magnification[which]
+        return self.plane.pixels(self.centres[which, None] + radii[:, None, None] * round_enough)
+
+    def rim_towards(self, room: int, point: np.ndarray) -> np.ndarray:
+        return self.centres[room] + unit(point - self.centres[room]) * self.radii[room]
+
+    def _door_ends(self) -> np.ndarray:
+        index = {name: place for place, name in enumerate(self.diagram.rooms.keys())}
+        seen: Counter[frozenset[str]] = Counter()
+        rows = []
+        for door in self.diagram.doors:
+            start, end = door.between
+            twins = seen[frozenset((start, end))]
+            seen[frozenset((start, end))] += 1
+            rows.append((index.get(start, -1), index.get(end, -1), start == OUTSIDE, door.heading, twins))
+        if not rows or not index:
+            return np.full((len(rows), 2, 2), np.nan)
+        table = np.array(rows)
+        a, b = table[:, :2].astype(int).T
+        inward, headings, turn = table[:, 2] > 0, table[:, 3], 0.45 * table[:, 4]
+        # Between rooms, a second door leaves each rim a little further round.
+        angle = np.arctan2(*(self.centres[b] - self.centres[a]).T[::-1])
+        ends = np.stack([self._on_rim(a, angle + turn), self._on_rim(b, angle + np.pi - turn)], 1)
+        room = np.maximum(a, b)
+        length = np.clip(ENTRANCE_LENGTH, 32 * self.ui / self.magnification[room], None)
+        entrances = np.stack([self._on_rim(room, headings), self._on_rim(room, headings, length)], 1)
+        entrances[inward] = entrances[inward, ::-1]
+        return np.where((np.minimum(a, b) < 0)[:, None, None], entrances, ends)
+
+    def _on_rim(self, rooms: np.ndarray, angles: np.ndarray, beyond: np.ndarray | float = 0) -> np.ndarray:
+        reach = (self.radii[rooms] + beyond)[:, None]
+        return self.centres[rooms] + reach * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def distances_to(segments: np.ndarray, point: Any) -> np.ndarray:
+    return np.nan_to_num(np.linalg.norm(nearest_on(segments, point) - point, axis=1), nan=1e9)
+
+
+def nearest_on(segments: np.ndarray, point: Any) -> np.ndarray:
+    starts, along = segments[:, 0], segments[:, 1] - segments[:, 0]
+    share = (((point - starts) * along).sum(1) / (along**2).sum(1).clip(1e-9)).clip(0, 1)
+    return starts + share[:, None] * along
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)

@@ -1,0 +1,108 @@
+"""The variants as a strip of cards along the bottom of the viewport."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...editor.properties import Variant, Variants
+from ...editor.variants import caption_of, summary_of
+from . import colours
+from .canvas import Canvas, circle
+from .draw_diagram import draw_badges
+from .plan_shapes import stored_shapes
+from .view import Box, Viewport
+
+WIDEST, NARROWEST, CAPTION, GAP, END = 156, 112, 54, 8, 52  # pixels
+_STAR = circle(10)[:, ::-1] * np.tile([[1], [0.45]], (5, 1))
+
+
+class Button(NamedTuple):
+    action: Literal["star", "show", "turn", "more"]
+    variant: int
+    box: Box
+
+
+def strip_height(viewport: Viewport) -> float:
+    return (0.8 * WIDEST + CAPTION + 2 * GAP) * viewport.ui
+
+
+def buttons(viewport: Viewport, variants: Variants) -> list[Button]:
+    """If the cards do not all fit, the page with the variant on show, and a button that turns to the next."""
+    total, ui = len(variants.plans), viewport.ui
+    left, bottom, right, _ = (edge / ui for edge in viewport.free)
+    space = right - left - 2 * GAP - END
+    fit = int(space // (NARROWEST + GAP))
+    if fit < 1 or not total:
+        return []
+    first = max(variants.shown_index, 0) // fit * fit
+    page = range(first, min(first + fit, total))
+    width = min(WIDEST, space / min(fit, total) - GAP)
+    x, y = (left + right - len(page) * (width + GAP) - END) / 2, bottom + GAP
+    top = y + 0.8 * width + CAPTION
+    found = []
+    for index in page:
+        found.append(Button("star", index, (x + width - 28, y + CAPTION - 24, x + width, y + CAPTION + 2)))
+        found.append(Button("show", index, (x, y, x + width, top)))
+        x += width + GAP
+    if total > fit:
+        found.append(Button("turn", page.stop % total, (x, (y + top + GAP) / 2, x + END, top)))
+        top = (y + top - GAP) / 2
+    found.append(Button("more", -1, (x, y, x + END, top)))
+    return [button._replace(box=tuple(edge * ui for edge in button.box)) for button in found]  # type: ignore[arg-type]
+
+
+def button_at(all_buttons: list[Button], pixel: Sequence[float]) -> int:
+    for place, (_, _, (left, bottom, right, top)) in enumerate(all_buttons):
+        if left <= pixel[0] <= right and bottom <= pixel[1] <= top:
+            return place
+    return -1
+
+
+def draw_cards(canvas: Canvas, variants: Variants, storey: int, lit: int) -> None:
+    found = buttons(canvas.viewport, variants)
+    for place, (action, index, box) in reversed(list(enumerate(found))):
+        middle = np.reshape(box, (2, 2)).mean(0)
+        if action == "star":
+            star = (middle + _STAR * 8 * canvas.ui)[None]
+            if variants.plans[index].favourite:
+                canvas.fill(star, colours.YELLOW)
+            bright = variants.plans[index].favourite or place == lit
+            canvas.outline(star, colours.YELLOW if bright else colours.FAINT_PAPER, 1)
+            continue
+        ground = colours.LIT_SLATE if place == lit else colours.SLATE
+        if action == "show":
+            canvas.box(box, ground, colours.CHOSEN if index == variants.shown_index else None, 2.5)
+            _draw_card(canvas, variants.plans[index], storey, box)
+        else:
+            canvas.box(box, ground)
+            canvas.text("More" if action == "more" else "Next", middle, 12, colours.PAPER)
+
+
+def _draw_card(canvas: Canvas, variant: Variant, storey: int, box: Box) -> None:
+    left, bottom, right, top = box
+    ui, summary = canvas.ui, summary_of(variant)
+    shapes, ground = stored_shapes(variant.plan_json, storey), stored_shapes(variant.plan_json, 0)
+    low, high = summary.bounds
+    space = np.array([right - left - 18 * ui, top - bottom - (CAPTION + 14) * ui])
+    scale = (space / (high - low).clip(1e-3)).min()
+    origin = ((left + right) / 2, (top + bottom + (CAPTION - 4) * ui) / 2) - (low + high) / 2 * scale
+    if storey:
+        canvas.triangles(origin + ground.triangles * scale, colours.GHOST)
+    canvas.triangles(origin + shapes.triangles * scale, shapes.tints)
+    canvas.lines(origin + shapes.walls * scale, colours.INK, 1.5)
+    canvas.lines(origin + shapes.doors * scale, (1, 1, 1, 1), 2.5)
+    remarked = np.reshape([shapes.middles[room] for room in summary.remarked_rooms if room in shapes.middles], (-1, 2))
+    draw_badges(canvas, origin + remarked * scale, colours.YELLOW, 5.5)
+
+    x, width = left + 9 * ui, right - left - 16 * ui
+    canvas.text(summary.headline, (x, bottom + 43 * ui), 13, colours.PAPER, align=0)
+    origin_line = canvas.clipped(caption_of(variant), 10, width)
+    canvas.text(origin_line, (x, bottom + 26 * ui), 10, colours.FAINT_PAPER, align=0)
+    if summary.remarks:
+        others = f" +{len(summary.remarks) - 1}" if len(summary.remarks) > 1 else ""
+        remark = canvas.clipped(summary.remarks[0], 10, width - canvas.width_of(others, 10)) + others
+        canvas.text(remark, (x, bottom + 12 * ui), 10, colours.YELLOW, align=0)
+    else:
+        all_well = "As connected as asked" if summary.raw else "No remarks"
+        canvas.text(canvas.clipped(all_well, 10, width), (x, bottom + 12 * ui), 10, colours.GREEN, align=0)

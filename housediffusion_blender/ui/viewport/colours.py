@@ -1,0 +1,33 @@
+"""The overlay's colours, in sRGB."""
+
+from functools import lru_cache
+
+from ...catalog.room_types import ROOM_TYPES, srgb
+from .canvas import Colour
+
+
+def from_hex(code: str, alpha: float = 1.0) -> Colour:
+    return (*srgb(code), alpha)
+
+
+INK = from_hex("#1c1e22")
+FAINT_INK = from_hex("#1c1e22", 0.7)
+PAPER = from_hex("#f2f0ea")
+FAINT_PAPER = from_hex("#f2f0ea", 0.62)
+GHOST = from_hex("#f2f0ea", 0.3)
+SLATE = from_hex("#222428", 0.94)
+LIT_SLATE = from_hex("#3a3d44", 0.96)
+SELECTED = from_hex("#ff9a1f")
+CHOSEN = from_hex("#5b9bff")
+LOCK_TINT = from_hex("#5b9bff", 0.28)
+PLOT = from_hex("#7fe0a8")
+PLOT_TINT = from_hex("#7fe0a8", 0.08)
+GREEN = from_hex("#3ecf6e")
+YELLOW = from_hex("#ffd23e")
+RED = from_hex("#ff4d4d")
+DARK_RED = from_hex("#8f1d1d", 0.96)
+
+
+@lru_cache
+def of_room(room_type: str, alpha: float = 1.0) -> Colour:
+    return (*ROOM_TYPES.get(room_type, ROOM_TYPES["room"]).colour, alpha)

@@ -1,0 +1,65 @@
+"""What is drawn on top of the house: its locks, its pins, and the part that the pointer would move."""
+
+import numpy as np
+
+from ...client.steps import Json
+from ...editor import locks
+from ...editor.naming import titles_in
+from . import colours
+from .built_plan import BuiltPlan
+from .canvas import Canvas, circle
+from .draw_diagram import draw_arrowheads, draw_pins
+from .plan_shapes import rooms_on, shapes_of
+from .pointer import Pointer
+
+_HINTS = {"wall": "Drag to move the wall", "opening": "Drag to slide the door"}
+_SHACKLE = circle(12)[:7] * 3.5 + (0, 2)
+
+
+def draw_on_house(canvas: Canvas, built: BuiltPlan, document: Json, pointer: Pointer) -> None:
+    rooms, plane = rooms_on(document, built.diagram.storey), built.plane
+    locked = shapes_of([room for room in rooms if "polygon" in room], [])
+    canvas.triangles(plane.pixels(locked.triangles), colours.LOCK_TINT)
+    canvas.lines(plane.pixels(locked.walls), colours.CHOSEN, 2.5)
+    for middle in locked.middles.values():
+        _draw_padlock(canvas, plane.pixels(middle))
+    if built.diagram.beside_house and built.diagram.shift:  # otherwise the bubbles themselves show the pins
+        draw_pins(canvas, plane.pixels(np.reshape([room["at"] for room in rooms if "pinned" in room], (-1, 2))))
+    if pointer.slide is not None:
+        _draw_slide(canvas, plane.pixels(pointer.slide), float(np.linalg.norm(np.subtract(*pointer.slide))))
+    elif pointer.over.part in {"built_room", *_HINTS}:
+        _draw_handles(canvas, built, document["rooms"], pointer)
+
+
+def _draw_padlock(canvas: Canvas, spot: np.ndarray) -> None:
+    canvas.dots(spot, 11, colours.INK)
+    shackle = spot + _SHACKLE * canvas.ui
+    canvas.lines(np.stack([shackle[:-1], shackle[1:]], 1), colours.PAPER, 1.5)
+    canvas.fill((spot + np.array([(-5, -6), (5, -6), (5, 2), (-5, 2)]) * canvas.ui)[None], colours.PAPER)
+
+
+def _draw_slide(canvas: Canvas, ends: np.ndarray, metres: float) -> None:
+    if metres:
+        canvas.lines(ends, colours.SELECTED, 2.5)
+        draw_arrowheads(canvas, ends[None], colours.SELECTED)
+        _draw_note(canvas, f"{metres:.2f} m", ends[1])
+
+
+def _draw_handles(canvas: Canvas, built: BuiltPlan, rooms: list[Json], pointer: Pointer) -> None:
+    """While the pointer is over the house, each door has a handle on the wall above it."""
+    (part, place), shapes, plane = pointer.over, built.shapes, built.plane
+    canvas.lines(plane.pixels(shapes.doors), colours.INK, 7)
+    canvas.lines(plane.pixels(shapes.doors), colours.YELLOW, 4)
+    if part != "built_room":
+        for ends in plane.pixels(built.segments(pointer.over)[place:][:1]):
+            canvas.lines(ends, colours.SELECTED, 6)
+            _draw_note(canvas, _HINTS[part], ends.mean(0))
+    elif place < len(rooms) and (name := rooms[place]["id"]) in shapes.middles:
+        canvas.triangles(plane.pixels(shapes.triangles[np.equal(shapes.owners, name)]), (1, 1, 1, 0.22))
+        action = "unlock" if name in locks.holding(built.diagram.root) else "lock"
+        words = f"{titles_in(built.diagram)[name]}, {shapes.areas[name]:.1f} m²: click to {action}"
+        _draw_note(canvas, words, plane.pixels(shapes.middles[name]))
+
+
+def _draw_note(canvas: Canvas, words: str, under: np.ndarray) -> None:
+    canvas.note([words], under - (0, 16 * canvas.ui), 11, colours.PAPER, colours.SLATE)

@@ -1,0 +1,98 @@
+"""What the add-on draws over the 3D viewport, and when."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+from bpy.types import Context, Object
+
+from ...editor import ground
+from ...editor.checks import CHECKS
+from ...editor.document import as_document
+from ...editor.playback import playback_of
+from ...editor.properties import diagram_of, variants_of
+from ...editor.variants import raw_sample_on_show
+from ...scene.roots import active_root
+from . import colours
+from .bubbles import GROUND, Bubbles, Target
+from .built_plan import BuiltPlan
+from .canvas import Canvas
+from .cards import draw_cards
+from .draw_diagram import draw_diagram
+from .draw_footprint import draw_footprint, draw_new_outline
+from .draw_house import draw_on_house
+from .draw_sample import dim_scene, draw_playback, draw_raw_sample
+from .pointer import POINTER, Pointer
+from .view import Plane, Viewport
+
+TOOL = "housediffusion.sketch_tool"
+TAB = "HouseDiffusion"
+_handlers: list[Any] = []
+
+
+def tool_is_active(context: Context) -> bool:
+    tool = context.mode == "OBJECT" and context.workspace and context.workspace.tools.from_space_view3d_mode("OBJECT")
+    return bool(tool and tool.idname == TOOL)
+
+
+def is_showing(context: Context) -> bool:
+    """The overlay keeps out of other work: it needs the tool in hand or the add-on's tab open."""
+    space: Any = context.space_data
+    if context.mode != "OBJECT" or not space.overlay.show_overlays:
+        return False
+    tabs = (region.active_panel_category for region in context.area.regions if region.type == "UI")  # type: ignore[union-attr]
+    return tool_is_active(context) or (space.show_region_ui and TAB in tabs)
+
+
+def bubbles_in(viewport: Viewport, root: Object) -> Bubbles:
+    return Bubbles(diagram_of(root), Plane(viewport, ground.bubbles_to_world(root)))
+
+
+def target_at(viewport: Viewport, root: Object, pixel: Sequence[float]) -> Target:
+    """Bubbles lie over the house."""
+    target = bubbles_in(viewport, root).target(pixel)
+    return target if target != GROUND or raw_sample_on_show(root) else BuiltPlan(viewport, root).target(pixel)
+
+
+def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = True) -> None:
+    diagram, playback, sample = diagram_of(root), playback_of(root), raw_sample_on_show(root)
+    document, bubbles = as_document(diagram), bubbles_in(canvas.viewport, root)
+    plan_plane = Plane(canvas.viewport, ground.plan_to_world(root))
+    if playback or sample:
+        dim_scene(canvas)
+    draw_footprint(canvas, plan_plane, bubbles)
+    if playback:
+        draw_playback(canvas, plan_plane, playback, diagram.storey)
+    elif sample:
+        draw_raw_sample(canvas, plan_plane, sample, diagram.storey)
+    else:
+        draw_on_house(canvas, BuiltPlan(canvas.viewport, root), document, pointer)
+    if not playback or diagram.shift:
+        draw_diagram(canvas, bubbles, document, CHECKS.problems(root, document), pointer)
+    if pointer.outline:
+        draw_new_outline(canvas, plan_plane, pointer.outline)
+    elif with_cards and not playback:
+        draw_cards(canvas, variants_of(root), diagram.storey, pointer.button)
+
+
+def draw() -> None:
+    context: Any = bpy.context
+    if not is_showing(context):
+        return
+    canvas, root = Canvas(Viewport.of(context)), active_root(context)
+    if root and root.visible_get():
+        pointer = POINTER if POINTER.region == context.region.as_pointer() else Pointer()
+        compose(canvas, root, pointer, with_cards=context.space_data.show_gizmo)
+    if tool_is_active(context) and not (root and diagram_of(root).rooms) and not POINTER.outline:
+        left, _, right, top = canvas.viewport.free
+        place = ((left + right) / 2, top - 10 * canvas.ui)
+        canvas.note(["Click the ground to add a room"], place, 13, colours.PAPER, colours.SLATE)
+    canvas.paint()
+
+
+def register() -> None:
+    _handlers.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
+
+
+def unregister() -> None:
+    bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")

@@ -1,0 +1,200 @@
+"""The command line. Each command imports what it needs when it runs, so that help and refusals are instant."""
+
+import io
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from model_server.console import messages
+from model_server.errors import Failure
+from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
+from model_server.resources import WEIGHTS
+
+app = typer.Typer(
+    help="Floor plans and 3D houses from bubble diagrams.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+data_commands = typer.Typer(help="Plans to train on.", no_args_is_help=True)
+app.add_typer(data_commands, name="data")
+
+Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipped weights")]
+Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
+Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
+Look = StrEnum("Look", ["massing", "blockout", "finished"])
+Part = StrEnum("Part", ["http", "commands", "blender", "training"])
+Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
+
+
+@app.command()
+def generate(
+    diagrams: Annotated[list[Path], Argument(help="Diagram files.")],
+    count: Annotated[int, Option(min=1, max=MAX_BULK, help="Plans for each diagram.")] = 4,
+    seed: Seed = 0,
+    out: Annotated[Path, Option(help="The folder for the plans.")] = Path("out"),
+    raw: Annotated[bool, Option("--raw", help="Write samples as the model left them.")] = False,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Draw floor plans, as JSON and SVG, best first."""
+    from model_server.cli.plan_files import generate_files
+
+    raise typer.Exit(generate_files(diagrams, out, count, seed, raw, weights, device))
+
+
+@app.command()
+def build(
+    plan: Annotated[Path, Argument(help="A plan file.")],
+    out: Annotated[Path, Option(help="A .glb, .fbx, .obj or .blend file.")],
+    look: Annotated[Look | None, Option(case_sensitive=False)] = None,
+    preset: Annotated[Preset, Option(case_sensitive=False, help="An engine's metrics and collision.")] = Preset.real,
+    scale: Annotated[float | None, Option(help="Multiplies the plan's x and y.")] = None,
+    storey_height: Annotated[float | None, Option(help="In metres.")] = None,
+) -> None:
+    """Build a plan into a 3D house."""
+    from model_server.cli.blender.build import build_house
+    from model_server.cli.plan_files import clean_plan
+
+    with clean_plan(plan) as cleaned:
+        build_house(cleaned, out, look and look.value, preset.value, scale, storey_height)
+    print(out)
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free port.")] = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+    exit_with_stdin: Annotated[bool, Option("--exit-with-stdin", help="Stop when standard input closes.")] = False,
+) -> None:
+    """Run the job server on 127.0.0.1."""
+    from model_server.service.server import run_server
+
+    run_server(port, weights, device, exit_with_stdin)
+
+
+@app.command()
+def install(
+    blender: Annotated[Path | None, Option(help="Blender's program.", show_default="found by itself")] = None,
+    zip_file: Annotated[Path | None, Option("--zip", help="Only write the extension's zip.")] = None,
+) -> None:
+    """Put the add-on into Blender."""
+    from model_server.cli.blender.install import install_addon, write_zip
+
+    if zip_file:
+        write_zip(zip_file)
+        print(zip_file)
+    else:
+        install_addon(blender)
+
+
+@app.command()
+def doctor(
+    as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Check the installation, and name the cure for what is wrong."""
+    from model_server.cli.doctor import examine
+
+    findings = list(examine(weights, device))
+    lines = [f"{'ok   ' if ok else 'WRONG'} {name}: {detail} {cure}".strip() for name, ok, detail, cure in findings]
+    print(json.dumps([finding._asdict() for finding in findings]) if as_json else "\n".join(lines))
+    raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+@data_commands.command("import")
+def import_data(
+    source: Annotated[
+        Path, Argument(help="ResPlan's .pkl or .zip, Swiss Dwellings' .csv, or House-GAN++ or plan JSON.")
+    ],
+    out: Annotated[Path, Option(help="The folder for the plan files.")],
+) -> None:
+    """Convert real floor plans to plan files, and say how many were dropped and why."""
+    from model_server.importers.importing import import_source
+
+    print(json.dumps(import_source(source, out), indent=2))
+
+
+@app.command()
+def train(
+    out: Annotated[Path, Option(help="The folder for the checkpoint and weights.")] = Path("runs/model"),
+    data: Annotated[
+        Path | None, Option(help="A folder of plan files. Without --config, --weights are fine-tuned.")
+    ] = None,
+    config: Annotated[str | None, Option(help="standard, small, tiny, paper, paper-angled or paper-small.")] = None,
+    without: Annotated[list[str] | None, Option(help="A part of the network to leave out.")] = None,
+    corpus: Annotated[Path, Option(help="The synthetic corpus's folder; missing plans are made.")] = Path(
+        "runs/corpus"
+    ),
+    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="60,000")] = None,
+    steps: Annotated[int | None, Option(min=0, show_default="the configuration's")] = None,
+    batch_tokens: Annotated[int | None, Option(min=1, help="A batch's size, over all processes.")] = None,
+    hold_out: Annotated[int | None, Option(min=1, help="Leave out plans with this many rooms.")] = None,
+    float32: Annotated[bool, Option("--float32", help="Do not use bfloat16.")] = False,
+    compiled: Annotated[bool, Option("--compile", help="Faster, but needs a C++ compiler.")] = False,
+    seed: Seed = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Train or fine-tune a model. Run the same command again to resume."""
+    from model_server.training import run
+
+    recipe = {"steps": steps, "seed": seed, "batch_tokens": batch_tokens, "hold_out": hold_out}
+    recipe |= {"bfloat16": False} if float32 else {}
+    run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe))
+
+
+@app.command()
+def evaluate(
+    diagrams: Annotated[list[Path] | None, Argument(help=".json or .jsonl files.", show_default="unseen ones")] = None,
+    out: Annotated[Path, Option(help="The folder for the report and picture sheets.")] = Path("out/evaluation"),
+    corpus: Annotated[Path, Option(help="The training corpus, to find the nearest plans in.")] = Path("runs/corpus"),
+    count: Annotated[int, Option(min=1, max=MAX_COUNT, help="Samples and plans for each diagram.")] = 4,
+    rooms: Annotated[int | None, Option(min=1, help="Only this room count.", show_default="the one held out")] = None,
+    real: Annotated[Path | None, Option(help="A folder of real plans to measure the distance to.")] = None,
+    features: Annotated[str, Option(help="The image model for --real: a name or a folder.")] = "facebook/dinov2-small",
+    raw: Annotated[bool, Option("--raw", help="Measure samples only, not finished plans.")] = False,
+    sampler_steps: Annotated[int | None, Option(min=2, max=1000, show_default="the configuration's")] = None,
+    seed: Seed = 0,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Measure how well a model follows diagrams."""
+    from model_server.evaluation import report
+    from model_server.pipeline.generate import Generator
+
+    asked = report.Evaluation(diagrams or [], out, corpus, count, seed, rooms, real, features, raw, sampler_steps)
+    print(json.dumps(report.evaluate(Generator(weights, device), asked), indent=2))
+
+
+@app.command()
+def bench(
+    parts: Annotated[list[Part] | None, Argument(show_default="all")] = None,
+    repeats: Annotated[int, Option(min=1, help="Diagrams of each size.")] = 20,
+    weights: Weights = WEIGHTS,
+    device: Device = "auto",
+) -> None:
+    """Measure time and memory, against the paper's configuration."""
+    from model_server.cli.benchmark.run import run_benchmark
+
+    print(json.dumps(run_benchmark([part.value for part in parts or ()], repeats, weights, device), indent=2))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a path may hold letters that the console lacks
+    try:
+        app()
+    except Failure as failure:
+        messages.print(str(failure))
+        sys.exit(failure.exit_status)
+    except OSError as error:
+        messages.print(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

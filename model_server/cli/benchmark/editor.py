@@ -1,0 +1,130 @@
+"""What the editor takes of a frame on a large diagram, and how soon the house answers a click or a drag."""
+
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import bpy
+import numpy as np
+
+from housediffusion_blender import registration
+from housediffusion_blender.catalog.room_types import ROOM_TYPES
+from housediffusion_blender.client.process import ServerProcess
+from housediffusion_blender.client.steps import Failure, Json, finish
+from housediffusion_blender.editor import background, brief, drag_task, tasks, work
+from housediffusion_blender.editor.arrange import arrange
+from housediffusion_blender.editor.connection import SERVER, chosen_program
+from housediffusion_blender.editor.document import as_document, fingerprint
+from housediffusion_blender.editor.properties import diagram_of
+from housediffusion_blender.scene.roots import new_root, plan_of
+from housediffusion_blender.ui.viewport.canvas import Canvas
+from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
+from housediffusion_blender.ui.viewport.overlay import bubbles_in
+from housediffusion_blender.ui.viewport.pointer import Pointer
+from housediffusion_blender.ui.viewport.view import Viewport
+
+ROOMS = 60
+REPEATS = 7
+
+
+def large_diagram(count: int = ROOMS) -> Json:
+    """A tree of every room type, with some labels, tags and areas."""
+    types = list(ROOM_TYPES)
+    rooms: list[Json] = [{"id": f"{types[n % len(types)]}_{n}", "type": types[n % len(types)]} for n in range(count)]
+    for number, room in enumerate(rooms[::4]):
+        room |= {"label": f"Suite {number}", "tags": ["guest"], "area": 12 + number}
+    doors = [[rooms[(n - 1) // 3]["id"], rooms[n]["id"]] for n in range(1, count)]
+    return {"version": 1, "rooms": rooms, "doors": [["outside", rooms[-1]["id"]], *doors]}
+
+
+def measure(server_options: Sequence[str] = (), repeats: int = REPEATS) -> dict[str, float]:
+    """Named figures. The options, such as `--weights`, go to the server that it starts."""
+    registered = hasattr(bpy.types.Object, "housediffusion_diagram")
+    if not registered:
+        registration.register()
+    root: Any = new_root(bpy.context, "Benchmark")
+    try:
+        return _frames(root) | _waits(root, server_options, repeats)
+    finally:
+        bpy.data.batch_remove([root, *root.children_recursive])
+        SERVER.stop()
+        if not registered:
+            registration.unregister()
+
+
+def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, float]:
+    """By the clock, on a two-bedroom home, with the work stepped as often as Blender's timer steps it."""
+    document = brief.diagram_for(2, 1, {"balcony"})
+    work.replace_diagram(root, document, finish(arrange(document)))
+    ticks: list[float] = []
+    swaps: list[float] = []
+    delays: list[float | None] = []
+
+    def wait(start: Callable[[], None]) -> float:
+        began = time.perf_counter()
+        start()
+        first = len(ticks)
+        while tasks.task_of(root):
+            ticks.append(_milliseconds(lambda: delays.append(background.tick())))
+            time.sleep(delays.pop() or 0)
+        swaps.append(max(ticks[first:]))
+        bpy.context.view_layer.update()  # type: ignore[union-attr]
+        if not plan_of(root):
+            raise Failure(f"The editor's benchmark got no house: {tasks.notice_of(root)}")
+        return 1000 * (time.perf_counter() - began)
+
+    def click(seed: int) -> None:
+        SERVER.process = SERVER.process or ServerProcess(chosen_program(), server_options)
+        tasks.Task(root, "Generate", partial(work.generate, request=work.request_for(root, seed=seed))).start()
+
+    def drag(step: int) -> None:
+        live = drag_task.follow_diagram(root)
+        diagram_of(root).rooms["bedroom_1"].at[0] += 0.3 * (-1) ** step
+        live.wish = as_document(diagram_of(root))
+        live.release()
+
+    SERVER.stop()
+    cold, *warm = (wait(partial(click, seed)) for seed in range(repeats + 1))
+    updates = [(wait(partial(drag, step)), not tasks.notice_of(root)) for step in range(repeats)]
+    return {
+        "panel click to visible house, cold (ms)": cold,
+        "panel click to visible house (ms)": statistics.median(warm),
+        "panel click to visible house, 95th percentile (ms)": float(np.percentile(warm, 95)),
+        "live update to visible house (ms)": statistics.median(wait for wait, _ in updates),
+        "live updates that found a plan (share)": statistics.mean(float(found) for _, found in updates),
+        "median tick of those (ms)": statistics.median(ticks),
+        "median tick that swaps the house in (ms)": statistics.median(swaps),
+        "longest tick (ms)": max(ticks),
+    }
+
+
+def _frames(root: Any) -> dict[str, float]:
+    """In this thread's CPU time. Painting needs a window, so the redraw stops short of the draw calls."""
+    document = large_diagram()
+    work.replace_diagram(root, document, finish(arrange(document)))
+    viewport = Viewport(np.diag([1 / 55, 1 / 31, 1, 1]), (1920, 1080), (0, 0, 1920, 1080), 1.0)
+
+    def redraw() -> None:
+        current = as_document(diagram_of(root))
+        fingerprint(current)
+        draw_diagram(Canvas(viewport), bubbles_in(viewport, root), current, [], Pointer())
+
+    def hover() -> None:
+        bubbles_in(viewport, root).target((960, 540))
+
+    steps, running, layout_steps = arrange(document), [True], []
+    while running[-1]:
+        layout_steps.append(_milliseconds(lambda: running.append(next(steps, "ended") is None)))
+    return {
+        f"redraw of {ROOMS} rooms, without painting (ms)": statistics.median(_milliseconds(redraw) for _ in range(30)),
+        f"pointer move over {ROOMS} rooms (ms)": statistics.median(_milliseconds(hover) for _ in range(30)),
+        f"longest tick laying out {ROOMS} rooms (ms)": max(layout_steps),
+    }
+
+
+def _milliseconds(action: Callable[[], object]) -> float:
+    began = time.thread_time()
+    action()
+    return 1000 * (time.thread_time() - began)

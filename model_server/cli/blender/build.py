@@ -1,0 +1,57 @@
+"""`housediffusion build`: the add-on's own builder, in a Blender process without a window."""
+
+import importlib.util
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from model_server.cli.blender.locate import find_blender
+from model_server.console import messages
+from model_server.errors import BadInput, Failure
+from model_server.resources import ADDON
+
+_SCRIPT = ADDON / "headless.py"
+
+
+def build_house(
+    plan_path: Path, out: Path, look: str | None, preset: str, scale: float | None, storey_height: float | None
+) -> None:
+    """Writes a plan as a house, in the format that `out` ends in. What is None follows the preset."""
+    settings = {"preset": preset, "look": look, "scale": scale, "storey_height": storey_height}
+    with tempfile.TemporaryDirectory() as folder:
+        order, answer = Path(folder, "order.json"), Path(folder, "answer.json")
+        job = {
+            "plan": str(plan_path.absolute()),
+            "out": str(out.absolute()),
+            "settings": {name: value for name, value in settings.items() if value is not None},
+            "answer": str(answer),
+        }
+        order.write_text(json.dumps(job), encoding="utf-8")
+        command = [*_blender(), str(_SCRIPT), "--", str(order)]
+        try:
+            run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+        except OSError as error:
+            raise Failure(f"{command[0]} cannot be started: {error.strerror}.") from error
+        # The answer decides, since some versions of Blender crash on leaving after an export.
+        if not answer.exists():
+            last_words = "\n".join((run.stderr.strip() or run.stdout.strip()).splitlines()[-5:])
+            raise Failure(f"Blender stopped with status {run.returncode} while building {plan_path}:\n{last_words}")
+        said = json.loads(answer.read_text(encoding="utf-8"))
+    if "refusal" in said:
+        raise BadInput(f"{plan_path}: {said['refusal']}")
+    if said["warning"]:
+        messages.print(f"{out}: {said['warning']}")
+
+
+def _has_bpy() -> bool:
+    spec = importlib.util.find_spec("bpy") if "bpy" not in sys.modules else None
+    return "bpy" in sys.modules or bool(spec and spec.origin)  # a folder of type stubs has no origin
+
+
+def _blender() -> list[str]:
+    """The command that runs a script with `bpy`."""
+    if _has_bpy():
+        return [sys.executable, "-P"]
+    return [str(find_blender()), "--background", "--factory-startup", "--python-exit-code", "1", "--python"]

@@ -1,0 +1,1 @@
+"""A request from start to end: search, storeys, the fallback and hand edits."""

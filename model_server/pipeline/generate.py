@@ -1,0 +1,47 @@
+"""The whole pipeline: sample, repair, rank; and construct what the model did not find."""
+
+from pathlib import Path
+
+from model_server.diffusion.devices import choose_device, has_bfloat16, limit_kernel_caches
+from model_server.diffusion.weights import fingerprint, load_weights
+from model_server.floorplan.frame import Frame, fixed_outlines
+from model_server.floorplan.plan import Source
+from model_server.pipeline.documents import finished_plan, raw_plan
+from model_server.pipeline.fallback import fallback_buildings
+from model_server.pipeline.requests import Outcome, Request, shortfall
+from model_server.pipeline.sampler import Progress, Sampler
+from model_server.pipeline.search import Search
+from model_server.pipeline.stacking import Stack
+
+
+class Generator:
+    def __init__(self, weights: Path, device: str = "auto") -> None:
+        self.device = choose_device(device)
+        network, self.training = load_weights(weights)
+        self.network = network.to(self.device)
+        if has_bfloat16(self.device):
+            limit_kernel_caches()
+            self.network.to_bfloat16()
+        self.steps: int | None = None  # of the sampler, instead of as many as the diagram needs
+        self.fingerprint = fingerprint(weights)
+
+    def generate(self, request: Request, on_progress: Progress = lambda share: None) -> Outcome:
+        """Plans for a checked diagram. `on_progress` may raise, to cancel."""
+        diagram, source = request.diagram, Source(method="model", seed=request.seed, weights=self.fingerprint)
+        frame = Frame.of(
+            fixed_outlines(diagram) or [room.polygon for room in (request.like.rooms if request.like else ())]
+        )
+        stack = Stack(frame.turn(diagram))
+        sampler = Sampler(self.network, self.steps, request, stack, frame, on_progress)
+        search = Search(sampler)
+        if request.raw:
+            return Outcome([raw_plan(diagram, raw, source, frame) for raw in search.raw()], samples=sampler.samples)
+
+        buildings = search.buildings()
+        if not request.like:
+            buildings += fallback_buildings(stack, request.count - len(buildings), sampler.rng, sampler.report)
+        plans = [finished_plan(diagram, building, source, frame) for building in buildings]
+        message = (
+            shortfall(request, len(plans), sampler.samples, search.failures) if len(plans) < request.count else None
+        )
+        return Outcome(plans, message, sampler.samples)

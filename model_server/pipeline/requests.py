@@ -1,0 +1,51 @@
+"""What is asked of the pipeline, and what comes back."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from pydantic import Field
+
+from model_server.floorplan.diagram import DIAGRAM_CONTROLS, ROOM_CONTROLS, Authored, Diagram, Number, Whole
+from model_server.floorplan.plan import Plan
+from model_server.floorplan.reading import listed
+from model_server.limits import MAX_COUNT, MAX_SEED
+from model_server.repair.repairing import RepairFailure
+
+
+class Request(Authored):
+    diagram: Diagram
+    count: Whole = Field(default=4, ge=1, le=MAX_COUNT)
+    seed: Whole = Field(default=0, ge=0, le=MAX_SEED)
+    batch: Whole = Field(default=0, ge=0, le=MAX_SEED, description="Each batch of a seed has other plans.")
+    raw: bool = Field(default=False, description="Return the first samples, unrepaired and unranked.")
+    trace: bool = Field(default=False, description="Keep every denoising step in source.trace.")
+    like: Plan | None = Field(default=None, description="A plan to start from; rooms are matched by id.")
+    strength: Number = Field(default=0.5, ge=0, le=1, description="How far to depart from `like`.")
+    live: bool = Field(default=False, description="Follow the bubbles that have moved since `like`, or fail quickly.")
+
+
+class Outcome(NamedTuple):
+    plans: list[Plan]
+    message: str | None = None  # why there are fewer than were asked for
+    samples: int = 0
+
+
+def shortfall(request: Request, found: int, drawn: int, failures: Counter[tuple[int, RepairFailure]]) -> str:
+    """Say what stood in the way most often."""
+    diagram = request.diagram
+    cures = []
+    for (level, (reason, room)), _ in failures.most_common():
+        if reason == "storey":
+            cures.append(f"Give storey {level} fewer rooms, or the one below it more")
+        elif reason not in ("shape", "doors"):
+            place = "" if room is None else f" on room '{diagram.storeys()[level].rooms[room].id}'"
+            cures.append(f"Loosen '{reason}'{place}")
+    cures += [f"Loosen '{key}'" for key in DIAGRAM_CONTROLS if getattr(diagram, key)]
+    for key in ROOM_CONTROLS:
+        if rooms := [room.id for room in diagram.rooms if getattr(room, key)]:
+            cures.append(f"Loosen '{key}' on {listed(rooms[:4])}")
+    cures += [f"Loosen 'width' on the door between {listed(door.between)}" for door in diagram.doors if door.width]
+    cures += ["Raise 'strength'"] * bool(request.like)
+    doors = Counter(end for door in diagram.doors for end in door.between)
+    cures.append(f"Take a door from room '{max((room.id for room in diagram.rooms), key=doors.__getitem__)}'")
+    return f"Found {found} of {request.count} valid plans in {drawn} samples. {cures[0]}, or try another seed."

@@ -1,1 +1,0 @@
-"""Asking the model for plans until there are enough."""

@@ -1,0 +1,1 @@
+"""The job server: a thin shell over the pipeline."""
