@@ -45,7 +45,7 @@ class Bootstrap:
         else:
             self.call("torch", *pip, order["torch"])
         self.call("server", *pip, order["wheel"])
-        self.call("trial", python, "-c", "import model_server.cli, model_server.generate, model_server.server")
+        self.call("trial", python, "-c", "import model_server.pipeline.generate, model_server.service.server")
         Path(order["marker"]).touch()
         for leftover in (self.cache, self.scratch):
             shutil.rmtree(leftover, ignore_errors=True)

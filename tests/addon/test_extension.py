@@ -33,7 +33,9 @@ def test_it_passes_blenders_validator(archive):
 def test_it_imports_only_what_blender_ships(archive):
     with zipfile.ZipFile(archive) as contents:
         manifest = tomllib.loads(contents.read("blender_manifest.toml").decode())
-        sources = [contents.read(name) for name in contents.namelist() if name.endswith(".py")]
+        # headless.py is a script, which loads the package under its own name.
+        names = [name for name in contents.namelist() if name.endswith(".py") and name != "headless.py"]
+        sources = [contents.read(name) for name in names]
         assert "client/installed_by.txt" not in contents.namelist()
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
@@ -49,7 +51,7 @@ def test_it_carries_the_server_with_its_weights_and_the_locked_torch(archive):
         (name,) = (name for name in contents.namelist() if name.endswith(".whl"))
         with zipfile.ZipFile(io.BytesIO(contents.read(name))) as wheel:
             assert wheel.read(f"model_server/shipped/weights/{WEIGHTS.name}") == WEIGHTS.read_bytes()
-            assert "housediffusion_blender/room_types.json" in wheel.namelist()
+            assert "housediffusion_blender/catalog/room_types.json" in wheel.namelist()
     assert DOWNLOADS["torch"] in (Path(__file__).parents[2] / "requirements.lock").read_text(encoding="utf-8").split()
 
 
