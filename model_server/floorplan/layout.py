@@ -29,7 +29,11 @@ class Controls:
     pins: dict[int, np.ndarray] = field(default_factory=dict)
     locks: dict[int, np.ndarray] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)
+    min_widths: dict[int, float] = field(default_factory=dict)
     footprint: np.ndarray | None = None
+    # Without a footprint, the model may draw the envelope too, or be shown one that it drew before.
+    envelope_corners: int | None = None
+    envelope: np.ndarray | None = None
     angled: bool = False  # some wall is slanted
     blind: set[int] = field(default_factory=set)  # rooms without windows
     # What the other storeys ask of this one:
@@ -73,6 +77,7 @@ class Layout:
 
     rooms: list[np.ndarray]  # each [corners, 2], counter-clockwise
     doors: np.ndarray  # [links, 2, 2]
+    envelope: np.ndarray | None = None  # the outer walls: the outline without its balconies
 
 
 def signed_area(loop: np.ndarray) -> float:
