@@ -52,6 +52,15 @@ def set_active_root(context: Any, root: Object | None) -> None:
         context.view_layer.objects.active = root
 
 
+def why_read_only(root: Object) -> str:
+    """Why a house cannot be changed, in words for a greyed button; "" if it can be."""
+    if root.library:
+        return "This house is linked from another file. Change it there, or append it"
+    if root.override_library:
+        return "This house is a library override. Change it in its own file, or append it"
+    return ""
+
+
 def plan_of(root: Object) -> Json | None:
     text = is_root(root) and root.housediffusion_house.plan
     return json.loads(text) if text else None

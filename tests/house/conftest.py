@@ -6,6 +6,7 @@ import pytest
 
 from housediffusion_blender import scene
 from housediffusion_blender.scene.roots import new_root, show_plan
+from housediffusion_blender.ui.operators.house import CLASSES
 from tests.house.sample_plans import flat
 
 
@@ -13,9 +14,12 @@ from tests.house.sample_plans import flat
 def context() -> Iterator[Any]:
     """An empty Blender with the builder registered."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    register_operators, unregister_operators = bpy.utils.register_classes_factory(CLASSES)
     scene.register()
+    register_operators()
     yield bpy.context
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    unregister_operators()
     scene.unregister()
 
 
