@@ -24,6 +24,7 @@ from .model.storey import Storey, face_loop, knitted, lay_out
 from .model.swings import Leaf, hang_doors
 from .naming import Names, safe_name
 from .style import SLAB, Style
+from .surfaces import room_surface
 
 Properties = dict[str, str | float | list[str]]
 
@@ -170,13 +171,15 @@ class _Assembly:
         properties: Properties = {
             "marker": "room",
             "id": room.id,
-            "type": room.type,
+            "type": room.type.name,
             "label": room.label,
             "tags": room.tags,
             "connections": list(dict.fromkeys(self.connections[room.id])),
             "storey": room.storey,
             "area": round(area(room.polygon), 2),
         }
+        if room.type.base != room.type.name:
+            properties["base"] = room.type.base
         marker = self.add(Part(f"room_{name}", parent, location=(middle.real, middle.imag, 0.0), properties=properties))
 
         def add_mesh(role: str, shape: Shape) -> None:
@@ -190,7 +193,7 @@ class _Assembly:
         add_mesh("floor", slabs.floor(room, _wells(self.stairs_down, room.id)))
         if ring := storey.rings.get(room.id):
             walls = Shape()
-            add_walls(walls, ring, storey.wall_height, f"wall_{room.type}", glazed=self.finished)
+            add_walls(walls, ring, storey.wall_height, room_surface("wall", room.type), glazed=self.finished)
             if self.finished and room.id not in self.stairs_down:
                 strips.add_skirting(walls, ring)
             add_mesh("walls", walls)

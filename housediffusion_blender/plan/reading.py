@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..catalog.room_types import ROOM_TYPES
+from ..catalog.definitions import CatalogError, keyword
+from ..catalog.room_types import BASES, STAIRS, RoomType, RoomTypes, find_type, own_type, room_types
 from ..house.geometry.loops import Loop, Segment, area, is_simple, simplified
 from .errors import HouseError
 
@@ -19,7 +20,7 @@ FARTHEST = 10_000.0  # beyond this, Blender's single precision no longer holds a
 @dataclass(frozen=True)
 class Room:
     id: str
-    type: str
+    type: RoomType
     storey: int
     polygon: Loop
     label: str
@@ -29,7 +30,7 @@ class Room:
 
     @property
     def open_air(self) -> bool:
-        return ROOM_TYPES[self.type].open_air
+        return self.type.open_air
 
 
 @dataclass(frozen=True)
@@ -81,13 +82,16 @@ class Plan:
 
 def read_plan(document: Json) -> Plan:
     try:
-        rooms = [_room(room) for room in document["rooms"]]
+        types = room_types((document.get("diagram") or {}).get("types"))
+        rooms = [_room(room, types) for room in document["rooms"]]
         links = [_door(door) for door in document.get("doors") or []]
         links += [
             Link("window", (window["room"], OUTSIDE), _segment(window), []) for window in document.get("windows") or []
         ]
     except HouseError:
         raise
+    except CatalogError as error:
+        raise HouseError(str(error)) from error
     except KeyError as error:
         raise HouseError(f"This is not a plan: the key {error} is missing.") from error
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
@@ -116,7 +120,7 @@ def _check_storeys(rooms: dict[str, Room], links: list[Link]) -> None:
         first, second = link.between
         joined = [rooms[side] for side in link.between if side in rooms]
         climb = abs(joined[0].storey - joined[-1].storey)
-        if link.kind == "stairs" and (climb != 1 or any(room.type != "stairs" for room in joined)):
+        if link.kind == "stairs" and (climb != 1 or any(room.type.base != STAIRS for room in joined)):
             raise HouseError(f"Stairs join `stairs` rooms on consecutive storeys, unlike '{first}' and '{second}'.")
         if link.kind != "stairs" and climb:
             raise HouseError(f"'{first}' and '{second}' are on different storeys, which only stairs can join.")
@@ -146,10 +150,19 @@ def _door(door: Json) -> Link:
     return Link(kind, (first, second), None if kind == "stairs" else _segment(door), _tags(door))
 
 
-def _room(room: Json) -> Room:
-    name, kind, ceiling = str(room["id"]), room["type"], room.get("ceiling_height")
-    if kind not in ROOM_TYPES:
-        raise HouseError(f"Room '{name}' has the unknown type '{kind}'.")
+def _room_type(room: Json, types: RoomTypes) -> RoomType:
+    """A room's `base` is enough to build it, where the plan has lost its type's definition."""
+    name, base = keyword(room["type"]), room.get("base")
+    if base and name not in BASES and (name not in types or types[name].base != keyword(base)):
+        return own_type(name, {"base": base})
+    try:
+        return find_type(name, types)
+    except CatalogError as error:
+        raise HouseError(f"Room '{room['id']}' has the {error}") from error
+
+
+def _room(room: Json, types: RoomTypes) -> Room:
+    name, kind, ceiling = str(room["id"]), _room_type(room, types), room.get("ceiling_height")
     if ceiling is not None and not 0 < ceiling < math.inf:
         raise HouseError(f"Room '{name}' has a ceiling height of {ceiling}; it must be above 0.")
     if (storey := room.get("storey", 0)) not in STOREYS:
@@ -162,7 +175,7 @@ def _room(room: Json) -> Room:
         type=kind,
         storey=int(storey),
         polygon=polygon if area(polygon) > 0 else polygon[::-1],
-        label=str(room.get("label") or ROOM_TYPES[kind].label),
+        label=str(room.get("label") or kind.label),
         tags=_tags(room),
         ceiling_height=ceiling,
         windows=room.get("windows") is not False,

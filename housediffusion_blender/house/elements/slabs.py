@@ -9,6 +9,7 @@ from ..geometry.regions import difference
 from ..geometry.shape import Shape
 from ..model.storey import Storey
 from ..style import SLAB
+from ..surfaces import room_surface
 
 _SEAM = 0.015  # keeps the faces of neighbouring volumes apart
 _OPEN_AIR_VOLUME = 0.3
@@ -17,7 +18,7 @@ _OPEN_AIR_VOLUME = 0.3
 def floor(room: Room, wells: list[Loop]) -> Shape:
     """Reaches the walls' lines, so that floors meet in the doorways."""
     shape, faces = Shape(), fill([room.polygon, *wells])
-    shape.level(faces, 0.0, f"floor_{room.type}")
+    shape.level(faces, 0.0, room_surface("floor", room.type))
     shape.solid(faces, -SLAB / 2, 0.0)
     return shape
 
@@ -47,7 +48,7 @@ def slab(storey: Storey, thickness: float, wells: list[Loop], closed: bool) -> S
 
 
 def volume(room: Room, height: float) -> Shape:
-    shape, surface = Shape(), f"volume_{room.type}"
+    shape, surface = Shape(), room_surface("volume", room.type)
     loops = [without_repeats(loop) for loop in offset([room.polygon], _SEAM)[0]]
     top = _OPEN_AIR_VOLUME if room.open_air else height
     faces = fill(loops)

@@ -18,17 +18,6 @@ _NARROWEST = {"open": 0.1, "door": 0.1, "window": 0.25}
 _LINTEL = 0.1
 _LOWEST_SILL = 0.35
 _RAILING_CLEARANCE = 0.06
-# The share of the full window height that a room gets: sills clear worktops and landings, and keep bathrooms private.
-_WINDOW_SHARE = {
-    "living_room": 1.25,
-    "dining_room": 1.25,
-    "kitchen": 0.8,
-    "utility": 0.8,
-    "bathroom": 0.55,
-    "storage": 0.55,
-    "garage": 0.55,
-    "stairs": 0.5,
-}
 
 
 @dataclass(frozen=True)
@@ -162,7 +151,7 @@ def _heights(storey: Storey, link: Link, style: Style) -> Span:
     head = round(min(style.door_height, ceiling - _LINTEL), 3)
     if link.kind != "window":
         return 0.0, head
-    height = style.window_height * _WINDOW_SHARE.get(storey.rooms[link.between[0]].type, 1.0)
+    height = style.window_height * storey.rooms[link.between[0]].type.window_height
     return round(max(head - height, _LOWEST_SILL), 3), head
 
 

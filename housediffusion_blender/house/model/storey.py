@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from ...catalog.room_types import STAIRS
 from ...plan.reading import TOLERANCE, Plan, Room
 from ..geometry.loops import Loop, Segment, all_sides, distance, dot, sides, simplified, unit
 from ..geometry.network import chains, outline
@@ -108,7 +109,7 @@ def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
     # A ceiling above the storey's own lifts the roof, which only the topmost storey can do.
     usual = style.storey_height - SLAB
     ceilings = {room.id: max(room.ceiling_height or usual, LOWEST_CEILING) for room in indoors}
-    ceilings |= {room.id: usual for room in indoors if room.type == "stairs" and not topmost}  # for headroom
+    ceilings |= {room.id: usual for room in indoors if room.type.base == STAIRS and not topmost}  # for headroom
     wall_height = max([usual, *ceilings.values()]) if topmost else usual
     around = footprint(edges)
     return Storey(

@@ -15,7 +15,6 @@ from .stairs import Stair
 from .storey import Storey
 
 _WIDEST_LEAF = 1.15
-_THOROUGHFARES = {"corridor": 3, "stairs": 4, "entrance": 2, "living_room": 1, "dining_room": 1}
 _SWINGS = (90, 75, 60, 45)  # degrees; less than 90 only where a slanted wall or another leaf is in the way
 _ROUNDS = 4
 
@@ -72,7 +71,7 @@ def _ways_to_hang(storey: Storey, door: Opening) -> Iterator[list[Leaf]]:
     left, right = door.depths or (0.0, 0.0)
     both = [(door.room, 1, left), (door.beyond, -1, right)]
     indoors = [option for option in both if option[0] in storey.rings]
-    indoors.sort(key=lambda way: (_THOROUGHFARES.get(storey.rooms[way[0]].type, 0), area(storey.rooms[way[0]].polygon)))
+    indoors.sort(key=lambda way: (storey.rooms[way[0]].type.traffic, area(storey.rooms[way[0]].polygon)))
     width, walls = door.width - 2 * LINING, sides(storey.rooms[door.room].polygon)
     for rooms in (indoors, both[len(indoors) :]):
         for swing, (room, side, depth) in product(_SWINGS, rooms):
