@@ -6,7 +6,6 @@ from itertools import islice
 from random import Random
 
 from model_server.corpus import programmes
-from model_server.corpus.corridors import corridor_building
 from model_server.corpus.diagrams import two_storeys, unseen_diagrams, with_controls_of
 from model_server.corpus.programmes import Programme
 from model_server.floorplan.diagram import Diagram
@@ -30,7 +29,7 @@ def diagrams_by_feature(generator: Generator, repeats: int) -> tuple[dict[str, l
         "angled_walls": [flat.model_copy(update={"angled_walls": True}) for flat in flats[: len(half)]],
         "houses_and_levels": _unseen(len(half), programmes.house, programmes.level),
         "storeys": [two_storeys(rng) for _ in half],
-        "large": _unseen(few, programmes.manor, lambda rng: corridor_building(rng)[0], programmes.keep, rooms=30),
+        "large": _unseen(few, programmes.manor, programmes.keep, rooms=30),
         "6_rooms": _unseen(len(half), partial(programmes.level, rooms=6)),
         "60_rooms": _unseen(few, partial(programmes.level, rooms=60)),
     }
