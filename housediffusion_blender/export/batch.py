@@ -10,8 +10,9 @@ import bpy
 from mathutils import Matrix
 
 from ..house.assemble import as_built
-from ..house.geometry.loops import bounds, contains, sides, unit
-from ..plan.reading import OUTSIDE, Json, Plan, read_plan
+from ..plan.geometry.loops import bounds, contains, sides, unit
+from ..plan.model import OUTSIDE, Plan
+from ..plan.reading import Json, read_plan
 from ..scene.roots import add_root, plan_of, show_plan, style_of, units_per_metre
 from ..scene.settings import copy_settings
 from ..scene.tree import Object, descendants, matrix_under, remove
@@ -96,7 +97,7 @@ def _taken_corners(context: Any, root: Object) -> list[complex]:
 
 def _turn_to_street(plan: Plan) -> complex:
     """The quarter turn that best points the first entrance towards -y."""
-    for link in plan.links:
+    for link in plan.openings:
         if link.kind != "window" and OUTSIDE in link.between and link.segment:
             room = next(room for room in plan.rooms if room.id in link.between)
             across = 1j * unit(link.segment[1] - link.segment[0])

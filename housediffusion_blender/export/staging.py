@@ -12,7 +12,7 @@ from ..house.assemble import Part
 from ..house.geometry.buffers import buffers
 from ..house.geometry.shape import Shape
 from ..house.naming import Names
-from ..plan.reading import STOREYS
+from ..plan.limits import STOREYS
 from ..scene.materials import UNSEEN, Library
 from ..scene.meshes import write_mesh
 from ..scene.records import PREFIX, Record, record_of

@@ -9,8 +9,8 @@ from typing import Any
 
 import bpy
 
+from ..catalog.presets import PRESETS, Preset
 from ..house.naming import words
-from ..house.style import PRESETS, Preset
 from ..plan.errors import HouseError
 from ..plan.reading import read_plan
 from ..scene.roots import parts_of, plan_of, rebuild, units_per_metre

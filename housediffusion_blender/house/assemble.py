@@ -8,22 +8,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from ..plan.reading import OUTSIDE, Plan, Room
+from ..catalog.settings import SLAB, Settings
+from ..plan.geometry.loops import Loop, area, contains, distance, sides
+from ..plan.model import OUTSIDE, Plan, Room
+from ..plan.stairs.forms import Stair
+from ..plan.stairs.stairwells import stairwells_of
 from .elements import joinery, slabs, steps, strips
 from .elements.roofs import Above, roof
 from .elements.walls import add_walls
 from .geometry.buffers import Buffers, buffers
 from .geometry.fill import fill
-from .geometry.loops import Loop, area, contains, distance, sides
 from .geometry.shape import Point3, Shape
 from .model.grid import snapped
 from .model.openings import Opening, cut_openings, without_gates
-from .model.stairs import Stair
-from .model.stairwells import fit_stair, shortcoming
+from .model.stairs import Well, fit_stair, is_ladder, is_narrow
 from .model.storey import Storey, face_loop, knitted, lay_out
 from .model.swings import Leaf, hang_doors
 from .naming import Names, safe_name
-from .style import SLAB, Style
 from .surfaces import room_surface
 
 Properties = dict[str, str | float | list[str]]
@@ -52,22 +53,23 @@ class Part:
         return buffers(self.shape)
 
 
-def as_built(plan: Plan, style: Style) -> Plan:
+def as_built(plan: Plan, style: Settings) -> Plan:
     """The plan at its scale and on its grid."""
     scaled = knitted(plan).scaled(style.scale)
     return snapped(scaled, style.grid, style.scale) if style.grid else scaled
 
 
-def house_parts(plan: Plan, style: Style, from_kit: frozenset[str] = frozenset()) -> list[Part]:
+def house_parts(plan: Plan, style: Settings, from_kit: frozenset[str] = frozenset()) -> list[Part]:
     """Every part, parents first. Openings of the kinds in `from_kit` get a slot instead of joinery."""
     *_, parts = assemble(plan, style, from_kit)
     return parts
 
 
-def assemble(plan: Plan, style: Style, from_kit: frozenset[str]) -> Iterator[list[Part]]:
+def assemble(plan: Plan, style: Settings, from_kit: frozenset[str]) -> Iterator[list[Part]]:
     """The parts so far, a few more each time."""
-    assembly = _Assembly(plan := as_built(plan, style), style, from_kit)
-    for _ in assembly.add_all(plan):
+    assembly = _Assembly(built := as_built(plan, style), style, from_kit)
+    assembly.drawn = plan
+    for _ in assembly.add_all(built):
         yield list(assembly.parts.values())
 
 
@@ -81,30 +83,39 @@ def _standing_point(polygon: Loop) -> complex:
 
 
 def _wells(stairs: dict[str, Stair], *rooms: str) -> list[Loop]:
-    return [stairs[room].outline for room in rooms if room in stairs]
+    return [Well(stairs[room]).outline for room in rooms if room in stairs]
+
+
+def shortcoming(stair: Stair | None, style: Settings) -> str:
+    if not stair:
+        return "do not fit"
+    if is_ladder(stair, style):
+        return "are as steep as a ladder"
+    return "are narrower than a door" if is_narrow(stair, style.door_width) else ""
 
 
 class _Assembly:
-    def __init__(self, plan: Plan, style: Style, from_kit: frozenset[str]) -> None:
+    def __init__(self, plan: Plan, style: Settings, from_kit: frozenset[str]) -> None:
+        self.drawn = plan
         self.parts: dict[str, Part] = {}
         self.style, self.from_kit, self.names = style, from_kit, Names()
         self.finished = style.look == "finished"
         self.room_names = {OUTSIDE: OUTSIDE} | {room.id: safe_name(room.id) for room in plan.rooms}
         self.middles = {room.id: _standing_point(room.polygon) for room in plan.rooms}
         self.connections: dict[str, list[str]] = defaultdict(list)
-        for first, second in (link.between for link in plan.links if link.kind != "window"):
+        for first, second in (link.between for link in plan.openings if link.kind != "window"):
             self.connections[first].append(second)
             self.connections[second].append(first)
         self.entrances: list[tuple[int, Opening]] = []
         self.storey_names: dict[int, str] = {}
         levels = plan.storeys()
         self.storeys = {n: lay_out(level.rooms, style, topmost=n + 1 not in levels) for n, level in levels.items()}
-        self.openings = {n: cut_openings(self.storeys[n], level.links, style) for n, level in levels.items()}
+        self.openings = {n: cut_openings(self.storeys[n], level.openings, style) for n, level in levels.items()}
         self.stairs_up: dict[str, Stair] = {}  # by the room that they leave
         self.stairs_down: dict[str, Stair] = {}  # and by the room that they reach
 
     def add_all(self, plan: Plan) -> Iterator[None]:
-        stacks = [(stack, self.fit_stack(stack)) for stack in plan.stacks() if self.style.look != "massing"]
+        stacks = [(stack, self.fit_stack(stack)) for stack in stairwells_of(plan) if self.style.look != "massing"]
         for number in self.storeys:
             yield from self.add_storey(number)
         for stack, stair in stacks:
@@ -120,7 +131,7 @@ class _Assembly:
 
     def fit_stack(self, stack: list[str]) -> Stair | None:
         rings = {room: ring for storey in self.storeys.values() for room, ring in storey.rings.items()}
-        if stair := fit_stair([rings[room] for room in stack], self.style):
+        if stair := fit_stair(self.drawn, stack, [rings[room] for room in stack], self.style):
             self.stairs_up |= dict.fromkeys(stack[:-1], stair)
             self.stairs_down |= dict.fromkeys(stack[1:], stair)
             self.middles |= dict.fromkeys(stack, stair.foot.middle) | {stack[-1]: stair.head.middle}
@@ -212,7 +223,7 @@ class _Assembly:
     def add_stack(self, stack: list[str], stair: Stair | None, plan: Plan) -> None:
         """A marker at the foot of each stair."""
         level = {room.id: room.storey for room in plan.rooms}
-        tags = {frozenset(link.between): link.tags for link in plan.links}
+        tags = {frozenset(link.between): link.tags for link in plan.openings}
         for pair in pairwise(stack):
             properties: Properties = {
                 "marker": "door",

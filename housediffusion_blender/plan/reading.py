@@ -1,93 +1,30 @@
-"""A plan document, read into what the builder needs. Points are complex numbers: x + yj."""
+"""Reading a plan document. What is read can be built; `check.py` says whether it can also be walked."""
 
 import math
-from dataclasses import dataclass, replace
+from collections import Counter
 from typing import Any
 
 from ..catalog.definitions import CatalogError, keyword
-from ..catalog.room_types import BASES, STAIRS, RoomType, RoomTypes, find_type, own_type, room_types
-from ..house.geometry.loops import Loop, Segment, area, is_simple, simplified
+from ..catalog.room_types import BASES, RoomType, RoomTypes, find_type, own_type, room_types
 from .errors import HouseError
+from .geometry.loops import Segment, area, bounds, distance, in_box, is_simple, sides, simplified
+from .limits import FARTHEST, MAX_CORNERS, MAX_OPENINGS, OFF_THE_WALL, STOREYS, TOLERANCE, VERSION
+from .model import OUTSIDE, Kind, Opening, Plan, Room
+from .stairs.stairwells import storey_faults
 
 Json = dict[str, Any]
 
-OUTSIDE = "outside"
-TOLERANCE = 0.003  # points of a plan that lie this close are the same
-STOREYS = range(-1, 5)
-FARTHEST = 10_000.0  # beyond this, Blender's single precision no longer holds a millimetre
-
-
-@dataclass(frozen=True)
-class Room:
-    id: str
-    type: RoomType
-    storey: int
-    polygon: Loop
-    label: str
-    tags: list[str]
-    ceiling_height: float | None
-    windows: bool
-
-    @property
-    def open_air(self) -> bool:
-        return self.type.open_air
-
-
-@dataclass(frozen=True)
-class Link:
-    """A door, an open link, stairs, or a window, which links its room to the outside."""
-
-    kind: str
-    between: tuple[str, str]
-    segment: Segment | None
-    tags: list[str]
-
-
-@dataclass(frozen=True)
-class Plan:
-    rooms: list[Room]
-    links: list[Link]
-
-    def scaled(self, factor: complex) -> "Plan":
-        """A factor that is not real also turns it."""
-        rooms = [replace(room, polygon=[point * factor for point in room.polygon]) for room in self.rooms]
-        links = [
-            replace(link, segment=(link.segment[0] * factor, link.segment[1] * factor)) if link.segment else link
-            for link in self.links
-        ]
-        return Plan(rooms, links)
-
-    def storeys(self) -> dict[int, "Plan"]:
-        """Each storey's rooms with the openings in their walls, lowest first."""
-        level = {room.id: room.storey for room in self.rooms}
-        storeys = {number: Plan([], []) for number in sorted(set(level.values()))}
-        for room in self.rooms:
-            storeys[room.storey].rooms.append(room)
-        for link in self.links:
-            if link.segment:
-                storeys[next(level[side] for side in link.between if side in level)].links.append(link)
-        return storeys
-
-    def stacks(self) -> list[list[str]]:
-        """The rooms that stairs join, each stack from the bottom up."""
-        level = {room.id: room.storey for room in self.rooms}
-        pairs = (sorted(link.between, key=level.__getitem__) for link in self.links if link.kind == "stairs")
-        above = {lower: upper for lower, upper in pairs}  # noqa: C416
-        stacks = [[room] for room in above if room not in above.values()]
-        for stack in stacks:
-            while stack[-1] in above:
-                stack.append(above[stack[-1]])
-        return stacks
+_DOOR_KINDS = (Kind.DOOR, Kind.OPEN, Kind.STAIRS)
 
 
 def read_plan(document: Json) -> Plan:
+    """The plan in a document, or a HouseError that names what is wrong with it."""
     try:
+        _check_document(document)
         types = room_types((document.get("diagram") or {}).get("types"))
         rooms = [_room(room, types) for room in document["rooms"]]
-        links = [_door(door) for door in document.get("doors") or []]
-        links += [
-            Link("window", (window["room"], OUTSIDE), _segment(window), []) for window in document.get("windows") or []
-        ]
+        doors = [_door(door) for door in document.get("doors") or []]
+        windows = [_window(window) for window in document.get("windows") or []]
     except HouseError:
         raise
     except CatalogError as error:
@@ -96,34 +33,72 @@ def read_plan(document: Json) -> Plan:
         raise HouseError(f"This is not a plan: the key {error} is missing.") from error
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise HouseError(f"This is not a plan: {error}.") from error
-    _check_ids(rooms, links)
-    _check_storeys({room.id: room for room in rooms}, links)
-    return Plan(rooms, links)
+    plan = Plan(rooms, doors + windows)
+    _check_ids(plan)
+    _check_storeys(plan)
+    for storey in plan.storeys().values():
+        _check_walls(storey)
+    return plan
 
 
-def _check_ids(rooms: list[Room], links: list[Link]) -> None:
-    if not rooms:
+def _check_document(document: Json) -> None:
+    """What can be refused before any geometry is read."""
+    if (version := document.get("version") or VERSION) > VERSION:
+        raise HouseError(f"The plan's version {version} is newer than this HouseDiffusion reads. Upgrade it.")
+    if (document.get("source") or {}).get("raw"):
+        raise HouseError("This is an unrepaired sample. Generate without --raw to get a plan that can be built.")
+    corners: Counter[int] = Counter()
+    for room in document["rooms"]:
+        corners[room.get("storey", 0)] += len(room["polygon"])
+    if not corners:
         raise HouseError("The plan has no rooms.")
+    storey, most = corners.most_common(1)[0]
+    if most > MAX_CORNERS:
+        raise HouseError(f"The rooms of storey {storey} have {most:,} corners. A storey may have {MAX_CORNERS:,}.")
+    openings = len(document.get("doors") or []) + len(document.get("windows") or [])
+    if openings > MAX_OPENINGS:
+        raise HouseError(f"The plan has {openings:,} doors and windows. It may have {MAX_OPENINGS:,}.")
+
+
+def _check_ids(plan: Plan) -> None:
     known = {OUTSIDE}
-    for room in rooms:
+    for room in plan.rooms:
         if room.id in known:
             raise HouseError(f"The id '{room.id}' is taken; give each room its own.")
         known.add(room.id)
-    for link in links:
-        first, second = link.between
-        if not known.issuperset(link.between) or first == second:
-            raise HouseError(f"The {link.kind} between '{first}' and '{second}' does not join rooms of the plan.")
+    for opening in plan.openings:
+        first, second = opening.between
+        if not known.issuperset(opening.between) or first == second:
+            raise HouseError(f"The {opening.kind} between '{first}' and '{second}' does not join rooms of the plan.")
 
 
-def _check_storeys(rooms: dict[str, Room], links: list[Link]) -> None:
-    for link in links:
-        first, second = link.between
-        joined = [rooms[side] for side in link.between if side in rooms]
-        climb = abs(joined[0].storey - joined[-1].storey)
-        if link.kind == "stairs" and (climb != 1 or any(room.type.base != STAIRS for room in joined)):
-            raise HouseError(f"Stairs join `stairs` rooms on consecutive storeys, unlike '{first}' and '{second}'.")
-        if link.kind != "stairs" and climb:
-            raise HouseError(f"'{first}' and '{second}' are on different storeys, which only stairs can join.")
+def _check_storeys(plan: Plan) -> None:
+    doors = [(door.between, door.kind) for door in plan.doors]
+    bases = {room.id: room.type.base for room in plan.rooms}
+    for _, message in storey_faults(doors, plan.storey_numbers(), bases):
+        raise HouseError(message)
+
+
+def _check_walls(storey: Plan) -> None:
+    """Each opening lies in a wall of its rooms, and one to the outside has no indoor room behind it."""
+    rooms = {room.id: room for room in storey.rooms}
+    walls = {room.id: sides(room.polygon) for room in storey.rooms}
+    boxes = {room.id: bounds(room.polygon) for room in storey.rooms if not room.open_air}
+    for opening in storey.openings:
+        first, second = opening.between
+        if opening.kind == Kind.WINDOW and (rooms[first].open_air or not rooms[first].windows):
+            continue  # it is not built
+        middle = opening.middle
+        in_place = all(_touches(middle, walls[side]) for side in opening.between if side != OUTSIDE)
+        if in_place and OUTSIDE in opening.between:
+            near = [room for room, box in boxes.items() if in_box(middle, box, OFF_THE_WALL)]
+            in_place = not any(_touches(middle, walls[room]) for room in near if room not in opening.between)
+        if not in_place:
+            raise HouseError(f"The {opening.kind} between '{first}' and '{second}' is not on their wall.")
+
+
+def _touches(point: complex, walls: list[Segment]) -> bool:
+    return any(distance(point, start, end) < OFF_THE_WALL for start, end in walls)
 
 
 def _point(pair: list[float]) -> complex:
@@ -142,18 +117,33 @@ def _tags(item: Json) -> list[str]:
     return [str(tag) for tag in item.get("tags") or []]
 
 
-def _door(door: Json) -> Link:
-    first, second = map(str, door["between"])
-    kind = door.get("kind", "door")
-    if kind not in {"door", "open", "stairs"}:
-        raise HouseError(f"The link between '{first}' and '{second}' has the unknown kind '{kind}'.")
-    return Link(kind, (first, second), None if kind == "stairs" else _segment(door), _tags(door))
+def _id(value: Any) -> str:
+    name = str(value).strip()
+    return OUTSIDE if name.lower() == OUTSIDE else name
+
+
+def _door(door: Json) -> Opening:
+    first, second = map(_id, door["between"])
+    kind = keyword(door.get("kind", Kind.DOOR))
+    if kind not in _DOOR_KINDS:
+        raise HouseError(f"The door between '{first}' and '{second}' has the unknown kind '{kind}'.")
+    if kind == Kind.STAIRS:
+        return Opening(Kind.STAIRS, (first, second), None, _tags(door))
+    if not door.get("segment"):
+        raise HouseError(f"The door between '{first}' and '{second}' has no segment.")
+    return Opening(Kind(kind), (first, second), _segment(door), _tags(door))
+
+
+def _window(window: Json) -> Opening:
+    return Opening(Kind.WINDOW, (_id(window["room"]), OUTSIDE), _segment(window), [])
 
 
 def _room_type(room: Json, types: RoomTypes) -> RoomType:
     """A room's `base` is enough to build it, where the plan has lost its type's definition."""
-    name, base = keyword(room["type"]), room.get("base")
-    if base and name not in BASES and (name not in types or types[name].base != keyword(base)):
+    name = keyword(room["type"])
+    base = keyword(room.get("base") or "")
+    is_known = name in BASES or (name in types and types[name].base == base)
+    if base and not is_known:
         return own_type(name, {"base": base})
     try:
         return find_type(name, types)
@@ -162,21 +152,24 @@ def _room_type(room: Json, types: RoomTypes) -> RoomType:
 
 
 def _room(room: Json, types: RoomTypes) -> Room:
-    name, kind, ceiling = str(room["id"]), _room_type(room, types), room.get("ceiling_height")
+    name = _id(room["id"])
+    room_type = _room_type(room, types)
+    ceiling = room.get("ceiling_height")
     if ceiling is not None and not 0 < ceiling < math.inf:
         raise HouseError(f"Room '{name}' has a ceiling height of {ceiling}; it must be above 0.")
-    if (storey := room.get("storey", 0)) not in STOREYS:
+    storey = room.get("storey", 0)
+    if storey not in STOREYS:
         raise HouseError(f"Room '{name}' is on storey {storey}; storeys run from {STOREYS[0]} to {STOREYS[-1]}.")
     polygon = simplified([_point(pair) for pair in room["polygon"]], TOLERANCE)
     if len(polygon) < 3 or not is_simple([polygon]):
         raise HouseError(f"The polygon of room '{name}' crosses itself or has no area.")
     return Room(
         id=name,
-        type=kind,
+        type=room_type,
         storey=int(storey),
         polygon=polygon if area(polygon) > 0 else polygon[::-1],
-        label=str(room.get("label") or kind.label),
+        label=str(room.get("label") or room_type.label),
         tags=_tags(room),
         ceiling_height=ceiling,
-        windows=room.get("windows") is not False,
+        windows=room.get("windows") is not False and storey >= 0,  # a basement has earth behind its walls
     )

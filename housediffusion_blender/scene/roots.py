@@ -7,17 +7,18 @@ from typing import Any
 
 import bpy
 
+from ..catalog.settings import Settings
 from ..house.assemble import Part, assemble, house_parts
-from ..house.style import Style
 from ..plan.errors import HouseError
-from ..plan.reading import Json, Plan, read_plan
+from ..plan.model import Plan
+from ..plan.reading import Json, read_plan
 from .kit import Kit, read_kit
 from .materials import Library, role_of
 from .records import ROOT, is_root
 from .sync import Sync
 from .tree import Object
 
-Design = tuple[Plan, Style, frozenset[str]]  # all that a house's parts depend on
+Design = tuple[Plan, Settings, frozenset[str]]  # all that a house's parts depend on
 _prepared: list[tuple[Design, list[Part]]] = []  # the latest, until it is built
 
 
@@ -88,10 +89,10 @@ def room_key(room_id: str) -> str:
     return json.dumps(room_id)
 
 
-def style_of(root: Object) -> Style:
-    values = {field.name: getattr(root.housediffusion_house, field.name) for field in fields(Style)}
+def style_of(root: Object) -> Settings:
+    values = {field.name: getattr(root.housediffusion_house, field.name) for field in fields(Settings)}
     # Blender keeps single precision, in which 2.8 is 2.79999995.
-    return Style(**{name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()})  # type: ignore[arg-type]
+    return Settings(**{name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()})  # type: ignore[arg-type]
 
 
 def units_per_metre(root: Object) -> float:
@@ -127,7 +128,7 @@ def _design(root: Object, plan: Plan) -> Design:
             ceiling = round(entry.ceiling_height, 3) or room.ceiling_height
             room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
         rooms.append(room)
-    return Plan(rooms, plan.links), style_of(root), frozenset(_kit_objects(root))
+    return Plan(rooms, plan.openings), style_of(root), frozenset(_kit_objects(root))
 
 
 def _walls(plan: Plan) -> dict[str, object]:

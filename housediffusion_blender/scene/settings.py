@@ -16,9 +16,10 @@ from bpy.props import (
     StringProperty,
 )
 
-from ..house.style import LIMITS, LOOKS, PRESETS, ROOFS, Style
+from ..catalog.presets import PRESETS
+from ..catalog.settings import LIMITS, LOOKS, ROOFS, Settings
 from ..plan.errors import HouseError
-from ..plan.reading import STOREYS
+from ..plan.limits import STOREYS
 from .records import RECORD, is_root
 from .roots import rebuild
 from .sync import update_visibility
@@ -57,7 +58,7 @@ def _check(name: str, value: Any) -> None:
 
 def copy_settings(source: Object, target: Object) -> None:
     settings = source.housediffusion_house
-    names = ["preset", *asdict(Style()), "cutaway", "door_object", "window_object"]
+    names = ["preset", *asdict(Settings()), "cutaway", "door_object", "window_object"]
     with _without_rebuilds(target):
         for entry in settings.rooms:
             copy = target.housediffusion_house.rooms.add()
@@ -75,7 +76,7 @@ def _changed(self: Any, _context: Any) -> None:
 
 
 def _preset_changed(self: Any, _context: Any) -> None:
-    values = asdict(PRESETS[self.preset].style)
+    values = asdict(PRESETS[self.preset].settings)
     del values["grid"]
     configure(self.id_data, **values)
 
@@ -93,7 +94,7 @@ def _number(key: str, name: str, description: str, soft_max: float, step: int = 
     return FloatProperty(
         name=name,
         description=description,
-        default=getattr(Style(), key),
+        default=getattr(Settings(), key),
         min=low,
         max=high,
         soft_max=soft_max,
@@ -105,7 +106,7 @@ def _number(key: str, name: str, description: str, soft_max: float, step: int = 
 
 def _choice(key: str, choices: dict[str, str]) -> Any:
     items = [(name, name.title(), description) for name, description in choices.items()]
-    return EnumProperty(name=key.title(), items=items, default=getattr(Style(), key), options=set(), update=_changed)
+    return EnumProperty(name=key.title(), items=items, default=getattr(Settings(), key), options=set(), update=_changed)
 
 
 def _kit(kind: str) -> Any:

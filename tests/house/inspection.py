@@ -10,8 +10,8 @@ import shapely
 from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
+from housediffusion_blender.catalog.settings import Settings
 from housediffusion_blender.house.assemble import Part, house_parts
-from housediffusion_blender.house.style import Style
 from housediffusion_blender.plan.reading import read_plan
 from housediffusion_blender.scene.sync import built_objects
 
@@ -19,7 +19,7 @@ from housediffusion_blender.scene.sync import built_objects
 class Model:
     """A plan's faces in the house's frame, by part."""
 
-    def __init__(self, plan: dict[str, Any], style: Style) -> None:
+    def __init__(self, plan: dict[str, Any], style: Settings) -> None:
         self.parts: dict[str, Part] = {part.name: part for part in house_parts(read_plan(plan), style)}
         self.frames: dict[str | None, np.ndarray] = {None: np.eye(4)}
         self.faces: dict[str, list[np.ndarray]] = {}

@@ -187,6 +187,42 @@ def stairwell(polygon: list[list[float]], *doors: list[list[float]]) -> Json:
     return plan
 
 
+def stair_tower(polygon: list[list[float]], doors: list[list[list[list[float]]]]) -> Json:
+    """A stairwell alone, with each storey's doors to the outside."""
+    rooms = [_room(f"stairs_{storey}", "stairs", storey, polygon) for storey in range(len(doors))]
+    flights = [{"between": [lower["id"], upper["id"]], "kind": "stairs"} for lower, upper in pairwise(rooms)]
+    ways_in = [_door("outside", room["id"], *door) for room, own in zip(rooms, doors, strict=True) for door in own]
+    return {"version": 1, "rooms": rooms, "doors": ways_in + flights}
+
+
+def random_stairwell(chance: random.Random) -> tuple[list[list[float]], list[list[list[list[float]]]]]:
+    """A polygon, often barely large enough, and each storey's doors: square, L-shaped, cut or round, and turned."""
+    width, length = chance.uniform(1, 3.6), chance.uniform(3, 6)
+    leg = chance.uniform(1, 1.5)
+    corners = chance.choice(
+        [
+            rectangle(0, 0, width, length),
+            rectangle(0, 0, width, length),
+            [[0, 0], [width + 1.5, 0], [width + 1.5, leg], [leg, leg], [leg, length], [0, length]],
+            [[0, 0], [width, 0], [width + 0.6, length - leg], [width - 0.5, length], [0, length]],
+            [[(point := cmath.rect(length / 2, k * cmath.pi / 4)).real, point.imag] for k in range(8)],
+        ]
+    )
+    turn = cmath.rect(1, chance.choice([0, chance.uniform(0, 6)]))
+    points = [complex(x, y) * turn for x, y in corners]
+    polygon = [[round(point.real, 4), round(point.imag, 4)] for point in points]
+    walls = [wall for ends in pairwise(polygon + polygon[:1]) if (wall := LineString(ends)).length > 0.95]
+    doors = []
+    for _ in range(chance.choice([2, 2, 3])):
+        doors.append([])
+        for wall in chance.sample(walls, min(chance.choice([1, 1, 2, 3]), len(walls))):
+            size = min(chance.choice([0.7, 0.9, 1.8]), wall.length - 0.2)
+            last = wall.length - 0.1 - size
+            start = chance.choice([0.1, last, chance.uniform(0.1, last)])
+            doors[-1].append(_stretch(wall, start, start + size))
+    return polygon, doors
+
+
 def turned(plan: Json, angle: float, shear: float = 0.0) -> Json:
     """Sheared, turned about its origin and rounded, as a plan file is."""
 

@@ -5,9 +5,10 @@ import pytest
 import shapely
 from shapely import LineString, MultiPoint, Polygon
 
+from housediffusion_blender.catalog.settings import Settings
 from housediffusion_blender.house.assemble import as_built
-from housediffusion_blender.house.style import Style
-from housediffusion_blender.plan.reading import OUTSIDE, read_plan
+from housediffusion_blender.plan.model import OUTSIDE
+from housediffusion_blender.plan.reading import read_plan
 from tests.house.sample_plans import flat, random_plan, turned, villa
 
 
@@ -19,7 +20,7 @@ def pairs(points):
 def test_a_snapped_plan_is_on_the_grid_and_still_valid(seed):
     grid, scale = (0.25, 0.5, 1.0, 2.0)[seed % 4], (1.0, 1.3, 1.6)[seed % 3]
     plan = read_plan(random_plan(seed))
-    snapped = as_built(plan, Style(grid=grid, scale=scale))
+    snapped = as_built(plan, Settings(grid=grid, scale=scale))
     rooms = {room.id: Polygon(pairs(room.polygon)) for room in snapped.rooms}
     whole = shapely.union_all([room.buffer(1e-8, join_style="mitre") for room in rooms.values()])
     assert whole.geom_type == "Polygon"
@@ -33,8 +34,8 @@ def test_a_snapped_plan_is_on_the_grid_and_still_valid(seed):
         assert room.buffer(-0.49, join_style="mitre").geom_type == "Polygon"
         assert not room.buffer(-0.49).is_empty
 
-    assert [link.between for link in snapped.links] == [link.between for link in plan.links]
-    for link in snapped.links:
+    assert [link.between for link in snapped.openings] == [link.between for link in plan.openings]
+    for link in snapped.openings:
         segment = LineString(pairs(link.segment))
         for side in (whole if name == OUTSIDE else rooms[name] for name in link.between):
             assert side.exterior.buffer(1e-6).covers(segment)
@@ -45,22 +46,22 @@ def test_a_snapped_plan_is_on_the_grid_and_still_valid(seed):
 
 def test_a_plan_that_fits_the_grid_keeps_its_rooms():
     plan = read_plan(flat())
-    assert as_built(plan, Style(grid=0.5)).rooms == plan.rooms
+    assert as_built(plan, Settings(grid=0.5)).rooms == plan.rooms
 
 
 def test_the_grid_turns_with_a_plan():
     corners = [
-        point for room in as_built(read_plan(turned(flat(), 0.4)), Style(grid=0.5)).rooms for point in room.polygon
+        point for room in as_built(read_plan(turned(flat(), 0.4)), Settings(grid=0.5)).rooms for point in room.polygon
     ]
     square = [point * np.exp(0.4j) for room in read_plan(flat()).rooms for point in room.polygon]
     assert corners == pytest.approx(square, abs=1e-3)
 
 
 def test_a_door_takes_the_middle_of_a_cell():
-    entrance = as_built(read_plan(flat()), Style(grid=2.0)).links[0]
+    entrance = as_built(read_plan(flat()), Settings(grid=2.0)).openings[0]
     assert sum(entrance.segment) / 2 == pytest.approx(1.0)
 
 
 def test_storeys_stay_above_each_other():
-    rooms = {room.id: room.polygon for room in as_built(read_plan(villa()), Style(grid=2.0)).rooms}
+    rooms = {room.id: room.polygon for room in as_built(read_plan(villa()), Settings(grid=2.0)).rooms}
     assert rooms["stairs_0"] == rooms["stairs_1"]

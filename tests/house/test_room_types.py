@@ -9,7 +9,7 @@ from housediffusion_blender.catalog import room_types as catalog
 from housediffusion_blender.catalog.definitions import CatalogError, keyword
 from housediffusion_blender.catalog.finishes import FLOORS, srgb
 from housediffusion_blender.catalog.room_types import ALIASES, BASES, ROOM_TYPES, find_type, room_types
-from housediffusion_blender.house.style import LOOKS, Style
+from housediffusion_blender.catalog.settings import LOOKS, Settings
 from housediffusion_blender.house.surfaces import finish_of, role_of, room_surface
 from housediffusion_blender.plan.errors import HouseError
 from tests.house.inspection import Model
@@ -105,7 +105,7 @@ def test_every_surface_of_every_type_has_a_finish_in_every_look():
 def bedroom_as(diagram=None, **keys):
     plan = flat() | {"diagram": diagram}
     plan["rooms"][2] |= {"label": None, **keys}
-    model = Model(plan, Style(look="blockout"))
+    model = Model(plan, Settings(look="blockout"))
     (surface, _), *_ = model.parts["bed_floor"].shape.sheets
     return model.parts["room_bed"].properties, finish_of(role_of("blockout", surface)).colour
 

@@ -11,8 +11,9 @@ import shapely
 from mathutils import Vector
 from shapely import LineString, Point, Polygon
 
+from housediffusion_blender.catalog.presets import PRESETS
+from housediffusion_blender.catalog.settings import ROOFS, SLAB, Settings
 from housediffusion_blender.house.geometry.buffers import buffers
-from housediffusion_blender.house.style import PRESETS, ROOFS, SLAB, Style
 from tests.house.inspection import Model, area_vector, assert_clean, backs_seen, overlap_area
 from tests.house.sample_plans import OPEN_AIR, flat, random_plan, rectangle
 
@@ -20,7 +21,7 @@ UP = Vector((0, 0, 1))
 
 
 def style_for(seed):
-    preset = list(PRESETS.values())[seed % 4].style
+    preset = list(PRESETS.values())[seed % 4].settings
     return replace(preset, look=("finished", "blockout")[seed // 4 % 2], roof=list(ROOFS)[seed % 3])
 
 
@@ -38,13 +39,13 @@ def test_houses_have_no_gaps_and_no_doubled_flipped_or_degenerate_faces(seed):
 
 
 def test_the_cutaway_shows_no_hollow_walls():
-    model = Model(random_plan(1), Style())
+    model = Model(random_plan(1), Settings())
     assert backs_seen(model.tree(without=("roof", "ceiling")), model.rays(1000)) == []
 
 
 def test_massing_is_one_closed_volume_for_each_room():
     plan = random_plan(2)
-    model = Model(plan, Style(look="massing"))
+    model = Model(plan, Settings(look="massing"))
     for room in plan["rooms"]:
         faces = model.faces[f"{room['id']}_volume"]
         volume = sum(area_vector(face) @ face[0] for face in faces) / 3
@@ -80,7 +81,7 @@ def test_every_doorway_is_open_with_a_floor_and_every_other_wall_is_shut(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_pitched_roof_covers_any_outline_once_at_its_pitch(seed):
     plan = random_plan(seed, size=3 + seed % 3)
-    model = Model(plan, Style(look="massing", roof=("hipped", "gabled")[seed % 2], roof_pitch=35))
+    model = Model(plan, Settings(look="massing", roof=("hipped", "gabled")[seed % 2], roof_pitch=35))
     sheets = model.parts["storey_0_roof"].shape.sheets
     slopes = [np.array(face) for surface, faces in sheets if surface == "roof" for face in faces]
     for face in slopes:
@@ -104,7 +105,7 @@ def test_a_pitched_roof_covers_any_outline_once_at_its_pitch(seed):
     ],
 )
 def test_each_wing_ends_in_a_gable(polygon, gables):
-    model = Model(one_room(polygon), Style(roof="gabled"))
+    model = Model(one_room(polygon), Settings(roof="gabled"))
     assert_clean(model)
     walls = [face for face in model.faces["storey_0_roof"] if len(face) == 3 and abs(area_vector(face)[2]) < 1e-9]
     assert len(walls) == gables
@@ -123,7 +124,7 @@ def test_a_courtyard_stays_open_to_the_sky():
         ]
     }
     for roof in ROOFS:
-        model = Model(plan, Style(roof=roof))
+        model = Model(plan, Settings(roof=roof))
         assert_clean(model)
         assert model.tree().ray_cast(Vector((4.5, 4.5, 1)), UP)[0] is None
 
@@ -131,7 +132,7 @@ def test_a_courtyard_stays_open_to_the_sky():
 @pytest.mark.parametrize("seed", range(20))
 def test_leaves_swing_inside_a_room_and_clear_of_each_other(seed):
     plan = random_plan(seed)
-    model, rooms = Model(plan, Style(leaf_angle=0)), {room["id"]: Polygon(room["polygon"]) for room in plan["rooms"]}
+    model, rooms = Model(plan, Settings(leaf_angle=0)), {room["id"]: Polygon(room["polygon"]) for room in plan["rooms"]}
     sweeps = []
     for name, part in model.parts.items():
         if "swing" in part.properties:
@@ -148,7 +149,7 @@ def test_leaves_swing_inside_a_room_and_clear_of_each_other(seed):
 def test_a_window_keeps_clear_of_corners_and_doors_however_wide_it_is_made():
     doors = [{"between": ["outside", "hall"], "segment": [[0.1, 0], [0.9, 0]]}]
     plan = one_room(rectangle(0, 0, 3, 3), doors=doors, windows=[{"room": "hall", "segment": [[0.9, 0], [3, 0]]}])
-    model = Model(plan, Style(window_scale=3))
+    model = Model(plan, Settings(window_scale=3))
     (window,) = model.markers("window")
     half = window.properties["width"] / 2
     assert window.location[0] - half > 0.9 + 0.1
@@ -159,14 +160,14 @@ def test_a_window_keeps_clear_of_corners_and_doors_however_wide_it_is_made():
 def test_a_wall_too_short_for_a_window_has_none():
     polygon = [[0, 0], [3, 0], [3, 2.6], [2.6, 3], [0, 3]]
     plan = one_room(polygon, windows=[{"room": "hall", "segment": [[2.95, 2.65], [2.65, 2.95]]}])
-    assert len(Model(plan, Style()).markers("window")) == 1
-    assert Model(plan, Style(inner_wall=0.5)).markers("window") == []
+    assert len(Model(plan, Settings()).markers("window")) == 1
+    assert Model(plan, Settings(inner_wall=0.5)).markers("window") == []
 
 
 def test_windows_suit_their_rooms():
     plan = flat()
     plan["rooms"][2]["type"] = "bathroom"
-    living, bathroom = (window.location[2] for window in Model(plan, Style()).markers("window"))
+    living, bathroom = (window.location[2] for window in Model(plan, Settings()).markers("window"))
     assert living < 0.9 < 1.3 < bathroom
 
 
@@ -174,7 +175,7 @@ def test_a_room_can_have_its_own_ceiling_and_no_windows():
     plan = flat()
     plan["rooms"][0] |= {"ceiling_height": 5.0, "windows": False}
     plan["rooms"][1]["ceiling_height"] = 2.0
-    model = Model(plan, Style())
+    model = Model(plan, Settings())
     assert_clean(model)
     heights = [model.faces[f"{room}_ceiling"][0][0, 2] for room in ("living", "kitchen", "bed")]
     assert heights == pytest.approx([5.0, 2.0, 2.6])
@@ -182,7 +183,7 @@ def test_a_room_can_have_its_own_ceiling_and_no_windows():
 
 
 def test_walls_thicker_than_a_room_get_thinner_instead_of_turning_inside_out():
-    model = Model(one_room([[0, 0], [4, 0], [4, 1], [1, 1], [1, 4], [0, 4]]), Style(inner_wall=1.0, outer_wall=1.5))
+    model = Model(one_room([[0, 0], [4, 0], [4, 1], [1, 1], [1, 4], [0, 4]]), Settings(inner_wall=1.0, outer_wall=1.5))
     assert_clean(model)
 
 
@@ -205,7 +206,7 @@ def test_uvs_have_one_density_and_the_lightmap_has_no_overlaps(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_player_starts_inside_the_entrance(seed):
     plan = random_plan(seed)
-    (start,) = Model(plan, Style()).markers("player_start")
+    (start,) = Model(plan, Settings()).markers("player_start")
     (room,) = (room for room in plan["rooms"] if room["id"] == plan["doors"][-1]["between"][1])
     assert start.properties["connections"] == [room["id"]]
     assert Polygon(room["polygon"]).buffer(-0.35).contains(Point(start.location[:2]))

@@ -10,9 +10,10 @@ import pytest
 from mathutils import Vector
 from shapely import Polygon, box, union_all
 
-from housediffusion_blender.house.geometry.loops import area
+from housediffusion_blender.catalog.presets import PRESETS
+from housediffusion_blender.catalog.settings import ROOFS, Settings
 from housediffusion_blender.house.geometry.regions import difference
-from housediffusion_blender.house.style import PRESETS, ROOFS, Style
+from housediffusion_blender.plan.geometry.loops import area
 from tests.house.inspection import Model, area_vector, assert_clean
 from tests.house.sample_plans import STAIRWELLS, random_plan, rectangle, stairwell, turned, villa
 
@@ -46,7 +47,7 @@ def stair_markers(model):
 @pytest.mark.parametrize("name", STAIRWELLS)
 def test_each_room_gets_the_stair_that_fits_and_leads_to_every_door_without_a_drop(name):
     form, plan = STAIRWELLS[name]
-    model = Model(plan, Style(look="blockout"))
+    model = Model(plan, Settings(look="blockout"))
     assert {(stair.properties["form"], stair.problem) for stair in stair_markers(model)} == {(form, "")}
     assert_clean(model)
     reached = walk(model, model.place(model.parts["player_start"]))
@@ -56,7 +57,7 @@ def test_each_room_gets_the_stair_that_fits_and_leads_to_every_door_without_a_dr
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_steps_follow_the_preset(preset):
-    style = PRESETS[preset].style
+    style = PRESETS[preset].settings
     model = Model(STAIRWELLS["usual"][1], style)
     treads = [faces[0] for surface, faces in model.parts["stairs_0_steps"].shape.sheets if surface == "tread"]
     rises = np.diff([0, *(face[0][2] for face in treads), style.storey_height])
@@ -67,20 +68,20 @@ def test_steps_follow_the_preset(preset):
 
 
 def test_a_room_too_short_for_stairs_gets_a_ladder_and_says_so():
-    model = Model(stairwell(rectangle(0, 0, 1.2, 3), [[0.1, 0], [1, 0]], [[1, 3], [0.1, 3]]), Style())
+    model = Model(stairwell(rectangle(0, 0, 1.2, 3), [[0.1, 0], [1, 0]], [[1, 3], [0.1, 3]]), Settings())
     assert "as steep as a ladder" in stair_markers(model)[0].problem
     assert_clean(model)
 
 
 def test_no_leaf_swings_into_the_stairs():
-    leaves = [part for part in Model(villa(), Style()).parts.values() if "opens_into" in part.properties]
+    leaves = [part for part in Model(villa(), Settings()).parts.values() if "opens_into" in part.properties]
     assert leaves
     assert not [leaf for leaf in leaves if "stairs" in leaf.properties["opens_into"]]
 
 
 @pytest.mark.parametrize(("roof", "angle"), list(zip(ROOFS, (0.6, 0.0, 1.0), strict=True)))
 def test_a_lower_roof_covers_the_wing_but_not_the_terrace_or_a_window(roof, angle):
-    model = Model(turned(villa(), angle), Style(roof=roof))
+    model = Model(turned(villa(), angle), Settings(roof=roof))
     assert_clean(model)
     tree, bare = model.tree(), model.tree(without=("glass", "frame"))
     sky = Vector((0.3, 0, 9))
@@ -94,7 +95,7 @@ def test_a_lower_roof_covers_the_wing_but_not_the_terrace_or_a_window(roof, angl
 
 
 def test_a_basement_lies_under_a_deck_that_leaves_the_entrance_free():
-    model = Model(villa(), Style())
+    model = Model(villa(), Settings())
     assert model.faces["cellar_floor"][0][:, 2] == pytest.approx(-2.8)
     assert np.concatenate(model.faces["basement_1_roof"])[:, 2].max() == pytest.approx(-0.1)
 
@@ -104,7 +105,7 @@ def test_any_upper_storey_stands_cleanly_on_any_lower_one(seed):
     plan = random_plan(seed, size=3)
     upper = plan["rooms"][::2] if seed % 2 else random_plan(seed + 50, size=2)["rooms"]
     plan["rooms"] += [room | {"id": f"upper_{room['id']}", "storey": 1} for room in upper[: 1 if seed % 2 else None]]
-    assert_clean(Model(plan, replace(Style(look="blockout"), roof=list(ROOFS)[seed % 3])))
+    assert_clean(Model(plan, replace(Settings(look="blockout"), roof=list(ROOFS)[seed % 3])))
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from ...catalog.settings import SLAB, Settings
+from ...plan.geometry.loops import Loop, Segment, area, reversed_loops, sides
+from ...plan.geometry.offset import offset, without_repeats
 from ..geometry.fill import fill
-from ..geometry.loops import Loop, Segment, area, reversed_loops, sides
-from ..geometry.offset import offset, without_repeats
 from ..geometry.regions import difference
 from ..geometry.shape import Shape
 from ..model.storey import Storey, face_loop, line_loop
-from ..style import SLAB, Style
 from .slopes import FLUSH, add_pitched_roof, slopes_over
 
 _PARAPET = 0.4
@@ -36,7 +36,7 @@ class Above:
         return [(line, height + SLAB / 2) for line, height in sills]
 
 
-def roof(storey: Storey, style: Style, above: Above | None) -> Shape:
+def roof(storey: Storey, style: Settings, above: Above | None) -> Shape:
     shape = Shape()
     walls = [face_loop(ring) for ring in storey.facade]
     base, deck = storey.wall_height, storey.wall_height + SLAB / 2
@@ -54,7 +54,7 @@ def roof(storey: Storey, style: Style, above: Above | None) -> Shape:
     return shape
 
 
-def _add_lower_roof(shape: Shape, storey: Storey, deck: float, style: Style, above: Above) -> None:
+def _add_lower_roof(shape: Shape, storey: Storey, deck: float, style: Settings, above: Above) -> None:
     """Over what the storey above leaves open: pitched if that can stay under its windows, else behind a parapet."""
     walls, taken = [face_loop(ring) for ring in storey.facade], _inside(above.storey.rim)
     bare = difference(_inside(walls), taken, FLUSH)

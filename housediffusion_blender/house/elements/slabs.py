@@ -1,14 +1,14 @@
 """Floors, ceilings, the slab under a storey, and the volumes of a massing model."""
 
-from ...plan.reading import Room
-from ..geometry.clearance import PLAY
+from ...catalog.settings import SLAB
+from ...plan.geometry.clearance import PLAY
+from ...plan.geometry.loops import Loop, reversed_loops
+from ...plan.geometry.offset import offset, without_repeats
+from ...plan.model import Room
 from ..geometry.fill import fill
-from ..geometry.loops import Loop, reversed_loops
-from ..geometry.offset import offset, without_repeats
 from ..geometry.regions import difference
 from ..geometry.shape import Shape
 from ..model.storey import Storey
-from ..style import SLAB
 from ..surfaces import room_surface
 
 _SEAM = 0.015  # keeps the faces of neighbouring volumes apart

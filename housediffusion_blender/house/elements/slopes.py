@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ..geometry.fill import fill
-from ..geometry.loops import (
+from ...plan.geometry.loops import (
     Loop,
     Segment,
     all_sides,
@@ -20,8 +19,9 @@ from ..geometry.loops import (
     simplified,
     unit,
 )
+from ...plan.geometry.offset import offset, without_repeats
+from ..geometry.fill import fill
 from ..geometry.network import chains, merged, outline, unpaired
-from ..geometry.offset import offset, without_repeats
 from ..geometry.regions import difference
 from ..geometry.shape import Point3, Shape, lifted
 from ..geometry.skeleton import Sweep, sweeps

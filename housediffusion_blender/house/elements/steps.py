@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from ..geometry.loops import Segment, distance, dot, sides, unit
-from ..geometry.offset import mitre
+from ...plan.geometry.loops import Segment, distance, dot, sides, unit
+from ...plan.geometry.offset import mitre
+from ...plan.stairs.forms import Stair, Stretch
 from ..geometry.shape import Face, Point3, Shape
-from ..model.stairs import Stair, Stretch
+from ..model.stairs import Well
 from ..model.storey import Ring
 from . import strips
 
@@ -82,7 +83,7 @@ def add_stair_railings(shape: Shape, stair: Stair, ring: Ring, height: float, fi
             right, _, left, _ = sides(stretch.base)
             edges = [(right[0] + ahead, right[1] - ahead), (left[0] - ahead, left[1] + ahead)]
         else:
-            edges = [edge for edge in stair.edges if _lies_on(edge, sides(stretch.base), _NEAR)]
+            edges = [edge for edge in Well(stair).edges if _lies_on(edge, sides(stretch.base), _NEAR)]
         lines = _moved(_unwalled(edges, ring), _INSET)
         shape.add(_railing(lines, finished, -rise * bool(stretch.treads)), _nosing_line(stretch, level, rise))
 
@@ -90,7 +91,7 @@ def add_stair_railings(shape: Shape, stair: Stair, ring: Ring, height: float, fi
 def add_well_railing(shape: Shape, stair: Stair, ring: Ring, goes_on: bool, finished: bool) -> None:
     """Around the hole in a floor, but for where the stair arrives and, if it `goes_on`, where it leaves."""
     ways = [sides(stair.head.base)[3], *[sides(stair.foot.base)[1]] * goes_on]
-    edges = [edge for edge in stair.edges if not _lies_on(edge, ways, _NEAR)]
+    edges = [edge for edge in Well(stair).edges if not _lies_on(edge, ways, _NEAR)]
     shape.add(_railing(_moved(_unwalled(edges, ring), -_INSET), finished, 0.0), lambda _: 0.0)
 
 

@@ -3,9 +3,9 @@
 import math
 from itertools import pairwise
 
-from ..geometry.loops import Loop, Segment, dot, sides, unit
+from ...plan.geometry.loops import Loop, Segment, dot, sides, unit
+from ...plan.geometry.offset import mitre
 from ..geometry.network import trace
-from ..geometry.offset import mitre
 from ..geometry.shape import SMALLEST, Shape, rectangle
 from ..model.storey import Ring
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 from mathutils import Vector
 from mathutils.geometry import delaunay_2d_cdt
 
-from .loops import Loop, Segment, all_sides, area, contains, dot, is_convex, sides, unit
-from .offset import without_repeats
+from ...plan.geometry.loops import Loop, Segment, all_sides, area, contains, dot, is_convex, sides, unit
+from ...plan.geometry.offset import without_repeats
 
 _MOST_CELLS_PER_CORNER = 4  # keeps the face count linear on ragged outlines
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .loops import Loop, Segment, all_sides, ends, simplified
+from ...plan.geometry.loops import Loop, Segment, all_sides, simplified
+from .arrays import ends
 
 
 def welded(points: list[complex], tolerance: float) -> dict[complex, complex]:

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .loops import Loop, Segment, all_sides, contains, ends, reversed_loops
+from ...plan.geometry.loops import Loop, Segment, all_sides, contains, reversed_loops
+from .arrays import ends
 from .network import chains, outline, unpaired
 
 _STRAIGHT = 1e-6

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .loops import Loop, sides
+from ...plan.geometry.loops import Loop, sides
 
 Point3 = tuple[float, float, float]
 Face = list[Point3]

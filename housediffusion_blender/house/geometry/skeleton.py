@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .loops import Loop, all_sides, cross, ends, unit
+from ...plan.geometry.loops import Loop, all_sides, cross, unit
+from ...plan.geometry.offset import mitre
+from .arrays import ends
 from .network import merged
-from .offset import mitre
 
 _TOLERANCE = 1e-6
 

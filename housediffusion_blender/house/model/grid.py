@@ -9,11 +9,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
+from ...catalog.settings import FINEST_GRID
 from ...plan.errors import HouseError
-from ...plan.reading import TOLERANCE, Link, Plan
-from ..geometry.loops import Loop, Segment, all_sides, area, distance, dot, is_simple, sides, simplified, unit
-from ..geometry.offset import offset
-from ..style import FINEST_GRID
+from ...plan.geometry.loops import Loop, Segment, all_sides, area, distance, dot, is_simple, sides, simplified, unit
+from ...plan.geometry.offset import offset
+from ...plan.limits import TOLERANCE
+from ...plan.model import Opening as Planned
+from ...plan.model import Plan
 from .openings import fitted
 from .storey import footprint, room_edges
 
@@ -71,12 +73,12 @@ def _heading(plan: Plan) -> complex:
 def _snapped_to_axes(plan: Plan, cell: float, scale: float) -> Plan:
     boundaries: dict[str, Loop] = {}
     outlines: list[Loop] = []
-    on_wall: dict[tuple[int, Segment], list[Link]] = defaultdict(list)
+    on_wall: dict[tuple[int, Segment], list[Planned]] = defaultdict(list)
     for number, storey in plan.storeys().items():
         edges = room_edges(storey.rooms)
         boundaries |= {name: [start for start, _ in boundary] for name, boundary in edges.items()}
         outlines += footprint(edges)
-        for link in storey.links:
+        for link in storey.openings:
             start, end = min(
                 (edge for side in link.between for edge in edges.get(side, [])),
                 key=lambda edge: distance(_middle(link), *edge),
@@ -116,10 +118,10 @@ def _snapped_to_axes(plan: Plan, cell: float, scale: float) -> Plan:
     else:
         raise HouseError(f"The plan's slanted walls cross on a grid of {cell:g} m. Choose a finer grid.")
 
-    placed: dict[int, Link] = {}
+    placed: dict[int, Planned] = {}
     for (_, wall), links in on_wall.items():
         placed |= _replaced(links, wall, (moved[wall[0]], moved[wall[1]]), cell, scale)
-    return Plan(rooms, [placed.get(id(link), link) for link in plan.links if id(link) in placed or not link.segment])
+    return Plan(rooms, [placed.get(id(link), link) for link in plan.openings if id(link) in placed or not link.segment])
 
 
 def _is_as_sound(polygon: Loop, before: Loop) -> bool:
@@ -130,20 +132,20 @@ def _is_as_sound(polygon: Loop, before: Loop) -> bool:
     return offset([polygon], half)[1] >= 0.999 * offset([before], half)[1]
 
 
-def _middle(link: Link) -> complex:
+def _middle(link: Planned) -> complex:
     return sum(link.segment or ()) / 2
 
 
-def _width(link: Link) -> float:
+def _width(link: Planned) -> float:
     return abs(link.segment[1] - link.segment[0]) if link.segment else 0.0
 
 
-def _least_width(link: Link, scale: float) -> float:
+def _least_width(link: Planned, scale: float) -> float:
     limit = {"window": _NARROWEST_WINDOW * scale, "open": _PASSAGE * scale}.get(link.kind, math.inf)
     return min(_width(link), limit)
 
 
-def _replaced(links: list[Link], old: Segment, new: Segment, cell: float, scale: float) -> dict[int, Link]:
+def _replaced(links: list[Planned], old: Segment, new: Segment, cell: float, scale: float) -> dict[int, Planned]:
     """A wall's openings on the moved wall, in their old order, each centred on whole cells where there is room."""
     length, direction, placed = abs(new[1] - new[0]), unit(new[1] - new[0]), {}
     stretch = length / abs(old[1] - old[0])

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ...catalog.settings import Settings
 from ...plan.errors import HouseError
-from ...plan.reading import TOLERANCE, Link
-from ..geometry.loops import Segment, distance, dot, sides, unit
-from ..style import Style
+from ...plan.geometry.loops import Segment, distance, dot, sides, unit
+from ...plan.limits import TOLERANCE
+from ...plan.model import Opening as Planned
 from .storey import Cut, Storey, WallSide, nearest_side
 
 Span = tuple[float, float]
@@ -24,7 +25,7 @@ _RAILING_CLEARANCE = 0.06
 class Opening:
     """A link as it is built. It runs from `cut.start` to `cut.end` with `room` on its left."""
 
-    link: Link
+    link: Planned
     room: str
     beyond: str
     cut: Cut
@@ -43,9 +44,9 @@ class Opening:
         return unit(self.cut.end - self.cut.start)
 
 
-def cut_openings(storey: Storey, links: list[Link], style: Style) -> list[Opening]:
+def cut_openings(storey: Storey, links: list[Planned], style: Settings) -> list[Opening]:
     """Cuts the links into the storey's walls. A window that finds no room is left out."""
-    by_wall: dict[tuple[WallSide, WallSide], list[tuple[Link, Segment]]] = defaultdict(list)
+    by_wall: dict[tuple[WallSide, WallSide], list[tuple[Planned, Segment]]] = defaultdict(list)
     openings = []
     for link in links:
         room, beyond = _rooms(storey, link)
@@ -71,11 +72,11 @@ def fitted(wanted: Span, width: float, free: Span) -> Span:
     return low, min(low + width, free[1])
 
 
-def _off_the_wall(link: Link) -> HouseError:
+def _off_the_wall(link: Planned) -> HouseError:
     return HouseError(f"The {link.kind} between '{link.between[0]}' and '{link.between[1]}' is not on their wall.")
 
 
-def _rooms(storey: Storey, link: Link) -> tuple[str, str]:
+def _rooms(storey: Storey, link: Planned) -> tuple[str, str]:
     """A link's two sides: indoor rooms before open-air ones, and those before the outside."""
     room, beyond = sorted(link.between, key=lambda name: (name not in storey.rings, name not in storey.rooms))
     return room, beyond
@@ -85,7 +86,7 @@ def _widened(wanted: Span, width: float, free: Span) -> Span:
     return fitted(wanted, width, (max(free[0], wanted[0] - _WIDENING), min(free[1], wanted[1] + _WIDENING)))
 
 
-def _gate(storey: Storey, link: Link, segment: Segment, style: Style) -> Opening:
+def _gate(storey: Storey, link: Planned, segment: Segment, style: Settings) -> Opening:
     room, beyond = _rooms(storey, link)
     lines = [WallSide(*side, side, 0.0) for side in sides(storey.rooms[room].polygon)]
     line = nearest_side(lines, sum(segment) / 2)
@@ -98,7 +99,7 @@ def _gate(storey: Storey, link: Link, segment: Segment, style: Style) -> Opening
 
 
 def _cut_wall(
-    storey: Storey, near: WallSide, far: WallSide, placed: list[tuple[Link, Segment]], style: Style
+    storey: Storey, near: WallSide, far: WallSide, placed: list[tuple[Planned, Segment]], style: Settings
 ) -> list[Opening]:
     """The openings in the stretch of wall that two sides share. Doors choose first."""
     first = max(map(near.along, (near.start, near.face[0], far.end, far.face[1])))
@@ -146,7 +147,7 @@ def _widest_overlap(wanted: Span, whole: Span, blocked: list[Span]) -> Span:
     return max(free, key=lambda span: min(span[1], wanted[1]) - max(span[0], wanted[0]))
 
 
-def _heights(storey: Storey, link: Link, style: Style) -> Span:
+def _heights(storey: Storey, link: Planned, style: Settings) -> Span:
     ceiling = min(storey.ceilings[side] for side in link.between if side in storey.ceilings)
     head = round(min(style.door_height, ceiling - _LINTEL), 3)
     if link.kind != "window":

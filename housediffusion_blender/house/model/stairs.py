@@ -1,102 +1,90 @@
-"""A stair in plan: flights and a landing, in a straight line, an L or a U."""
+"""The stair of each stairwell: the easiest one that fits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ..geometry.loops import Loop, Segment, all_sides, simplified
+from ...catalog.settings import Settings
+from ...plan.geometry.loops import Loop, Segment, all_sides, simplified
+from ...plan.geometry.offset import without_repeats
+from ...plan.model import Plan
+from ...plan.stairs.fitting import Floor, doors_are_joined, fitting_stairs
+from ...plan.stairs.forms import Stair, StairSize, run_at
+from ...plan.stairs.rule import STEEPEST, WALL_DEPTH, least_stair_in
 from ..geometry.network import chains, trace, unpaired
+from .storey import Ring, face_loop
 
-_WELD = 1e-6
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A rectangle, walked from the middle of one side: a flight if it has treads, else level."""
-
-    start: complex
-    direction: complex
-    length: float
-    width: float
-    treads: int = 0
-
-    @property
-    def end(self) -> complex:
-        return self.start + self.length * self.direction
-
-    @property
-    def middle(self) -> complex:
-        return (self.start + self.end) / 2
-
-    @property
-    def base(self) -> Loop:
-        """Counter-clockwise, from the start of the right side."""
-        left = 0.5j * self.width * self.direction
-        return [self.start - left, self.end - left, self.end + left, self.start + left]
+_STEEPER = (35, 39, STEEPEST)  # degrees: what is tried when the settings' run is too long for the room
+_LADDERS = (55, 70)
+_NARROWER = 0.75  # of the door width
+_NARROWEST = 0.7
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
-class Stair:
-    form: str
-    stretches: list[Stretch]
-    clearance: float  # the width of the way to it, and the depth of the free floor at its ends
+class Well:
+    """A stair, and the hole that it needs in the floor above."""
 
-    @property
-    def foot(self) -> Stretch:
-        """The free floor before the first step."""
-        first = self.stretches[0]
-        return Stretch(first.start - self.clearance * first.direction, first.direction, self.clearance, first.width)
-
-    @property
-    def head(self) -> Stretch:
-        last = self.stretches[-1]
-        return Stretch(last.end, last.direction, self.clearance, last.width)
-
-    @property
-    def risers(self) -> int:
-        return sum(stretch.treads + 1 for stretch in self.stretches if stretch.treads)
-
-    @property
-    def run(self) -> float:
-        return self.stretches[0].length / self.stretches[0].treads
+    stair: Stair
 
     @cached_property
     def edges(self) -> list[Segment]:
         """Counter-clockwise around it, split wherever one stretch gives way to another."""
-        found = chains(all_sides(stretch.base for stretch in self.stretches), _WELD)
+        found = chains(all_sides(stretch.base for stretch in self.stair.stretches), _ROUNDING)
         return unpaired([edge for chain in found for edge in pairwise(chain)])
 
     @cached_property
     def outline(self) -> Loop:
-        return simplified(trace(self.edges)[0], _WELD)
-
-    def placed(self, origin: complex, x_axis: complex, y_axis: complex) -> "Stair":
-        def turned(vector: complex) -> complex:
-            return vector.real * x_axis + vector.imag * y_axis
-
-        stretches = [replace(s, start=origin + turned(s.start), direction=turned(s.direction)) for s in self.stretches]
-        return Stair(self.form, stretches, self.clearance)
+        return simplified(trace(self.edges)[0], _ROUNDING)
 
 
-def forms(risers: int, run: float, clearance: float, width: float, spans: list[float]) -> Iterator[Stair]:
-    """Stairs that climb along x with their right side on y = 0, best first. They fill one of the spans if they can."""
+def fit_stair(plan: Plan, stairwell: list[str], rings: list[Ring], settings: Settings) -> Stair | None:
+    """The easiest stair for a stairwell of a plan that is not yet scaled, given the walls built around its rooms."""
+    floors = [
+        Floor(without_repeats(face_loop(ring)), [door for side in ring for door in side.doorways()]) for ring in rings
+    ]
+    return next(_easiest_first(plan, stairwell, floors, settings), None)
 
-    def flight(start: complex, direction: complex, count: int, wide: float) -> Stretch:
-        return Stretch(start, direction, (count - 1) * run, wide, count - 1)
 
-    def widths(abreast: int) -> list[float]:
-        filling = [span / abreast for span in spans if clearance <= span / abreast <= 1.6 * width]
-        return list(dict.fromkeys([*filling, width, clearance]))
+def is_ladder(stair: Stair, settings: Settings) -> bool:
+    """Whether a stair is steeper than both the stair rule and the settings allow."""
+    return stair.run < min(settings.step_run, run_at(STEEPEST, settings.rise)) - _ROUNDING
 
-    for wide in widths(2):
-        up = flight(0.5j * wide, 1, risers // 2, wide)
-        back = flight(up.end + 1j * wide, -1, risers // 2, wide)
-        for depth in dict.fromkeys((min(wide, width), (min(wide, width) + clearance) / 2, clearance)):
-            yield Stair("U", [up, Stretch(up.end + 0.5j * wide, 1, depth, 2 * wide), back], clearance)
-    for wide in widths(1):
-        yield Stair("straight", [flight(0.5j * wide, 1, risers, wide)], clearance)
-        for before in (risers // 2, 2 * risers // 3, risers // 3, risers - 3, 3):
-            up = flight(0.5j * wide, 1, before, wide)
-            across = flight(up.end + (0.5 + 0.5j) * wide, 1j, risers - before, wide)
-            yield Stair("L", [up, Stretch(up.end, 1, wide, wide), across], clearance)
+
+def is_narrow(stair: Stair, width: float) -> bool:
+    return stair.clearance < width - _ROUNDING
+
+
+def _easiest_first(plan: Plan, stairwell: list[str], floors: list[Floor], settings: Settings) -> Iterator[Stair]:
+    """Steeper before narrower, and a ladder last."""
+    runs = [settings.step_run, *_shorter_runs(_STEEPER, settings)]
+    yield from _fitting(floors, settings, settings.door_width, runs)
+    yield from _from_the_rule(plan, stairwell, settings)
+    narrowest = min(_NARROWEST, settings.door_width)
+    for clearance in dict.fromkeys((max(_NARROWER * settings.door_width, narrowest), narrowest)):
+        if clearance < settings.door_width:
+            yield from _fitting(floors, settings, clearance, runs)
+    yield from _fitting(floors, settings, narrowest, _shorter_runs(_LADDERS, settings))
+
+
+def _shorter_runs(slopes: tuple[int, ...], settings: Settings) -> list[float]:
+    runs = (run_at(slope, settings.rise) for slope in slopes)
+    return [run for run in runs if run < settings.step_run]
+
+
+def _fitting(floors: list[Floor], settings: Settings, clearance: float, runs: list[float]) -> Iterator[Stair]:
+    if doors_are_joined(floors, clearance):
+        for run in runs:
+            size = StairSize(settings.risers, run, clearance, settings.stair_width)
+            yield from fitting_stairs(floors, size, settings.allowance, grows=True)
+
+
+def _from_the_rule(plan: Plan, stairwell: list[str], settings: Settings) -> Iterator[Stair]:
+    """The stair by which the plan passed the stair rule, unless the settings have moved or thickened its walls."""
+    if settings.grid or settings.inner_depth > WALL_DEPTH * settings.scale + _ROUNDING:
+        return
+    if least := least_stair_in(plan, stairwell):
+        stair = least.scaled(settings.scale, settings.risers)
+        if not is_ladder(stair, settings) and not is_narrow(stair, settings.door_width):
+            yield stair

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ...catalog.room_types import STAIRS
-from ...plan.reading import TOLERANCE, Plan, Room
-from ..geometry.loops import Loop, Segment, all_sides, distance, dot, sides, simplified, unit
+from ...catalog.settings import LIMITS, SLAB, Settings
+from ...plan.geometry.loops import Loop, Segment, all_sides, distance, dot, sides, simplified, unit
+from ...plan.geometry.offset import offset
+from ...plan.limits import TOLERANCE
+from ...plan.model import Plan, Room
 from ..geometry.network import chains, outline
-from ..geometry.offset import offset
-from ..style import LIMITS, SLAB, Style
 
 LOWEST_CEILING = 1.6
 _SHORTEST_RUN = 0.03
@@ -95,7 +96,7 @@ class Storey:
         return [[point for _ in loop for point in next(found)[:-1]] for loop in loops]
 
 
-def lay_out(rooms: list[Room], style: Style, topmost: bool) -> Storey:
+def lay_out(rooms: list[Room], style: Settings, topmost: bool) -> Storey:
     edges = room_edges(rooms)
     indoors = [room for room in rooms if not room.open_air]
     walls = [(end, start) for room in indoors for start, end in edges[room.id]]
@@ -128,7 +129,7 @@ def knitted(plan: Plan) -> Plan:
     """The plan with neighbours sharing their walls exactly, and not just to within the tolerance."""
     edges = {name: found for storey in plan.storeys().values() for name, found in room_edges(storey.rooms).items()}
     polygons = {name: simplified([start for start, _ in boundary], STRAIGHT) for name, boundary in edges.items()}
-    return Plan([replace(room, polygon=polygons[room.id]) for room in plan.rooms], plan.links)
+    return Plan([replace(room, polygon=polygons[room.id]) for room in plan.rooms], plan.openings)
 
 
 def room_edges(rooms: list[Room]) -> dict[str, list[Segment]]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 
+from ...plan.geometry.loops import Loop, area, distance, overlap, sides
+from ...plan.stairs.forms import Stair
 from ..elements.joinery import LINING
-from ..geometry.loops import Loop, area, distance, overlap, sides
 from .openings import Opening
-from .stairs import Stair
 from .storey import Storey
 
 _WIDEST_LEAF = 1.15

@@ -10,8 +10,9 @@ from typing import Any
 import bpy
 
 from housediffusion_blender.export.writing import export_house
-from housediffusion_blender.house.geometry.loops import bounds
-from housediffusion_blender.plan.reading import OUTSIDE, Json, read_plan
+from housediffusion_blender.plan.geometry.loops import bounds
+from housediffusion_blender.plan.model import OUTSIDE
+from housediffusion_blender.plan.reading import Json, read_plan
 from housediffusion_blender.scene import register, unregister
 from housediffusion_blender.scene.roots import add_root, show_plan
 from housediffusion_blender.scene.settings import configure

@@ -3,6 +3,8 @@
 from .loops import Loop, cross, dot, is_simple, sides, simplified, unit
 
 _SHORTEST = 1e-3
+_NOTHING = 1e-9
+_RETREAT = 0.8  # the share of a depth that is tried next
 
 
 def mitre(before: complex, after: complex) -> complex:
@@ -20,31 +22,41 @@ def offset(loops: list[Loop], wanted: float) -> tuple[list[Loop], float]:
         moved = [_moved(loop, depth) for loop in loops]
         if all(moved) and is_simple([without_repeats(loop) for loop in moved]):
             return moved, depth
-        depth *= 0.8
+        depth *= _RETREAT
     return loops, 0.0
 
 
 def without_repeats(loop: Loop) -> Loop:
-    return simplified(loop, 1e-9)
+    """An offset loop, less the sides that shrank away."""
+    return simplified(loop, _NOTHING)
 
 
 def _moved(loop: Loop, depth: float) -> Loop:
+    """Drops the most shrunken side until none runs backwards. Empty if that leaves no loop."""
     directions = [unit(end - start) for start, end in sides(loop)]
     lines = [(point + 1j * depth * direction, direction) for point, direction in zip(loop, directions, strict=True)]
     alive = list(range(len(loop)))
     while len(alive) > 2:
         starts = []
         for before, index in zip(alive[-1:] + alive, alive, strict=False):
-            (point, direction), (other, other_direction) = lines[index], lines[before]
-            if abs(turn := cross(direction, other_direction)) < 1e-9:
+            point, direction = lines[index]
+            other, other_direction = lines[before]
+            turn = cross(direction, other_direction)
+            if abs(turn) < _NOTHING:
                 return []
             starts.append(point + direction * cross(other - point, other_direction) / turn)
         lengths = [dot(end - start, directions[k]) for k, (start, end) in zip(alive, sides(starts), strict=True)]
         if min(lengths) > _SHORTEST:
-            start_of, point, moved = dict(zip(alive, starts, strict=True)), starts[0], []
-            for index in reversed(range(len(loop))):
-                point = start_of.get(index, point)
-                moved.append(point)
-            return moved[::-1]
+            return _with_dropped_sides(dict(zip(alive, starts, strict=True)), len(loop))
         del alive[lengths.index(min(lengths))]
     return []
+
+
+def _with_dropped_sides(starts: dict[int, complex], count: int) -> Loop:
+    """A start for each of `count` sides. A dropped one starts where the next that is left does."""
+    point = starts[min(starts)]
+    backwards = []
+    for index in reversed(range(count)):
+        point = starts.get(index, point)
+        backwards.append(point)
+    return backwards[::-1]

@@ -1,5 +1,6 @@
-"""How a plan is built: its look and sizes in metres, and each engine's preset."""
+"""A house's settings: its look and its sizes in metres, with their choices and limits."""
 
+import math
 from dataclasses import dataclass
 
 LOOKS = {
@@ -25,7 +26,7 @@ LIMITS = {
     "window_height": (0.3, 10.0),
     "roof_pitch": (5.0, 60.0),
     "eaves": (0.0, 2.0),
-    "leaf_angle": (0.0, 90.0),
+    "leaf_angle": (0.0, 180.0),
     "step_rise": (0.05, SLAB),
     "step_run": (0.1, 1.0),
     "stair_width": (0.7, 5.0),
@@ -33,9 +34,13 @@ LIMITS = {
 }
 FINEST_GRID = 0.25
 
+_THINNEST_FACING = 0.02
+_OFF_AXIS = 0.01  # the sine of the least angle at which a wall counts as slanted
+_PLAYER_SHARE = 0.7  # of the door width; every preset's player is a little narrower than this
+
 
 @dataclass(frozen=True)
-class Style:
+class Settings:
     look: str = "finished"
     scale: float = 1.0
     storey_height: float = 2.8
@@ -50,7 +55,7 @@ class Style:
     roof_pitch: float = 30.0
     eaves: float = 0.3
     leaf_angle: float = 75.0
-    step_rise: float = 0.18  # at most: a storey has a whole, even number of steps
+    step_rise: float = 0.18  # at most
     step_run: float = 0.28
     stair_width: float = 1.0
     grid: float = 0.0
@@ -63,48 +68,27 @@ class Style:
     @property
     def outer_depth(self) -> float:
         """From a wall's line to its face in the open air. Outer walls thicken outwards, so rooms have no steps."""
-        return max(self.outer_wall - self.inner_depth, 0.02)
+        return max(self.outer_wall - self.inner_depth, _THINNEST_FACING)
+
+    @property
+    def risers(self) -> int:
+        """The steps of a storey: an even number, so that the two flights of a U are alike."""
+        return 2 * math.ceil(self.storey_height / self.step_rise / 2 - 1e-6)
+
+    @property
+    def rise(self) -> float:
+        """The height of a step as it is built."""
+        return self.storey_height / self.risers
+
+    @property
+    def player_width(self) -> float:
+        """Nobody gets through a door or up a stair that is narrower."""
+        return _PLAYER_SHARE * self.door_width
 
     def allowance(self, direction: complex) -> float:
         """The extra width of a door or a flight beside a wall of that direction."""
-        return self.slant_allowance if min(abs(direction.real), abs(direction.imag)) > 0.01 else 0.0
+        return self.slant_allowance if min(abs(direction.real), abs(direction.imag)) > _OFF_AXIS else 0.0
 
     def least_door(self, direction: complex) -> float:
         """The width that a door in a wall of that direction is widened to."""
         return self.door_width + self.allowance(direction)
-
-
-@dataclass(frozen=True)
-class Preset:
-    label: str
-    style: Style
-    units_per_metre: float = 1.0  # in FBX and OBJ; glTF is always in metres with Y up
-    up_axis: str = "Y"
-
-
-def _level(scale: float, door: tuple[float, float], slant_allowance: float, stair: tuple[float, ...]) -> Style:
-    (door_width, door_height), (step_rise, step_run, stair_width) = door, stair
-    return Style(
-        look="blockout",
-        scale=scale,
-        storey_height=3.0 + SLAB,
-        inner_wall=0.2,
-        outer_wall=0.2,
-        door_width=door_width,
-        slant_allowance=slant_allowance,
-        door_height=door_height,
-        window_height=door_height - 1.0,
-        roof="flat",
-        step_rise=step_rise,
-        step_run=step_run,
-        stair_width=stair_width,
-    )
-
-
-# Doors are as wide as the engine's default navigation agent needs once the walls are turned into voxels.
-PRESETS = {
-    "real": Preset("Real", Style()),
-    "godot": Preset("Godot", _level(2.0, (1.6, 2.5), 0.55, (0.1, 0.15, 2.0))),
-    "unity": Preset("Unity", _level(2.0, (1.5, 2.5), 0.2, (0.1, 0.15, 2.0))),
-    "unreal": Preset("Unreal", _level(1.7, (1.2, 2.2), 0.55, (0.15, 0.25, 1.5)), units_per_metre=100.0, up_axis="Z"),
-}

@@ -1,0 +1,21 @@
+"""The last check on a plan, made on the very numbers that are written."""
+
+from .access import listed, unreachable
+from .errors import HouseError
+from .model import Plan
+from .reading import Json, read_plan
+from .stairs.rule import least_stair_in
+from .stairs.stairwells import stairwells_of
+
+
+def check_plan(document: Json) -> Plan:
+    """The plan, if every preset makes a house of it in which each room can be reached; else a HouseError."""
+    plan = read_plan(document)
+    for stairwell in stairwells_of(plan):
+        if not least_stair_in(plan, stairwell):
+            raise HouseError(
+                f"No stair fits in {listed(stairwell)}. Enlarge these rooms, or move their doors to one end."
+            )
+    if lost := unreachable(plan, plan.doors):
+        raise HouseError(f"{listed(lost)} cannot be reached. Add a door.")
+    return plan

@@ -1,0 +1,1 @@
+"""Plane geometry on complex numbers, with the standard library alone."""

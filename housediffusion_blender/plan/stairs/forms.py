@@ -1,0 +1,143 @@
+"""A stair in plan: flights and a landing, in a straight line, an L or a U."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..geometry.loops import Loop
+
+_MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
+_SHORTEST_FLIGHT = 3  # risers
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A rectangle, walked from the middle of one side: a flight if it has treads, else level."""
+
+    start: complex
+    direction: complex
+    length: float
+    width: float
+    treads: int = 0
+
+    @property
+    def end(self) -> complex:
+        return self.start + self.length * self.direction
+
+    @property
+    def middle(self) -> complex:
+        return (self.start + self.end) / 2
+
+    @property
+    def base(self) -> Loop:
+        """Counter-clockwise, from the start of the right side."""
+        left, end = 0.5j * self.width * self.direction, self.end
+        return [self.start - left, end - left, end + left, self.start + left]
+
+    @property
+    def risers(self) -> int:
+        """The last one is the edge of the landing or of the floor above."""
+        return self.treads + 1 if self.treads else 0
+
+
+@dataclass(frozen=True)
+class Stair:
+    form: str
+    stretches: list[Stretch]
+    clearance: float  # the width of the way to it, and the depth of the free floor at its ends
+
+    @property
+    def foot(self) -> Stretch:
+        """The free floor before the first step."""
+        first = self.stretches[0]
+        return Stretch(first.start - self.clearance * first.direction, first.direction, self.clearance, first.width)
+
+    @property
+    def head(self) -> Stretch:
+        """The free floor after the last step."""
+        last = self.stretches[-1]
+        return Stretch(last.end, last.direction, self.clearance, last.width)
+
+    @property
+    def risers(self) -> int:
+        return sum(stretch.risers for stretch in self.stretches)
+
+    @property
+    def run(self) -> float:
+        """The depth of its shallowest step."""
+        return min(stretch.length / stretch.treads for stretch in self.stretches if stretch.treads)
+
+    def placed(self, origin: complex, x_axis: complex, y_axis: complex) -> "Stair":
+        """Moved into a frame, which may be a mirrored one."""
+
+        def turned(vector: complex) -> complex:
+            return vector.real * x_axis + vector.imag * y_axis
+
+        stretches = [
+            Stretch(origin + turned(one.start), turned(one.direction), one.length, one.width, one.treads)
+            for one in self.stretches
+        ]
+        return Stair(self.form, stretches, self.clearance)
+
+    def scaled(self, factor: float, risers: int) -> "Stair":
+        """On the same floor in a scaled plan, with another number of risers shared among its flights."""
+        stretches = []
+        climbed = given = 0
+        for one in self.stretches:
+            climbed += one.risers
+            own = round(risers * climbed / self.risers) - given
+            given += own
+            resized = replace(one, start=one.start * factor, length=one.length * factor, width=one.width * factor)
+            stretches.append(replace(resized, treads=max(own - 1, 1)) if one.treads else resized)
+        return Stair(self.form, stretches, self.clearance * factor)
+
+
+@dataclass(frozen=True)
+class StairSize:
+    """What a stair is asked to measure."""
+
+    risers: int
+    run: float
+    clearance: float  # also the least width of a flight
+    width: float  # of a flight, where there is room
+
+
+def run_at(slope: float, rise: float) -> float:
+    """The depth of a step on a slope given in degrees."""
+    return rise / math.tan(math.radians(slope))
+
+
+def forms(size: StairSize, spans: list[float]) -> Iterator[Stair]:
+    """Stairs that climb along x with their right side on y = 0, best first. They fill one of the spans if they can."""
+    for width in _widths(size, spans, abreast=2):
+        deepest = min(width, size.width)
+        for depth in dict.fromkeys((deepest, (deepest + size.clearance) / 2, size.clearance)):
+            yield _u_stair(size, width, depth)
+    total = size.risers
+    for width in _widths(size, spans, abreast=1):
+        yield Stair("straight", [_flight(size, 0.5j * width, 1, total, width)], size.clearance)
+        for before in (total // 2, 2 * total // 3, total // 3, total - _SHORTEST_FLIGHT, _SHORTEST_FLIGHT):
+            yield _l_stair(size, width, before)
+
+
+def _widths(size: StairSize, spans: list[float], abreast: int) -> list[float]:
+    filling = [span / abreast for span in spans if size.clearance <= span / abreast <= _MOST_GROWTH * size.width]
+    return list(dict.fromkeys([*filling, size.width, size.clearance]))
+
+
+def _flight(size: StairSize, start: complex, direction: complex, risers: int, width: float) -> Stretch:
+    return Stretch(start, direction, (risers - 1) * size.run, width, risers - 1)
+
+
+def _u_stair(size: StairSize, width: float, landing_depth: float) -> Stair:
+    up = _flight(size, 0.5j * width, 1, size.risers // 2, width)
+    landing = Stretch(up.end + 0.5j * width, 1, landing_depth, 2 * width)
+    back = _flight(size, up.end + 1j * width, -1, size.risers // 2, width)
+    return Stair("U", [up, landing, back], size.clearance)
+
+
+def _l_stair(size: StairSize, width: float, risers_before: int) -> Stair:
+    up = _flight(size, 0.5j * width, 1, risers_before, width)
+    landing = Stretch(up.end, 1, width, width)
+    across = _flight(size, up.end + (0.5 + 0.5j) * width, 1j, size.risers - risers_before, width)
+    return Stair("L", [up, landing, across], size.clearance)
