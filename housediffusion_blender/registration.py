@@ -8,10 +8,10 @@ import bpy
 from . import scene
 from .editor import properties, tasks
 from .editor.shutdown import stop_everything
-from .ui import operators
-from .ui.panels import controls, diagram, main, preferences, variants, widgets
+from .ui import fields, operators, swatches
+from .ui.panels import building, main, plans, preferences, room_types, rooms_and_doors, sketch
 from .ui.panels import house as house_panels
-from .ui.viewport import card_gizmo, overlay, tool
+from .ui.viewport import card_gizmo, framing, overlay, tool
 
 _CLASSES: tuple[Any, ...] = (
     *properties.CLASSES,
@@ -19,12 +19,14 @@ _CLASSES: tuple[Any, ...] = (
     *card_gizmo.CLASSES,
     *preferences.CLASSES,
     *main.CLASSES,
-    *variants.CLASSES,
-    *diagram.CLASSES,
-    *controls.CLASSES,
+    *sketch.CLASSES,  # a panel comes before its children
+    *rooms_and_doors.CLASSES,
+    *room_types.CLASSES,
+    *building.CLASSES,
+    *plans.CLASSES,
     *house_panels.CLASSES,
 )
-_PARTS = (scene, properties, widgets, overlay, tool)
+_PARTS = (scene, properties, fields, swatches, overlay, tool, framing)
 _undo = ExitStack()
 
 

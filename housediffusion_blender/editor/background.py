@@ -8,12 +8,14 @@ import bpy
 
 from ..client.steps import Steps
 
-TICK, SLICE = 1 / 60, 0.005  # seconds
+TICK = 1 / 60  # seconds between two steps
+SLICE = 0.005  # seconds of work in one step
 _delay = TICK
 _running: list[Steps[None]] = []
 
 
 def start(steps: Steps[None]) -> None:
+    """Have the timer run some work to its end."""
     _running.append(steps)
     if not bpy.app.timers.is_registered(tick):
         bpy.app.timers.register(tick, persistent=True)
@@ -36,6 +38,7 @@ def _breathe() -> Steps[None]:
 
 
 def tick() -> float | None:
+    """One step of each piece of work. Returns the seconds until the next, or None when all is done."""
     global _delay
     _delay = TICK
     for steps in list(_running):
@@ -56,6 +59,7 @@ def stop_all() -> None:
 
 
 def redraw() -> None:
+    """Have Blender draw the viewports and the preferences again."""
     for window in bpy.context.window_manager.windows:  # type: ignore[union-attr]
         for area in window.screen.areas:
             if area.type in {"VIEW_3D", "PREFERENCES"}:

@@ -1,10 +1,12 @@
 """A sensible diagram from "three bedrooms, two bathrooms and a garage"."""
 
+import itertools
 from collections.abc import Collection
 from typing import Any
 
 from ..client.steps import Json
-from .naming import OUTSIDE, free_id
+from ..plan.model import OUTSIDE
+from .naming import free_id
 
 EXTRAS = {
     "open_kitchen": "Open Kitchen",
@@ -19,6 +21,7 @@ EXTRAS = {
 
 
 def diagram_for(bedrooms: int, bathrooms: int, extras: Collection[str]) -> Json:
+    """A home on one storey. The extras are keys of EXTRAS."""
     rooms: list[Json] = []
     doors: list[Any] = []
 
@@ -35,14 +38,16 @@ def diagram_for(bedrooms: int, bathrooms: int, extras: Collection[str]) -> Json:
     landing = add("corridor", hall, "open") if bedrooms > 1 else hall
     sleeping = [add("bedroom", landing) for _ in range(bedrooms)]
     # One shared bathroom, one en suite, one for guests, then more en suites.
-    for off in [landing, *sleeping[:1], hall, *sleeping[1:], *[landing] * bathrooms][:bathrooms]:
+    places = itertools.chain([landing], sleeping[:1], [hall], sleeping[1:], itertools.repeat(landing))
+    for off in itertools.islice(places, bathrooms):
         add("bathroom", off)
     service = add("utility", kitchen) if "utility" in extras else kitchen
     for room_type, off in {"study": living, "storage": hall, "balcony": living}.items():
         if room_type in extras:
             add(room_type, off)
     if "garage" in extras:
-        doors.append({"between": [OUTSIDE, add("garage", service if "utility" in extras else hall)]})
+        garage = add("garage", service if "utility" in extras else hall)
+        doors.append({"between": [OUTSIDE, garage]})
     if "back_door" in extras:
         doors.append({"between": [OUTSIDE, service]})
     return {"version": 1, "name": f"{bedrooms}-bedroom home", "rooms": rooms, "doors": doors}

@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from ..client.steps import Json
-from .arrange import Layout
+from .arrange import Arrangement
 from .properties import FORMAT, Diagram
 
 # Keys that are left out while they have these values.
@@ -24,30 +24,37 @@ _DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": F
 
 
 def as_document(diagram: Diagram) -> Json:
-    document = {"version": 1, **_changed(diagram, _DIAGRAM_DEFAULTS), "rooms": [], "doors": []}
+    """The diagram as a file holds it, and as the server takes it."""
+    document: Json = {"version": 1, **_changed(diagram, _DIAGRAM_DEFAULTS)}
+    if own_types := diagram.own_types:
+        document["types"] = own_types
+    document |= {"rooms": [], "doors": []}
     for room in diagram.rooms:
         entry = {"id": room.name, "type": room.type, **_changed(room, _ROOM_DEFAULTS), "at": [*map(_plain, room.at)]}
         if room.polygon_json:
-            entry["polygon"] = json.loads(room.polygon_json)
+            entry["polygon"] = room.polygon
         document["rooms"].append(entry)
     for door in diagram.doors:
-        between, more = list(door.between), _changed(door, _DOOR_DEFAULTS)
+        between = list(door.between)
+        more = _changed(door, _DOOR_DEFAULTS)
         document["doors"].append({"between": between, **more} if more else between)
     if diagram.footprint_json:
         document["footprint"] = diagram.footprint
     return document
 
 
-def load(diagram: Diagram, document: Json, layout: Layout) -> None:
+def load(diagram: Diagram, document: Json, arrangement: Arrangement) -> None:
     """Replace the diagram with a document that the server has read, or that ships with the add-on."""
     diagram.rooms.clear()
     diagram.doors.clear()
     diagram.format = FORMAT
     _assign(diagram, document, _DIAGRAM_DEFAULTS)
     diagram.footprint_json = _stored(document.get("footprint"))
+    diagram.types_json = _stored(document.get("types"))
     for entry in document["rooms"]:
         room = diagram.rooms.add()
-        room.name, room.type = entry["id"], entry["type"]
+        room.name = entry["id"]
+        room.type = entry["type"]
         room.polygon_json = _stored(entry.get("polygon"))
         _assign(room, entry, _ROOM_DEFAULTS)
     for entry in document.get("doors", []):
@@ -55,15 +62,16 @@ def load(diagram: Diagram, document: Json, layout: Layout) -> None:
         door = diagram.doors.add()
         door.start, door.end = long_form["between"]
         _assign(door, long_form, _DOOR_DEFAULTS)
-    place(diagram, layout)
+    place(diagram, arrangement)
     diagram.storey = min((room.storey for room in diagram.rooms), key=abs, default=0)
     diagram.door_index = diagram.room_index = 0
 
 
-def place(diagram: Diagram, layout: Layout) -> None:
-    for room, point in zip(diagram.rooms, layout.points, strict=True):
+def place(diagram: Diagram, arrangement: Arrangement) -> None:
+    """Move the bubbles, and the arrows of the entrances."""
+    for room, point in zip(diagram.rooms, arrangement.points, strict=True):
         room.at = point
-    for index, heading in layout.headings.items():
+    for index, heading in arrangement.headings.items():
         diagram.doors[index].heading = heading
 
 
@@ -76,6 +84,7 @@ def fingerprint(document: Json) -> str:
 
 
 def digest(text: str) -> str:
+    """A short hash."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -93,5 +102,5 @@ def _plain(value: Any) -> Any:
     return float(f"{value:.7g}") if isinstance(value, float) else value
 
 
-def _stored(polygon: list[list[float]] | None) -> str:
-    return json.dumps(polygon) if polygon else ""
+def _stored(value: Any) -> str:
+    return json.dumps(value) if value else ""

@@ -7,11 +7,13 @@ from bpy.types import Object
 from ..client.steps import Failure, Json, Steps
 from ..plan.errors import HouseError
 from ..scene.roots import plan_of, prepare, show_plan
-from . import background, locks, naming, variants
+from . import background, locks, variants
 from .connection import SERVER
 from .document import as_document, fingerprint
 from .properties import diagram_of, variants_of
+from .summaries import EDITED, LIVE
 from .tasks import Task, task_of
+from .units import in_designers_words
 
 
 class DragTask(Task):
@@ -19,15 +21,18 @@ class DragTask(Task):
 
     def __init__(self, root: Object, name: str, origin: str, ask: Callable[[Json, Json], Steps[Json]], wish: Json):
         """`ask` is given the plan on show and a wish. The house meets `wish` already."""
-        super().__init__(root, name, lambda _: self._pursue())
+        super().__init__(root, name, lambda _: self._follow())
         self.wish = self._first_wish = self._asked = self._answered = wish
-        self._origin, self._ask, self._held = origin, ask, True
         self._first_plan = self._kept = self._shown = plan_of(root) or {}
+        self._origin = origin
+        self._ask = ask
+        self._held = True
         self._holding = locks.holding(root)
         self._trouble = ""
 
     @property
     def has_caught_up(self) -> bool:
+        """Whether the server has answered the latest wish."""
         return self._answered == self.wish
 
     def release(self) -> None:
@@ -39,11 +44,12 @@ class DragTask(Task):
             self.start()
 
     def abandon(self) -> None:
+        """The drag was cancelled: put the house back."""
         self.cancel()
         if self._shown is not self._kept:
             show_plan(self.root, self._kept)
 
-    def _pursue(self) -> Steps[str]:
+    def _follow(self) -> Steps[str]:
         while self._held or not self.has_caught_up:
             if not self.has_caught_up:
                 yield from self._catch_up()
@@ -59,10 +65,10 @@ class DragTask(Task):
                 yield from self.safe_moment()
             show_plan(self.root, plan)
         except (Failure, HouseError) as failure:
-            cause = naming.reworded(str(failure), naming.titles_in(diagram_of(self.root)))
-            self._trouble = f"The house did not follow. {cause}"
+            self._trouble = f"The house did not follow. {in_designers_words(str(failure), self.root)}"
         else:
-            self._shown, self._trouble = plan, ""
+            self._shown = plan
+            self._trouble = ""
             if not self._held:
                 self._keep()
                 self.record_undo_step()
@@ -70,63 +76,78 @@ class DragTask(Task):
 
     def _keep(self) -> None:
         if self._shown is not self._kept:
-            root, self._kept = self.root, self._shown
-            asked = fingerprint(as_document(diagram_of(root))) if self._origin == variants.LIVE else None
+            root = self.root
+            self._kept = self._shown
+            asked = fingerprint(as_document(diagram_of(root))) if self._origin == LIVE else None
             variants.keep_derived(root, self._shown, self._origin, asked)
             locks.set_locks(root, self._holding, locked=True)  # a lock keeps the model off, not the hand
 
 
-def can_pursue(root: Object) -> bool:
+def can_follow(root: Object) -> bool:
+    """Whether a built house is on show, and nothing but an earlier drag is at work on it."""
     task = task_of(root)
     built = plan_of(root) and not variants.raw_sample_on_show(root)
     return bool(built) and (task is None or isinstance(task, DragTask))
 
 
 def follow_diagram(root: Object) -> DragTask:
-    """Its wishes are diagrams."""
-    start, seed = as_document(diagram_of(root)), variants_of(root).seed
+    """Start a task whose wishes are diagrams."""
+    start = as_document(diagram_of(root))
+    seed = variants_of(root).seed
     positions = {room["id"]: room["at"] for room in start["rooms"]}
     first = True
 
     def ask(shown: Json, wish: Json) -> Steps[Json]:
         nonlocal first
-        like = _redrawn(shown, lambda room: {**room, "at": positions.get(room["id"])}) if first else shown
+        like = shown
+        if first:  # until now, bubbles may have moved without the house: only this drag pulls
+            like = _redrawn({"diagram": start, **shown}, lambda room: {**room, "at": positions.get(room["id"])})
         request = {"diagram": wish, "count": 1, "seed": seed, "live": True, "like": like}
-        plan = (yield from SERVER.generate(request, lambda *_: None))["plans"][0]
-        first = False  # until now, bubbles may have moved without the house: only this drag pulls
-        return plan
+        job = yield from SERVER.generate(request, lambda *_: None)
+        first = False
+        return job["plans"][0]
 
-    return _started(DragTask(root, "Live Update", variants.LIVE, ask, start))
+    return _started(DragTask(root, "Live Update", LIVE, ask, start))
 
 
 def follow_hand(root: Object, what: str, grab: list[float]) -> DragTask:
-    """Its wishes say where the wall or the door at `grab` should go."""
-    diagram = diagram_of(root)
-
-    def still_binding(room: Json) -> Json:
-        """Without its lock, and without the controls that it has lost since the plan was drawn."""
-        now = diagram.rooms.get(room["id"])
-        dropped = [key for key in ("area", "corners", "pinned") if not getattr(now, key, False)]
-        return room | dict.fromkeys([*dropped, "polygon"])
-
-    plan = _redrawn(plan_of(root) or {}, still_binding)
-    if not diagram.footprint:
-        plan["diagram"].pop("footprint", None)
-    request = {"plan": plan, "storey": diagram.storey, "what": what, "grab": grab}
+    """Start a task whose wishes say where the wall or the door at `grab` should go."""
+    request = {"plan": _plan_to_edit(root), "storey": diagram_of(root).storey, "what": what, "grab": grab}
 
     def ask(_: Json, wish: Json) -> Steps[Json]:
         return SERVER.edit({**request, **wish})
 
-    return _started(DragTask(root, f"Move {what.title()}", variants.EDITED, ask, {"to": grab}))
+    return _started(DragTask(root, f"Move {what.title()}", EDITED, ask, {"to": grab}))
+
+
+def _plan_to_edit(root: Object) -> Json:
+    """The plan on show, without its locks, and without the controls that have gone since it was drawn."""
+    diagram = diagram_of(root)
+    plan = plan_of(root) or {}
+    if not plan.get("diagram"):
+        return plan
+
+    def still_binding(room: Json) -> Json:
+        now = diagram.rooms.get(room["id"])
+        dropped = [key for key in ("area", "corners", "pinned") if not getattr(now, key, False)]
+        if not (now and now.fills_hole):
+            dropped.append("polygon")
+        return room | dict.fromkeys(dropped)
+
+    plan = _redrawn(plan, still_binding)
+    if not diagram.footprint:
+        plan["diagram"].pop("footprint", None)
+    return plan
 
 
 def _redrawn(plan: Json, change: Callable[[Json], Json]) -> Json:
     """The plan, as if each room had been asked for a little differently."""
-    return {**plan, "diagram": {**plan["diagram"], "rooms": [*map(change, plan["diagram"]["rooms"])]}}
+    rooms = [change(room) for room in plan["diagram"]["rooms"]]
+    return {**plan, "diagram": {**plan["diagram"], "rooms": rooms}}
 
 
-def _started(pursuit: DragTask) -> DragTask:
-    if earlier := task_of(pursuit.root):
+def _started(task: DragTask) -> DragTask:
+    if earlier := task_of(task.root):
         earlier.cancel()
-    pursuit.start()
-    return pursuit
+    task.start()
+    return task

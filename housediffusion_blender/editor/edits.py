@@ -6,26 +6,39 @@ from typing import Any
 
 import numpy as np
 
+from ..plan.model import OUTSIDE
 from .arrange import GAP, radius_of
-from .naming import OUTSIDE, free_id
+from .naming import automatic_id, free_id
+from .polygons import pointing
 from .properties import FORMAT, Diagram, Door, Room
 
 _COPIED_OF_ROOM = ("label", "tags_json", "area", "corners", "ceiling_height", "windows", "storey")
 _COPIED_OF_DOOR = ("kind", "width", "tags_json", "heading")
+_GOLDEN_ANGLE = 2.4  # radians
+_SPOTS = 4000  # that are tried for a new bubble
+_SPOT_SPACING = 0.8  # metres
+_ARROW_SIDES = 16  # that are tried for a new entrance
 
 
 def selected_rooms(diagram: Diagram) -> list[Room]:
     return [room for room in diagram.rooms if room.select]
 
 
+def chosen_rooms(diagram: Diagram) -> list[Room]:
+    """The selected rooms, or else the active one."""
+    return selected_rooms(diagram) or ([diagram.active_room] if diagram.active_room else [])
+
+
 def rooms_on_show(diagram: Diagram) -> list[Room]:
+    """Those of the storey on show."""
     return [room for room in diagram.rooms if diagram.shows(room)]
 
 
 def with_linked_stairs(diagram: Diagram, names: Iterable[str]) -> set[str]:
     """These rooms, and the stairs above and below any of them."""
-    found, links = set(names), [set(door.between) for door in diagram.doors if door.kind == "stairs"]
-    while joined := [link for link in links if link & found and link - found]:
+    found = set(names)
+    flights = [set(door.between) for door in diagram.doors if door.kind == "stairs"]
+    while joined := [ends for ends in flights if ends & found and ends - found]:
         found.update(*joined)
     return found & set(diagram.rooms.keys())
 
@@ -45,14 +58,42 @@ def select(diagram: Diagram, chosen: Iterable[Any]) -> None:
 
 
 def add_room(diagram: Diagram, room_type: str, at: Any = None) -> Room:
-    """On the storey on show. Without a position, it goes to free ground near the active room."""
+    """Add and select a room on the storey on show. Without a position, it goes to free ground near the active room."""
     diagram.format = FORMAT
     name = free_id(diagram.rooms.keys(), room_type)
     room = diagram.rooms.add()
-    room.name, room.type, room.storey = name, room_type, diagram.storey
+    room.name = name
+    room.type = room_type
+    room.storey = diagram.storey
     room.at = np.round(_free_ground(diagram, room) if at is None else at, 2)
     select(diagram, [room])
     return room
+
+
+def add_room_off(diagram: Diagram, neighbour: str, room_type: str, kind: str = "door") -> Room:
+    """Add a room beside another, with a door between them."""
+    select(diagram, [diagram.rooms[neighbour]])
+    room = add_room(diagram, room_type)
+    connect(diagram, neighbour, room.name).kind = kind
+    return room
+
+
+def first_of(rooms: list[Room], bases: Iterable[str]) -> Room:
+    """The first room of the first of these bases that there is, or else the first room."""
+    matches = (room for base in bases for room in rooms if room.room_type.base == base)
+    return next(matches, rooms[0])
+
+
+def retype(diagram: Diagram, room: Room, room_type: str) -> None:
+    """Give a room another type. An automatic id stays true: `bedroom_2`, made a study, becomes `study_1`."""
+    diagram.format = FORMAT
+    old_type = room.type
+    room.type = room_type
+    if room_type != old_type and automatic_id(room.name, [old_type]):
+        old_name = room.name
+        room.name = free_id(diagram.rooms.keys(), room_type)
+        for door in diagram.doors:
+            door.start, door.end = (room.name if side == old_name else side for side in door.between)
 
 
 def connect(diagram: Diagram, start: str, end: str, heading: float | None = None) -> Door:
@@ -62,7 +103,7 @@ def connect(diagram: Diagram, start: str, end: str, heading: float | None = None
         door = diagram.doors.add()
         door.start, door.end = start, end
         sides = [diagram.rooms[side] for side in door.between if side != OUTSIDE]
-        if {side.type for side in sides} == {"stairs"} and sides[0].storey != sides[-1].storey:
+        if all(side.is_stairs for side in sides) and sides[0].storey != sides[-1].storey:
             door.kind = "stairs"
         if OUTSIDE in door.between:
             door.heading = _open_side(diagram, sides[0])
@@ -73,8 +114,9 @@ def connect(diagram: Diagram, start: str, end: str, heading: float | None = None
 
 
 def remove(diagram: Diagram, rooms: Iterable[str], doors: Iterable[int] = ()) -> None:
-    """A room takes its doors with it."""
-    rooms, doors = set(rooms), set(doors)
+    """Remove rooms by id, and doors by place. A room takes its doors with it."""
+    rooms = set(rooms)
+    doors = set(doors)
     for index in reversed(range(len(diagram.doors))):
         if index in doors or rooms.intersection(diagram.doors[index].between):
             diagram.doors.remove(index)
@@ -119,19 +161,22 @@ def _copy(source: Any, target: Any, names: Iterable[str]) -> None:
 
 
 def _clearance(spots: np.ndarray, others: list[Room]) -> np.ndarray:
+    """From each spot to the nearest rim."""
     centres, radii = circles(others)
     return (np.linalg.norm(spots[:, None] - centres, axis=2) - radii).min(1, initial=np.inf)
 
 
 def _free_ground(diagram: Diagram, room: Room) -> np.ndarray:
     others = [other for other in rooms_on_show(diagram) if other != room]
-    turns = np.arange(4000)  # a sunflower spiral, nearest spots first
-    spiral = 0.8 * np.sqrt(turns)[:, None] * np.column_stack([np.cos(2.4 * turns), np.sin(2.4 * turns)])
+    turns = np.arange(_SPOTS)  # a sunflower spiral, nearest spots first
+    spiral = _SPOT_SPACING * np.sqrt(turns)[:, None] * pointing(_GOLDEN_ANGLE * turns)
     spots = spiral + (diagram.active_room or room).at[:]
-    return spots[np.minimum(_clearance(spots, others), radius_of(room.bubble_area) + GAP).argmax()]
+    enough = radius_of(room.bubble_area) + GAP
+    return spots[np.minimum(_clearance(spots, others), enough).argmax()]
 
 
 def _open_side(diagram: Diagram, room: Room) -> float:
-    angles = np.linspace(0, math.tau, 16, endpoint=False) - math.pi / 2
-    tips = room.at[:] + (radius_of(room.bubble_area) + GAP) * np.column_stack([np.cos(angles), np.sin(angles)])
-    return float(angles[_clearance(tips, [other for other in rooms_on_show(diagram) if other != room]).argmax()])
+    others = [other for other in rooms_on_show(diagram) if other != room]
+    angles = np.linspace(0, math.tau, _ARROW_SIDES, endpoint=False) - math.pi / 2  # south first
+    tips = room.at[:] + (radius_of(room.bubble_area) + GAP) * pointing(angles)
+    return float(angles[_clearance(tips, others).argmax()])

@@ -1,101 +1,127 @@
-"""The outline that a house must fill: taken from an object, and given to the diagram."""
+"""The outline that a house must fill. Each hole in it is a courtyard room, locked to the hole."""
 
 import json
-from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from bpy.types import Context, Object
-from mathutils import Matrix, Vector
 
 from ..client.steps import Failure
-from . import ground, storeys
-from .properties import FORMAT, diagram_of
+from . import edits, ground, sources, storeys
+from .outlines import outline_and_holes
+from .polygons import as_stored, cross, point_inside, simplified, unit, walls_of
+from .properties import FORMAT, Diagram, Room, diagram_of
 
-FLATNESS = 0.05  # metres: a corner that is nearer than this to a straight wall is none
+WELD = 0.002  # metres: map imports often give each face its own vertices
+COURTYARD = "courtyard"
+# Metres. A locked room is taken as it is, so a hole must meet the rules for a room.
+NARROWEST_HOLE = 1.0
+SHORTEST_WALL = 0.3
+HOLE_FLATNESS = (0.1, 0.2, 0.4, 0.8)  # tried in turn
+MOST_HOLE_CORNERS = 32
+_WAYS_TO_COURTYARD = ("living_room", "corridor", "dining_room", "entrance", "room")
 
 
-def area_of(outline: Any) -> float:
-    """Negative if it runs clockwise."""
-    x, y = np.transpose(outline)
-    return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+def take_from(context: Context, obj: Object, root: Object) -> None:
+    """Give a house an object's outline. Its root rises or sinks to the outline, and comes over if that is far away."""
+    with sources.read(context, obj, root, WELD) as source:
+        set_footprint(root, *outline_and_holes(source))
+        source.bring(root)
 
 
-def set_footprint(root: Object, outline: Any) -> None:
-    """In the plan's frame. Free bubbles that lie elsewhere come over it, since pins and sketches share that frame."""
-    outline, diagram = _simplified(np.asarray(outline, dtype=float)) if len(outline) > 2 else [], diagram_of(root)
+def set_footprint(root: Object, outline: Any, holes: Sequence[Any] = ()) -> None:
+    """In the plan's frame. A hole that is too narrow for a room is built over."""
+    outline = simplified(np.asarray(outline, dtype=float))
     if len(outline) < 3:
         raise Failure("That outline encloses nothing. Give it three corners or more.")
+    diagram = diagram_of(root)
+    clear(diagram)
     diagram.format = FORMAT
-    diagram.footprint_json = json.dumps((outline[:: -1 if area_of(outline) < 0 else 1].round(6) + 0.0).tolist())
-    if diagram.rooms and not any(room.pinned for room in diagram.rooms):
-        low, high, middle = outline.min(0), outline.max(0), np.mean([room.at for room in diagram.rooms], 0)
-        if (middle < low).any() or (middle > high).any():
-            for room in diagram.rooms:
-                room.at = (room.at[:] + (low + high) / 2 - middle).round(2)
+    diagram.footprint_json = json.dumps(as_stored(outline))
+    _bring_bubbles_over(diagram, outline)
+    storeys.show(root, 0)
+    for hole in holes:
+        if (polygon := _as_room(np.asarray(hole, dtype=float))) is not None:
+            _fill_hole(diagram, polygon)
     diagram.shift = 0
     ground.make_way(root)
-    storeys.show(root, 0)
 
 
-def take_from(context: Context, source: Object, root: Object) -> None:
-    """The house's ground floor rises or sinks to the outline's height."""
-    points = _outline_of(context, source, ground.plan_to_world(root).inverted_safe() @ source.matrix_world)
-    set_footprint(root, points[:, :2])
-    if source not in root.children_recursive:
-        rise = ground.plan_to_world(root).to_3x3() @ Vector((0, 0, points[:, 2].min()))
-        root.matrix_world = Matrix.Translation(rise) @ root.matrix_world
+def holes_of(diagram: Diagram) -> list[list[list[float]]]:
+    """The polygons of the footprint's holes."""
+    return [room.polygon for room in diagram.rooms if room.fills_hole]
 
 
-def _outline_of(context: Context, source: Any, to_plan: Matrix) -> np.ndarray:
-    """Of a mesh's selected faces, or of the whole object as it is seen, modifiers and all."""
-    picked = source.type == "MESH" and 0 < sum(vertex.select for vertex in source.data.vertices) < len(
-        source.data.vertices
-    )
-    owner = source if picked else source.evaluated_get(context.evaluated_depsgraph_get())
-    mesh = owner.to_mesh()
-    try:
-        mesh.transform(to_plan)
-        faces = [face for face in mesh.polygons if (face.select or not picked) and abs(face.normal.z) > 0.5]
-        base = [face for face in faces if face.normal.z < 0] or faces  # of a solid, only the underside
-        uses = Counter(edge for face in base for edge in face.edge_keys)
-        rim = [edge for edge, count in uses.items() if count == 1]
-        loop = _loop(rim or [edge.key for edge in mesh.edges if edge.select or not picked])
-        if not loop:
-            raise Failure(f"{source.name} is not one outline. Select level faces that touch and have no hole.")
-        return np.array([mesh.vertices[index].co for index in loop])
-    finally:
-        owner.to_mesh_clear()
+def clear(diagram: Diagram) -> None:
+    """Forget the footprint. The courtyards that came with it go, and the designer's own are unlocked."""
+    diagram.footprint_json = ""
+    if added := [room.name for room in diagram.rooms if room.added_for_hole]:
+        edits.remove(diagram, added)
+    for room in diagram.rooms:
+        if room.fills_hole:
+            room.fills_hole = False
+            room.polygon_json = ""
 
 
-def _loop(edges: list[tuple[int, int]]) -> list[int]:
-    """The vertices in order, if the edges form one ring or one chain."""
-    neighbours = defaultdict(list)
-    for a, b in edges:
-        neighbours[a].append(b)
-        neighbours[b].append(a)
-    if not edges or any(len(others) > 2 for others in neighbours.values()):
-        return []
-    loop = {min(neighbours, key=lambda vertex: len(neighbours[vertex])): None}
-    while onward := [other for other in neighbours[next(reversed(loop))] if other not in loop]:
-        loop[onward[0]] = None
-    return list(loop) if len(loop) == len(neighbours) else []
+def _bring_bubbles_over(diagram: Diagram, outline: np.ndarray) -> None:
+    """Pins and sketches are read in the outline's frame, so free bubbles that lie elsewhere move onto it."""
+    if not diagram.rooms or any(room.pinned for room in diagram.rooms):
+        return
+    low = outline.min(0)
+    high = outline.max(0)
+    middle = np.mean([room.at for room in diagram.rooms], 0)
+    if (middle < low).any() or (middle > high).any():
+        for room in diagram.rooms:
+            room.at = (room.at[:] + (low + high) / 2 - middle).round(2)
 
 
-def _simplified(outline: np.ndarray) -> np.ndarray:
-    """Without the points that lie along a wall, as those of a curve or a subdivided face do."""
-    points = outline @ [1, 1j]
+def _as_room(hole: np.ndarray) -> np.ndarray | None:
+    """A hole without the detail that no room can have, or None if it is too narrow."""
+    for flatness in HOLE_FLATNESS:
+        polygon = _without_short_walls(simplified(hole, flatness))
+        if len(polygon) <= MOST_HOLE_CORNERS:
+            break
+    return polygon if len(polygon) > 2 and _width_of(polygon) >= NARROWEST_HOLE else None
 
-    def corners_between(first: int, last: int) -> list[int]:
-        span = points[np.arange(first, last + 1) % len(points)] - points[first % len(points)]
-        aside = np.abs((span * np.exp(-1j * np.angle(span[-1]))).imag if abs(span[-1]) > FLATNESS else span)
-        if aside.max() <= FLATNESS:
-            return []
-        corner = first + int(aside.argmax())
-        return [*corners_between(first, corner), corner, *corners_between(corner, last)]
 
-    start = int(np.abs(points - points.mean()).argmax())  # surely a corner
-    kept = outline[np.array([start, *corners_between(start, start + len(points))]) % len(points)]
-    # A split may fall in the middle of a wall that is parallel to its chord.
-    before, after = (kept - np.roll(kept, 1, 0)) @ [1, 1j], (np.roll(kept, -1, 0) - kept) @ [1, 1j]
-    return kept[np.abs(np.angle(after * before.conj())) > 1e-3]
+def _without_short_walls(polygon: np.ndarray) -> np.ndarray:
+    while len(polygon) > 2:
+        walls = walls_of(polygon)
+        lengths = np.linalg.norm(walls[:, 1] - walls[:, 0], axis=1)
+        shortest = lengths.argmin()
+        if lengths[shortest] >= SHORTEST_WALL:
+            break
+        polygon = np.roll(polygon, -shortest, 0)[1:]
+        polygon[0] = walls[shortest].mean(0)
+    return polygon
+
+
+def _width_of(polygon: np.ndarray) -> float:
+    """Its least extent across any of its walls."""
+    walls = walls_of(polygon)
+    across = cross(unit(walls[:, 1] - walls[:, 0])[:, None], polygon)
+    return float(np.ptp(across, axis=1).min())
+
+
+def _fill_hole(diagram: Diagram, polygon: np.ndarray) -> None:
+    """Lock a free courtyard of the diagram to the hole, or else a new one."""
+    free = (room for room in edits.rooms_on_show(diagram) if not room.polygon_json)
+    room = next((room for room in free if room.room_type.base == COURTYARD), None)
+    if room is None:
+        room = _add_courtyard(diagram, polygon)
+    room.fills_hole = True
+    room.polygon_json = json.dumps(as_stored(polygon))
+    room.area = room.corners = 0  # they would contradict the lock
+    room.pinned = False
+
+
+def _add_courtyard(diagram: Diagram, polygon: np.ndarray) -> Room:
+    indoors = [room for room in edits.rooms_on_show(diagram) if not room.room_type.open_air]
+    if not indoors:
+        courtyard = edits.add_room(diagram, COURTYARD, point_inside(polygon))
+    else:
+        way_in = edits.first_of(indoors, _WAYS_TO_COURTYARD)
+        courtyard = edits.add_room_off(diagram, way_in.name, COURTYARD)
+    courtyard.added_for_hole = True
+    return courtyard

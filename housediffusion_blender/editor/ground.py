@@ -7,14 +7,17 @@ from mathutils import Matrix
 from ..scene.roots import plan_of, style_of, units_per_metre
 from .edits import circles
 from .properties import diagram_of, variants_of
-from .variants import summary_of
+from .summaries import summary_of
 
 MARGIN = 4.0  # metres between the bubbles and the house: an entrance's arrow fits
+BORDER = 1.0  # metres round each bubble
 PLOT = 24.0  # metres from the last house to the middle of the next
 
 
 def plan_to_world(root: Object, storeys_up: float = 0) -> Matrix:
-    style, units = style_of(root), units_per_metre(root)
+    """From the plan's metres to the world, at the floor of a storey."""
+    style = style_of(root)
+    units = units_per_metre(root)
     lift = Matrix.Translation((0, 0, storeys_up * style.storey_height * units))
     return root.matrix_world @ lift @ Matrix.Scale(units * style.scale, 4)
 
@@ -25,6 +28,7 @@ def wall_tops_to_world(root: Object) -> Matrix:
 
 
 def bubbles_to_world(root: Object) -> Matrix:
+    """From the bubbles' positions to the world: beside the house on the ground, or over it on the storey on show."""
     diagram = diagram_of(root)
     if diagram.beside_house:
         return plan_to_world(root) @ Matrix.Translation((diagram.shift, 0, 0))
@@ -32,35 +36,45 @@ def bubbles_to_world(root: Object) -> Matrix:
 
 
 def bubble_corners(root: Object) -> np.ndarray:
-    """The footprint counts, since a copy of it lies under the bubbles."""
+    """Points that enclose the bubbles. The footprint counts, since a copy of it lies under them."""
     diagram = diagram_of(root)
     centres, radii = circles(diagram.rooms)
-    corners = (centres + (radii[:, None] + 1) * side for side in ((1, 1), (1, -1), (-1, 1), (-1, -1)))
+    corners = (centres + (radii[:, None] + BORDER) * side for side in ((1, 1), (1, -1), (-1, 1), (-1, -1)))
     return np.concatenate([*corners, np.reshape(diagram.footprint, (-1, 2))])
 
 
 def plan_corners(root: Object) -> np.ndarray:
-    """Of all the variants, so that nothing moves when one is swapped for another."""
+    """Points that enclose the plans of all the variants, so that nothing moves when one is swapped for another."""
     plans = [summary_of(variant).plan for variant in variants_of(root).plans]
-    plans += filter(None, [plan_of(root)])
+    if built := plan_of(root):
+        plans.append(built)
     corners = [point for plan in plans for room in plan["rooms"] for point in room["polygon"]]
-    return np.reshape(corners and corners + diagram_of(root).footprint, (-1, 2))
+    if corners:
+        corners += diagram_of(root).footprint
+    return np.reshape(corners, (-1, 2))
 
 
 def make_way(root: Object) -> None:
     """Slide the bubbles west until they are clear of the house."""
-    bubbles, plans = bubble_corners(root), plan_corners(root)
+    bubbles = bubble_corners(root)
+    plans = plan_corners(root)
     if len(bubbles) and len(plans):
         diagram = diagram_of(root)
         overlap = bubbles[:, 0].max() + diagram.shift - plans[:, 0].min()
         if overlap > 0:
-            diagram.shift -= overlap + MARGIN - 1
+            diagram.shift -= overlap + MARGIN - BORDER
 
 
 def world_corners(root: Object) -> np.ndarray:
     """Points that enclose the bubbles and the house."""
-    parts = ((bubbles_to_world(root), bubble_corners(root)), (plan_to_world(root), plan_corners(root)))
-    return np.concatenate([points @ np.array(to_world)[:3, :2].T + to_world.translation for to_world, points in parts])
+    bubbles = _in_world(bubble_corners(root), bubbles_to_world(root))
+    house = _in_world(plan_corners(root), plan_to_world(root))
+    return np.concatenate([bubbles, house])
+
+
+def _in_world(points: np.ndarray, to_world: Matrix) -> np.ndarray:
+    axes = np.array(to_world)[:3, :2]
+    return points @ axes.T + to_world.translation
 
 
 def move_clear(root: Object, others: list[Object]) -> None:

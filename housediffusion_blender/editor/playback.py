@@ -23,10 +23,12 @@ _playing: dict[int, Playback] = {}
 
 
 def playback_of(root: Object) -> Playback | None:
+    """What is playing for a house, if anything."""
     return _playing.get(root.session_uid)
 
 
 def play(task: Task, plan: Json, frames: list[Json]) -> Steps[str]:
+    """The work of a task that lasts as long as the playback."""
     house = task.root.session_uid
     playback = _playing[house] = Playback(plan, frames)
     began = time.monotonic()

@@ -2,6 +2,7 @@
 
 Old files must open in every later release: add properties freely, but never rename one or change its meaning
 without raising `FORMAT` and converting. That is why types and kinds are stored as text, not as enum numbers.
+Lengths are the plan's metres. The fields that show these values in a panel are in `ui/fields.py`.
 """
 
 import json
@@ -11,7 +12,6 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
-    EnumProperty,
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
@@ -20,51 +20,13 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
-from ..catalog.room_types import ROOM_TYPES
-from ..plan.errors import HouseError
-from ..plan.reading import STOREYS
-from . import naming
+from ..catalog.room_types import ROOM_TYPES, STAIRS, RoomType, RoomTypes
+from ..plan.limits import STOREYS
+from .known_types import ANY_USE, with_own
 
-FORMAT = 1
+FORMAT = 2  # 2 adds named types and the designer's own, so a file of format 1 needs no converting
 MAX_SEED = 2**31 - 1
-TYPE_ITEMS = [(name, kind.label, "") for name, kind in ROOM_TYPES.items()]
-KIND_ITEMS = [
-    ("door", "Door", "A doorway with a leaf"),
-    ("open", "Open", "A wide opening without a leaf"),
-    ("stairs", "Stairs", "Joins two stairs rooms, one above the other"),
-]
 STILL: Any = set()  # no keyframes
-
-
-def _choice(stored: str, items: list[tuple[str, str, str]], **options: Any) -> Any:
-    """A drop-down over a property that holds text."""
-    names = [item[0] for item in items]
-    return EnumProperty(
-        items=items,
-        get=lambda self: names.index(getattr(self, stored)) if getattr(self, stored) in names else 0,
-        set=lambda self, index: setattr(self, stored, names[index]),
-        options=STILL,
-        **options,
-    )
-
-
-def _switch(stored: str, first_value: Any, **options: Any) -> Any:
-    """A checkbox over a number whose zero means that the model decides."""
-    return BoolProperty(
-        get=lambda self: getattr(self, stored) > 0,
-        set=lambda self, on: setattr(self, stored, (getattr(self, stored) or first_value(self)) if on else 0),
-        options=STILL,
-        **options,
-    )
-
-
-def _tag_switch(tag: str, description: str) -> Any:
-    def toggle(self: Any, on: bool) -> None:
-        self.tags = [other for other in self.tags if other != tag] + [tag] * on
-
-    return BoolProperty(
-        name=tag.capitalize(), description=description, get=lambda self: tag in self.tags, set=toggle, options=STILL
-    )
 
 
 class Tagged:
@@ -72,12 +34,6 @@ class Tagged:
 
     select: BoolProperty(options=STILL)
     tags_json: StringProperty(default="[]")
-    tags_text: StringProperty(
-        name="Tags",
-        description="Words of your own, separated by commas. They travel through the plan to the objects",
-        get=lambda self: ", ".join(self.tags),
-        set=lambda self, text: setattr(self, "tags", [tag.strip() for tag in text.split(",") if tag.strip()]),
-    )
 
     @property
     def tags(self) -> list[str]:
@@ -88,81 +44,70 @@ class Tagged:
         self.tags_json = json.dumps(tags)
 
 
-def _storey(**options: Any) -> Any:
+def storey_property(**options: Any) -> Any:
     description = "0 is the ground, and -1 the basement"
     return IntProperty(
         name="Storey", description=description, min=STOREYS[0], max=STOREYS[-1], options=STILL, **options
     )
 
 
-def _move_to_storey(room: Any, storey: int) -> None:
-    from . import storeys
-
-    room.storey = storey
-    storeys.show(room.id_data, storey)
-
-
 class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
-    """Its `name` is the room's id."""
+    """Its `name` is the room's id. A zero area, corners or ceiling height leaves that to the model."""
 
-    type: StringProperty(default="room")
-    type_choice: _choice(
-        "type",
-        TYPE_ITEMS,
-        name="Type",
-        description="What the room is for",
-        update=lambda self, _: naming.follow_type(diagram_of(self.id_data), self),
-    )
+    type: StringProperty(default=ANY_USE)
     label: StringProperty(name="Label", description="A name of your own, shown in place of the type")
-    at: FloatVectorProperty(name="Position", description="Where its bubble lies, in metres", size=2, options=STILL)
-    area: FloatProperty(
-        name="Area", description="Square metres", min=0, soft_min=1.5, soft_max=150, step=50, precision=1, options=STILL
-    )
-    use_area: _switch("area", lambda room: room.bubble_area, name="Area", description="Ask for a floor area")
+    at: FloatVectorProperty(name="Position", size=2, options=STILL)
+    area: FloatProperty(name="Area", min=0, options=STILL)
     corners: IntProperty(
         name="Corners", description="An odd number brings a slanted wall", min=0, soft_min=4, soft_max=12, options=STILL
     )
-    use_corners: _switch("corners", lambda _: 4, name="Corners", description="Ask for an exact number of corners")
-    ceiling_height: FloatProperty(name="Ceiling", description="Metres", min=0, soft_min=2, soft_max=8, options=STILL)
-    use_ceiling_height: _switch(
-        "ceiling_height", lambda _: 3.5, name="Ceiling", description="Give the room a ceiling height of its own"
+    ceiling_height: FloatProperty(
+        name="Ceiling", description="The room's own ceiling height", min=0, soft_min=2, soft_max=8, options=STILL
     )
     windows: BoolProperty(name="Windows", description="Put windows in its outer walls", default=True, options=STILL)
     pinned: BoolProperty(name="Pinned", description="The room must cover its bubble's position", options=STILL)
-    storey: _storey()
-    storey_choice: _storey(get=lambda self: self.storey, set=_move_to_storey)
-    polygon_json: StringProperty()
+    storey: storey_property()
+    polygon_json: StringProperty(description="What it is locked to")
+    fills_hole: BoolProperty(description="It is locked to a hole in the footprint", options=STILL)
+    added_for_hole: BoolProperty(description="It came with the footprint, and goes with it", options=STILL)
 
     @property
-    def room_type(self) -> Any:
-        return ROOM_TYPES.get(self.type, ROOM_TYPES["room"])
+    def room_type(self) -> RoomType:
+        owner: Any = self.id_data
+        return diagram_of(owner).room_types.get(self.type, ROOM_TYPES[ANY_USE])
+
+    @property
+    def is_stairs(self) -> bool:
+        return self.room_type.base == STAIRS
 
     @property
     def bubble_area(self) -> float:
         return self.area or self.room_type.typical_area
+
+    @property
+    def polygon(self) -> list[list[float]]:
+        """What it is locked to; empty if it is free."""
+        return json.loads(self.polygon_json or "[]")
 
 
 class HOUSEDIFFUSION_PG_door(Tagged, PropertyGroup):
     start: StringProperty()
     end: StringProperty()
     kind: StringProperty(default="door")
-    kind_choice: _choice("kind", KIND_ITEMS, name="Kind")
-    width: FloatProperty(
-        name="Width", description="Least width in metres", min=0, soft_min=0.7, soft_max=4, options=STILL
-    )
-    use_width: _switch("width", lambda _: 1.2, name="Width", description="Ask for a least width")
-    locked: _tag_switch("locked", "Tag the door as locked")
-    secret: _tag_switch("secret", "Tag the door as secret")
-    one_way: _tag_switch("one-way", "Tag the door as leading only from its first room to its second")
+    width: FloatProperty(name="Width", description="The least width", min=0, soft_min=0.7, soft_max=4, options=STILL)
     heading: FloatProperty(description="Which side of the bubble an entrance's arrow is on", options=STILL)
 
     @property
     def between(self) -> tuple[str, str]:
         return self.start, self.end
 
+    @property
+    def is_one_way(self) -> bool:
+        return "one-way" in self.tags
 
-def _select_only(self: "Diagram", chosen: Any) -> None:
-    for item in (*self.rooms, *self.doors):
+
+def _select_only(diagram: "Diagram", chosen: Any) -> None:
+    for item in (*diagram.rooms, *diagram.doors):
         item.select = item == chosen
 
 
@@ -179,7 +124,8 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
         name="Angled Walls", description="Let walls meet at other than right angles", options=STILL
     )
     footprint_json: StringProperty()
-    storey: _storey()  # the one on show
+    types_json: StringProperty(description="The designer's own room types, as a diagram's `types`")
+    storey: storey_property()  # the one on show
     beside_house: BoolProperty(
         name="Bubbles Beside House",
         description="Keep the bubbles clear of the house. When off, they lie over it, in the plan's own frame",
@@ -195,6 +141,16 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
     @property
     def footprint(self) -> list[list[float]]:
         return json.loads(self.footprint_json or "[]")
+
+    @property
+    def own_types(self) -> dict[str, dict[str, Any]]:
+        """The definitions of the designer's own types, by name."""
+        return json.loads(self.types_json or "{}")
+
+    @property
+    def room_types(self) -> RoomTypes:
+        """All the types that its rooms may have."""
+        return with_own(self.types_json)
 
     @property
     def active_room(self) -> "Room | None":
@@ -225,19 +181,9 @@ class HOUSEDIFFUSION_PG_variant(PropertyGroup):
     favourite: BoolProperty(name="Favourite", description="Keep this variant when new ones are drawn", options=STILL)
 
 
-def _show_chosen(self: Any, index: int) -> None:
-    from . import tasks, variants
-
-    try:
-        variants.show(self.id_data, index)
-    except HouseError as error:  # a list's row has nobody to raise to
-        tasks.post_failure(self.id_data, str(error))
-
-
 class HOUSEDIFFUSION_PG_variants(PropertyGroup):
     plans: CollectionProperty(type=HOUSEDIFFUSION_PG_variant)
     shown_index: IntProperty(default=-1, options=STILL)
-    choice: IntProperty(name="Variant", get=lambda self: self.shown_index, set=_show_chosen, options=STILL)
     count: IntProperty(name="Variants", description="How many plans to draw", default=4, min=1, max=16, options=STILL)
     seed: IntProperty(
         name="Seed",
@@ -264,8 +210,7 @@ class HOUSEDIFFUSION_PG_variants(PropertyGroup):
 class HOUSEDIFFUSION_PG_options(PropertyGroup):
     """The editor's settings for a scene."""
 
-    new_type: StringProperty(default="living_room")
-    new_type_choice: _choice("new_type", TYPE_ITEMS, name="New Room", description="What a click on the ground adds")
+    new_type: StringProperty(description="What a click on the ground adds", default="living_room")
     live: BoolProperty(name="Live", description="The house follows while you drag or resize a bubble", options=STILL)
     watch: BoolProperty(
         name="Watch Denoising", description="Play the model's work in the viewport, from noise to plan", options=STILL
@@ -292,6 +237,7 @@ _ATTACHED = (
 
 
 def item_at(collection: Any, index: int) -> Any:
+    """None where the index is out of range."""
     return collection[index] if 0 <= index < len(collection) else None
 
 

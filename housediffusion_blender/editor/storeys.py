@@ -2,7 +2,8 @@
 
 from bpy.types import Object
 
-from ..plan.reading import STOREYS
+from ..catalog.room_types import STAIRS
+from ..plan.limits import STOREYS
 from . import edits
 from .properties import Diagram, Room, diagram_of
 
@@ -11,6 +12,7 @@ _WAYS_TO_STAIRS = ("corridor", "entrance", "living_room")
 
 
 def name_of(storey: int) -> str:
+    """What a button calls it."""
     return _NAMES.get(storey, f"Storey {storey}")
 
 
@@ -21,7 +23,7 @@ def in_use(diagram: Diagram) -> range:
 
 
 def show(root: Object, storey: int) -> None:
-    """What is out of sight is deselected, so that no key acts on it."""
+    """Put a storey on show. What is out of sight is deselected, so that no key acts on it."""
     diagram = diagram_of(root)
     diagram.storey = storey
     chosen = [room for room in edits.selected_rooms(diagram) if room.storey == storey]
@@ -39,7 +41,8 @@ def cut_house(root: Object) -> None:
 
 def next_free(diagram: Diagram, step: int) -> int:
     """The storey above the highest room, or below the lowest."""
-    return (max if step > 0 else min)(room.storey for room in diagram.rooms) + step
+    levels = [room.storey for room in diagram.rooms]
+    return max(levels) + 1 if step > 0 else min(levels) - 1
 
 
 def add(root: Object, step: int) -> None:
@@ -48,9 +51,9 @@ def add(root: Object, step: int) -> None:
     storey = next_free(diagram, step)
     diagram.storey = storey - step
     stairs = _stairs_here(diagram)
-    name, at = stairs.name, stairs.at[:]
+    name = stairs.name  # adding a room moves the others in memory
     diagram.storey = storey
-    landing = edits.add_room(diagram, "stairs", at)
+    landing = edits.add_room(diagram, stairs.type, stairs.at[:])
     edits.connect(diagram, name, landing.name)
     edits.select(diagram, [landing])
     cut_house(root)
@@ -59,11 +62,7 @@ def add(root: Object, step: int) -> None:
 def _stairs_here(diagram: Diagram) -> Room:
     """The selected stairs, else any, else new ones off a hall."""
     rooms = sorted(edits.rooms_on_show(diagram), key=lambda room: not room.select)
-    if stairs := [room for room in rooms if room.type == "stairs"]:
+    if stairs := [room for room in rooms if room.is_stairs]:
         return stairs[0]
-    hall = next((room for kind in _WAYS_TO_STAIRS for room in rooms if room.type == kind), rooms[0])
-    edits.select(diagram, [hall])
-    name = hall.name
-    new = edits.add_room(diagram, "stairs")
-    edits.connect(diagram, name, new.name).kind = "open"
-    return new
+    hall = edits.first_of(rooms, _WAYS_TO_STAIRS)
+    return edits.add_room_off(diagram, hall.name, STAIRS, kind="open")

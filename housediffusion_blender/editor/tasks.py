@@ -1,6 +1,7 @@
 """Work on a house that takes a while: in the background from the panel, at once from a script."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import bpy
 from bpy.types import Object
@@ -11,8 +12,17 @@ from . import background
 from .connection import SERVER
 
 NO_HOUSE = 0  # stands in for a house that is gone; no object has this number
+
+
+class Notice(NamedTuple):
+    """What a task had to say at its end."""
+
+    text: str
+    failed: bool
+
+
 _active: dict[int, "Task"] = {}
-_notices: dict[int, tuple[str, bool]] = {}
+_notices: dict[int, Notice] = {}
 
 
 class Task:
@@ -42,13 +52,16 @@ class Task:
         return finish(self._work(self))
 
     def start(self) -> None:
-        self.in_background, self._steps = True, self._supervised()
+        """Begin the work in the background."""
+        self.in_background = True
+        self._steps = self._supervised()
         _dismiss(self._house)
         _active[self._house] = self
         background.start(self._steps)
         background.redraw()
 
     def cancel(self) -> None:
+        """Stop the work, and its job on the server."""
         self._steps.close()
         if self.is_active:  # it had not taken its first step
             del _active[self._house]
@@ -56,7 +69,8 @@ class Task:
 
     def show_progress(self, progress: float, stage: str) -> None:
         if (progress, stage) != (self.progress, self.stage):
-            self.progress, self.stage = progress, stage
+            self.progress = progress
+            self.stage = stage
             background.redraw()
 
     def safe_moment(self) -> Steps[None]:
@@ -68,33 +82,36 @@ class Task:
     def _supervised(self) -> Steps[None]:
         try:
             if notice := (yield from self._work(self)):
-                _notices[self._house] = notice, False
+                _notices[self._house] = Notice(notice, failed=False)
         except (Failure, HouseError) as failure:
-            _notices[self._house if _find(self._house) else NO_HOUSE] = str(failure), True
+            _notices[self._house if _find(self._house) else NO_HOUSE] = Notice(str(failure), failed=True)
         except Exception as error:
-            _notices[self._house] = f"{self.name} failed: {error!r}", True
+            _notices[self._house] = Notice(f"{self.name} failed: {error!r}", failed=True)
             raise
         finally:
             _active.pop(self._house, None)
             background.redraw()
 
     def record_undo_step(self) -> None:
+        """Blender records none for work that ends after its operator."""
         if self.in_background:
             with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):  # type: ignore[union-attr]
                 bpy.ops.ed.undo_push(message=self.name)
 
 
 def task_of(root: Object) -> Task | None:
+    """The task that is running on a house, if any."""
     return _active.get(root.session_uid)
 
 
-def notice_of(root: Object | None) -> tuple[str, bool] | None:
-    """What its last task had to say, and whether that task failed."""
+def notice_of(root: Object | None) -> Notice | None:
+    """What a house's last task had to say, or else a task whose house is gone."""
     return _notices.get(root.session_uid if root else NO_HOUSE) or _notices.get(NO_HOUSE)
 
 
 def post_failure(root: Object, message: str) -> None:
-    _notices[root.session_uid] = message, True
+    """Show a failure in the panel, where there is no operator to report it."""
+    _notices[root.session_uid] = Notice(message, failed=True)
 
 
 def dismiss_notice(root: Object | None) -> None:
@@ -109,7 +126,7 @@ def interrupt(cause: str) -> None:
     """Cancel every task, and say why."""
     for task in list(_active.values()):
         task.cancel()
-        _notices[NO_HOUSE] = f"{task.name} was stopped by {cause}.", False
+        _notices[NO_HOUSE] = Notice(f"{task.name} was stopped by {cause}.", failed=False)
 
 
 def _dismiss(house: int) -> None:

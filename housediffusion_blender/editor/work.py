@@ -1,8 +1,8 @@
-"""What the tasks do. Each changes the scene only once the server has answered, in one undo step."""
+"""The tasks that draw plans. Each changes the scene only once the server has answered, in one undo step."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.types import Object
@@ -10,51 +10,22 @@ from bpy.types import Object
 from ..client.steps import Failure, Json, Steps, finish
 from ..export import batch
 from ..plan.errors import HouseError
-from ..scene.roots import prepare
-from . import background, document, ground, naming, storeys, variants
-from .arrange import Layout, arrange
+from ..scene.roots import prepare, show_plan
+from . import background, document, ground, storeys, variants
+from .arrange import arrange
 from .checks import CHECKS
 from .connection import SERVER
+from .importing import keep_plan, replace_diagram
 from .playback import play
 from .properties import diagram_of, variants_of
 from .tasks import Task
+from .units import in_designers_words
 
-LARGEST_FILE = 4 << 20  # bytes; the server's own limit is lower
-
-
-def read_diagram(path: Path, even_with_problems: bool) -> Steps[Json]:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise Failure("it is too large to be a diagram.")
-        answer = yield from SERVER.check(content)
-        if not answer.get("diagram") or (answer["problems"] and not even_with_problems):
-            raise Failure(" ".join(problem["message"] for problem in answer["problems"]))
-    except OSError as error:
-        raise Failure(f"{path.name}: {error.strerror}.") from error
-    except Failure as failure:
-        raise Failure(f"{path.name}: {failure}") from failure
-    return answer["diagram"]
-
-
-def replace_diagram(root: Object, new: Json, layout: Layout) -> None:
-    document.load(diagram_of(root), new, layout)
-    ground.make_way(root)
-    storeys.cut_house(root)
-
-
-def import_diagram(task: Task, path: Path, even_with_problems: bool, then: Callable[[Object], None]) -> Steps[str]:
-    new = yield from read_diagram(path, even_with_problems)
-    layout = yield from arrange(new)
-    yield from task.safe_moment()
-    replace_diagram(task.root, new, layout)
-    task.record_undo_step()
-    then(task.root)
-    return ""
+Afterwards = Callable[[Object], None]  # is given the house
 
 
 def request_for(root: Object, **changes: object) -> Json:
+    """What the server is asked for a house's diagram, seed and number of variants."""
     settings = variants_of(root)
     return {
         "diagram": document.as_document(diagram_of(root)),
@@ -66,18 +37,18 @@ def request_for(root: Object, **changes: object) -> Json:
 
 def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
     """The plans, and why there are fewer than asked for, if so."""
-    titles = naming.titles_in(diagram_of(task.root))
     try:
         job = yield from SERVER.generate(request, task.show_progress)
     except Failure as failure:
-        raise Failure(naming.reworded(str(failure), titles)) from failure
+        raise Failure(in_designers_words(str(failure), task.root)) from failure
     CHECKS.trouble = ""
-    return job["plans"], naming.reworded(job.get("message") or "", titles)
+    return job["plans"], in_designers_words(job.get("message") or "", task.root)
 
 
 def generate(
-    task: Task, request: Json, keep_shown: bool = False, origin: str = "", then: Callable[[Object], None] | None = None
+    task: Task, request: Json, keep_shown: bool = False, origin: str = "", then: Afterwards | None = None
 ) -> Steps[str]:
+    """Draw new variants, and build the best unless the one on show is to stay."""
     asked = document.fingerprint(document.as_document(diagram_of(task.root)))
     plans, notice = yield from draw_plans(task, request)
     if task.in_background and (frames := plans[0]["source"].get("trace")):
@@ -101,10 +72,27 @@ def generate(
     return notice
 
 
-def add_to_street(root: Object, plans: list[Json]) -> None:
+def build_traced(task: Task, then: Afterwards) -> Steps[str]:
+    """Every room is locked, so the server has only to place the doors and windows."""
+    plans, _ = yield from draw_plans(task, request_for(task.root, count=1))
+    yield from task.safe_moment()
+    root = task.root
+    show_plan(root, plans[0])
+    keep_plan(root, plans[0])
+    ground.make_way(root)
+    storeys.cut_house(root)
+    task.record_undo_step()
+    then(root)
+    return ""
+
+
+def add_to_street(root: Any, plans: list[Json]) -> None:
     """Each new house gets the diagram too, so that it can be taken further by itself."""
-    for neighbour, plan in zip(batch.lay_out_street(bpy.context, root, plans), plans, strict=True):
+    neighbours: Any = batch.lay_out_street(bpy.context, root, plans)
+    for neighbour, plan in zip(neighbours, plans, strict=True):
         replace_diagram(neighbour, plan["diagram"], finish(arrange(plan["diagram"])))
+        diagram_of(neighbour).storey = diagram_of(root).storey
+        neighbour.housediffusion_house.top_storey = root.housediffusion_house.top_storey
 
 
 def make_batch(task: Task, request: Json, make: Callable[[Object, list[Json]], object], where: str) -> Steps[str]:

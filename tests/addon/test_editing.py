@@ -70,9 +70,11 @@ def test_every_brief_gives_a_valid_diagram_of_what_was_asked(bedrooms, bathrooms
 def test_any_graph_is_laid_out_around_its_given_positions(count, pairs, placed):
     rooms = [{"id": str(n), "type": "study", **({"at": [n * 0.125, 1]} if n in placed else {})} for n in range(count)]
     doors = [["outside" if a < 0 else str(a), str(b)] for a, b in sorted(pairs)]
-    layout = finish(arrange({"rooms": rooms, "doors": doors}))
-    assert np.isfinite([*np.ravel(layout.points), *layout.headings.values()]).all()
-    assert all(list(point) == room.get("at", list(point)) for room, point in zip(rooms, layout.points, strict=True))
+    arrangement = finish(arrange({"rooms": rooms, "doors": doors}))
+    assert np.isfinite([*np.ravel(arrangement.points), *arrangement.headings.values()]).all()
+    assert all(
+        list(point) == room.get("at", list(point)) for room, point in zip(rooms, arrangement.points, strict=True)
+    )
 
 
 def test_a_ring_of_rooms_is_laid_out_without_crossings():
@@ -178,7 +180,7 @@ def test_greyed_buttons_say_why(ops):
 
 def test_an_export_that_cannot_be_written_names_the_path(ops, root, tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(RuntimeError, match=r"flat\.json could not be written"):
+    with pytest.raises(RuntimeError, match=r"flat\.json cannot be written"):
         ops.export_diagram(filepath=str(tmp_path / "file" / "flat.json"))
 
 
@@ -188,7 +190,7 @@ def test_a_full_disk_leaves_the_old_export_whole(ops, root, exported, tmp_path):
     ops.use_template(template="manor")
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limit[1]))
     try:
-        with pytest.raises(RuntimeError, match="could not be written"):
+        with pytest.raises(RuntimeError, match="cannot be written"):
             exported()
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limit)

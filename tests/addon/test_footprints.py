@@ -8,7 +8,7 @@ import pytest
 from mathutils import Vector
 
 from housediffusion_blender.editor import ground
-from housediffusion_blender.editor.footprint import area_of
+from housediffusion_blender.editor.polygons import area_of
 from housediffusion_blender.ui.viewport.outline import Outline
 from housediffusion_blender.ui.viewport.view import Plane
 from tests.addon.driving import viewport
@@ -110,7 +110,7 @@ def test_what_is_not_one_outline_is_refused(ops, diagram):
 
 
 def test_a_drawn_outline_snaps_square_and_closes_on_its_first_corner(root):
-    plane, outline = Plane(viewport(), ground.plan_to_world(root)), Outline()
+    plane, outline = Plane(viewport(), ground.plan_to_world(root)), Outline(0.5)
     for point in [(0.1, -0.1), (8.9, 0.3), (9.3, 6.1), (0.3, 5.7)]:
         outline.aim(plane, plane.pixels(point), snap=True)
         assert not outline.closing

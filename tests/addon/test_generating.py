@@ -10,7 +10,7 @@ from housediffusion_blender.editor import ground, playback
 from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document
-from housediffusion_blender.editor.variants import summary_of
+from housediffusion_blender.editor.summaries import summary_of
 from housediffusion_blender.scene.records import is_root
 from housediffusion_blender.scene.roots import active_root, plan_of
 from model_server.cli.benchmark.editor import large_diagram, measure
@@ -135,9 +135,9 @@ def test_watching_plays_the_trace_and_then_builds(root, monkeypatch):
 
 def test_editing_asks_the_server_and_greys_the_button(ops, root, diagram):
     ops.add_room(type="study")
-    assert CHECKS.problems(root, as_document(diagram)) == []
+    assert CHECKS.verdict(root, as_document(diagram)).problems == []
     tick_until()
-    assert CHECKS.problems(root, as_document(diagram))[0]["rooms"] == ["study_1"]
+    assert CHECKS.verdict(root, as_document(diagram)).problems[0]["rooms"] == ["study_1"]
     with pytest.raises(RuntimeError, match="'Study' cannot be reached"):
         ops.generate()
     ops.add_door(to="entrance_1")

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from housediffusion_blender.editor import edits
+from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.ui.viewport import colours, gestures
 from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
 from housediffusion_blender.ui.viewport.canvas import Canvas
@@ -45,7 +46,7 @@ def rooms_of(document, room_type):
 def test_only_the_storey_on_show_is_picked_and_the_one_below_is_a_ghost(ops, root, diagram, exported):
     def drawn():
         canvas = Canvas(viewport(25))
-        draw_diagram(canvas, bubbles_in(viewport(25), root), exported(), [], Pointer())
+        draw_diagram(canvas, bubbles_in(viewport(25), root), exported(), Verdict(), Pointer())
         return {layer.text: layer.colour for layer in words(canvas.layers)}
 
     assert "Bedroom 1" not in drawn()

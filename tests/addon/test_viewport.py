@@ -5,6 +5,7 @@ import pytest
 from mathutils import Euler, Matrix
 
 from housediffusion_blender.editor import edits
+from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.ui.viewport import cards, colours, gestures
 from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
@@ -17,7 +18,9 @@ from tests.addon.driving import viewport, words
 
 def drawn(root, view, problems=()):
     canvas = Canvas(view)
-    draw_diagram(canvas, bubbles_in(view, root), as_document(root.housediffusion_diagram), list(problems), Pointer())
+    draw_diagram(
+        canvas, bubbles_in(view, root), as_document(root.housediffusion_diagram), Verdict(list(problems)), Pointer()
+    )
     return canvas.layers
 
 

@@ -1,6 +1,6 @@
 """Thin operators over the editor."""
 
-from . import controls, editing, files, generating, house, outlining, sketching, starting, upkeep
+from . import choosing, controls, editing, files, generating, house, outlining, room_types, sketching, starting, upkeep
 
-_MODULES = (controls, editing, files, generating, house, outlining, sketching, starting, upkeep)
+_MODULES = (choosing, controls, editing, files, generating, house, outlining, room_types, sketching, starting, upkeep)
 CLASSES = tuple(cls for module in _MODULES for cls in module.CLASSES)

@@ -10,7 +10,7 @@ from ...editor import background
 from ...editor.properties import FORMAT, Diagram, diagram_of
 from ...editor.tasks import Task, task_of
 from ...plan.errors import HouseError
-from ...scene.roots import active_root, new_root
+from ...scene.roots import active_root, new_root, why_read_only
 
 Outcome = set[Any]
 UNSAVED: Any = {"SKIP_SAVE", "HIDDEN"}
@@ -36,11 +36,12 @@ class HouseOperator(Operator):
 
     @classmethod
     def why_not(cls, context: Context) -> str:
+        """Why it is greyed out; empty if it is not."""
         if context.mode not in cls.modes:
             return "Switch to Object Mode"
         root = active_root(context)
-        if root and not root.is_editable:
-            return "This house is linked from another file"
+        if root and (reason := why_read_only(root)):
+            return reason
         if root and diagram_of(root).format > FORMAT:
             return "This house was saved by a newer HouseDiffusion. Update the add-on"
         return cls.lacks(root)
@@ -60,6 +61,7 @@ class HouseOperator(Operator):
         return {"FINISHED"}
 
     def run(self, context: Context) -> None:
+        """What it does. A Failure or a HouseError is reported."""
         raise NotImplementedError
 
     def launch(self, root: Object, work: Callable[[Task], Steps[str]]) -> None:
@@ -79,6 +81,9 @@ class ReadingOperator(HouseOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         return cls.lacks(active_root(context))
+
+
+# Each of these says what an operator lacks; nothing, if the house has it.
 
 
 def needs_house(root: Object | None) -> str:
@@ -104,4 +109,5 @@ def the_root(context: Context) -> Object:
 
 
 def the_diagram(context: Context) -> Diagram:
+    """The active house's diagram."""
     return diagram_of(the_root(context))

@@ -6,14 +6,10 @@ from bpy.props import EnumProperty, IntProperty
 from bpy.types import Context, Object
 
 from ...editor import edits, locks, storeys
-from ...editor.properties import Diagram, Room, diagram_of
-from ...plan.reading import STOREYS
+from ...editor.properties import diagram_of
+from ...plan.limits import STOREYS
 from .base import LISTED, UNSAVED, HouseOperator, needs_house, needs_rooms, the_diagram, the_root
 from .editing import RoomOperator
-
-
-def _chosen(diagram: Diagram) -> list[Room]:
-    return edits.selected_rooms(diagram) or [diagram.rooms[diagram.room_index]]
 
 
 class HOUSEDIFFUSION_OT_toggle_pins(RoomOperator):
@@ -23,7 +19,7 @@ class HOUSEDIFFUSION_OT_toggle_pins(RoomOperator):
     bl_label = "Pin Rooms"
 
     def run(self, context: Context) -> None:
-        rooms = _chosen(the_diagram(context))
+        rooms = edits.chosen_rooms(the_diagram(context))
         pinned = not all(room.pinned for room in rooms)
         for room in rooms:
             room.pinned = pinned
@@ -37,7 +33,8 @@ class HOUSEDIFFUSION_OT_toggle_locks(RoomOperator):
     action: EnumProperty(items=[("TOGGLE", "Toggle", ""), ("UNLOCK", "Unlock", "")], options=UNSAVED)
 
     def run(self, context: Context) -> None:
-        root, names = the_root(context), [room.name for room in _chosen(the_diagram(context))]
+        root = the_root(context)
+        names = [room.name for room in edits.chosen_rooms(diagram_of(root))]
         if self.action == "UNLOCK":
             locks.set_locks(root, names, locked=False)
         else:
@@ -52,7 +49,7 @@ class HOUSEDIFFUSION_OT_unlock_all(HouseOperator):
 
     @classmethod
     def lacks(cls, root: Object | None) -> str:
-        return "" if root and any(room.polygon_json for room in diagram_of(root).rooms) else "No room is locked"
+        return "" if root and locks.locked_by_hand(root) else "No room is locked"
 
     def run(self, context: Context) -> None:
         locks.set_locks(the_root(context), the_diagram(context).rooms.keys(), locked=False)
@@ -81,7 +78,9 @@ class NewStoreyOperator(HouseOperator):
 
     @classmethod
     def lacks(cls, root: Any) -> str:
-        return needs_rooms(root) or ("" if storeys.next_free(diagram_of(root), cls.step) in STOREYS else cls.limit)
+        if reason := needs_rooms(root):
+            return reason
+        return "" if storeys.next_free(diagram_of(root), cls.step) in STOREYS else cls.limit
 
     def run(self, context: Context) -> None:
         storeys.add(the_root(context), self.step)
@@ -92,7 +91,8 @@ class HOUSEDIFFUSION_OT_add_storey(NewStoreyOperator):
 
     bl_idname = "housediffusion.add_storey"
     bl_label = "Add Storey"
-    step, limit = 1, "A house has at most five storeys above the ground"
+    step = 1
+    limit = "A house has at most five storeys above the ground"
 
 
 class HOUSEDIFFUSION_OT_add_basement(NewStoreyOperator):
@@ -100,7 +100,8 @@ class HOUSEDIFFUSION_OT_add_basement(NewStoreyOperator):
 
     bl_idname = "housediffusion.add_basement"
     bl_label = "Add Basement"
-    step, limit = -1, "The house has a basement already"
+    step = -1
+    limit = "The house has a basement already"
 
 
 CLASSES = (

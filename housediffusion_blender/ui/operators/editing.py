@@ -5,14 +5,24 @@ from typing import Any
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Object
 
+from ...catalog.definitions import CatalogError
+from ...catalog.room_types import find_type
 from ...client.steps import Failure, finish
 from ...editor import document, edits, ground
 from ...editor.arrange import arrange
-from ...editor.naming import OUTSIDE
-from ...editor.properties import TYPE_ITEMS, diagram_of, options_of
+from ...editor.properties import diagram_of, options_of
+from ...plan.model import OUTSIDE
 from ...scene.roots import active_root
+from ..fields import types_at_hand
 from ..viewport.framing import frame
 from .base import UNSAVED, HouseOperator, needs_rooms, the_diagram, the_root
+
+
+def add_room(context: Context, room_type: str) -> None:
+    """Near the active room. The next click adds the same type."""
+    edits.add_room(the_diagram(context), room_type)
+    options_of(context).new_type = room_type
+    frame(context, the_root(context), only_if_cut_off=True)
 
 
 class RoomOperator(HouseOperator):
@@ -32,12 +42,14 @@ class HOUSEDIFFUSION_OT_add_room(HouseOperator):
 
     bl_idname = "housediffusion.add_room"
     bl_label = "Add Room"
-    type: EnumProperty(name="Type", items=TYPE_ITEMS)
+    type: StringProperty(name="Type", description="Its name, or another word for it", default="living_room")
 
     def run(self, context: Context) -> None:
-        edits.add_room(the_diagram(context), self.type)
-        options_of(context).new_type = self.type
-        frame(context, the_root(context), only_if_cut_off=True)
+        try:
+            room_type = find_type(self.type, types_at_hand(context))
+        except CatalogError as error:
+            raise Failure(f"The room was not added: {error}") from error
+        add_room(context, room_type.name)
 
 
 class HOUSEDIFFUSION_OT_remove_room(RoomOperator):
@@ -59,7 +71,7 @@ class HOUSEDIFFUSION_OT_duplicate_room(RoomOperator):
 
     def run(self, context: Context) -> None:
         diagram = the_diagram(context)
-        edits.select(diagram, edits.selected_rooms(diagram) or [diagram.active_room])
+        edits.select(diagram, edits.chosen_rooms(diagram))
         edits.duplicate(diagram, in_place=False)
 
 
@@ -75,7 +87,10 @@ class HOUSEDIFFUSION_OT_add_door(RoomOperator):
         room = diagram.rooms[diagram.room_index].name
         if self.to == room or (self.to != OUTSIDE and self.to not in diagram.rooms):
             raise Failure(f"There is no other room with the id {self.to}.")
-        edits.connect(diagram, *((OUTSIDE, room) if self.to == OUTSIDE else (room, self.to)))
+        if self.to == OUTSIDE:
+            edits.connect(diagram, OUTSIDE, room)
+        else:
+            edits.connect(diagram, room, self.to)
 
 
 class HOUSEDIFFUSION_OT_remove_door(DoorOperator):

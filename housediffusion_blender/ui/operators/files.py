@@ -1,7 +1,6 @@
 """Reading and writing diagrams and plans."""
 
 import json
-import tempfile
 from pathlib import Path
 
 import bpy
@@ -9,11 +8,11 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Object
 from bpy_extras.io_utils import ExportHelper, ImportHelper
 
-from ...client.steps import Failure, Json, finish
-from ...editor import work
-from ...editor.arrange import arrange
+from ...client.steps import Failure, Json, Steps, finish
+from ...editor import importing
 from ...editor.document import as_document
 from ...editor.variants import plan_on_show
+from ...export.writing import drafted
 from ..viewport import tool
 from ..viewport.framing import frame_later
 from .base import LISTED_UNRECORDED, HouseOperator, ReadingOperator, needs_rest, needs_rooms, the_diagram, the_root
@@ -30,16 +29,20 @@ class JsonOperator(HouseOperator):
         return Path(bpy.path.abspath(self.filepath))
 
     def write(self, document: Json | None) -> None:
+        """A failure leaves the old file whole."""
         if not self.filepath or self.path.is_dir():
             raise Failure("Give the file a name.")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self.path.parent) as folder:  # a full disk leaves the old file whole
-                draft = Path(folder) / self.path.name
-                draft.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-                draft.replace(self.path)
-        except OSError as error:
-            raise Failure(f"{self.path} could not be written: {error.strerror}.") from error
+        with drafted(self.path) as draft:
+            draft.write_text(json.dumps(document, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+    def bring_in(self, context: Context, reading: Steps[importing.Import]) -> None:
+        """Put what is read on the active house."""
+        if self.options.is_invoke:
+            tool.pick_up(context)
+            then = frame_later(context, from_above=True)
+            self.launch(the_root(context), lambda task: importing.import_in_background(task, reading, then))
+        else:  # a script that fails must not leave an empty house behind
+            finish(reading).put_on(the_root(context))
 
 
 class HOUSEDIFFUSION_OT_import_diagram(JsonOperator, ImportHelper):  # type: ignore[misc]
@@ -55,14 +58,18 @@ class HOUSEDIFFUSION_OT_import_diagram(JsonOperator, ImportHelper):  # type: ign
     )
 
     def run(self, context: Context) -> None:
-        path, lenient = self.path, self.even_with_problems
-        if self.options.is_invoke:
-            tool.pick_up(context)
-            then = frame_later(context, from_above=True)
-            self.launch(the_root(context), lambda task: work.import_diagram(task, path, lenient, then))
-        else:  # a script that fails must not leave an empty house behind
-            new = finish(work.read_diagram(path, lenient))
-            work.replace_diagram(the_root(context), new, finish(arrange(new)))
+        self.bring_in(context, importing.read_diagram_file(self.path, self.even_with_problems))
+
+
+class HOUSEDIFFUSION_OT_import_plan(JsonOperator, ImportHelper):  # type: ignore[misc]
+    """Build a plan from a JSON file, as a starred variant. Its diagram takes the place of this house's"""
+
+    bl_idname = "housediffusion.import_plan"
+    bl_label = "Import Plan"
+    lacks = staticmethod(needs_rest)
+
+    def run(self, context: Context) -> None:
+        self.bring_in(context, importing.read_plan_file(self.path))
 
 
 class HOUSEDIFFUSION_OT_export_diagram(JsonOperator, ReadingOperator, ExportHelper):  # type: ignore[misc]
@@ -90,4 +97,9 @@ class HOUSEDIFFUSION_OT_export_plan(JsonOperator, ReadingOperator, ExportHelper)
         self.write(plan_on_show(the_root(context)))
 
 
-CLASSES = (HOUSEDIFFUSION_OT_import_diagram, HOUSEDIFFUSION_OT_export_diagram, HOUSEDIFFUSION_OT_export_plan)
+CLASSES = (
+    HOUSEDIFFUSION_OT_import_diagram,
+    HOUSEDIFFUSION_OT_import_plan,
+    HOUSEDIFFUSION_OT_export_diagram,
+    HOUSEDIFFUSION_OT_export_plan,
+)

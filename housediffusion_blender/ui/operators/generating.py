@@ -1,6 +1,5 @@
-"""Drawing plans, and choosing among them."""
+"""Drawing plans."""
 
-import json
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,16 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
 from ...client.steps import Failure
-from ...editor import locks, naming, playback, tasks, variants, work
+from ...editor import locks, summaries, tasks, variants, work
 from ...editor.checks import CHECKS
 from ...editor.document import as_document
-from ...editor.properties import Variant, diagram_of, item_at, options_of, variants_of
+from ...editor.properties import diagram_of, options_of, variants_of
+from ...editor.units import in_designers_words
 from ...export import batch
 from ...scene.roots import active_root, plan_of
 from ..viewport.framing import frame_later
 from .base import (
     LISTED_UNRECORDED,
-    UNRECORDED,
-    UNSAVED,
     HouseOperator,
     Outcome,
     ReadingOperator,
@@ -39,15 +37,18 @@ class JobOperator(HouseOperator):
         if reason := needs_rooms(root) or needs_rest(root):
             return reason
         problems = CHECKS.known_problems(as_document(diagram_of(root)))
-        return naming.reworded(problems[0]["message"], naming.titles_in(diagram_of(root))) if problems else ""
+        return in_designers_words(problems[0]["message"], root) if problems else ""
 
     def generate(self, context: Context, keep_shown: bool = False, origin: str = "", **changes: Any) -> None:
-        root, options = the_root(context), options_of(context)
+        """`changes` go into the request."""
+        root = the_root(context)
+        options = options_of(context)
         request = work.request_for(root, raw=options.raw, trace=options.watch, **changes)
         then = frame_later(context, only_if_cut_off=bool(variants_of(root).plans))
         self.launch(root, partial(work.generate, request=request, keep_shown=keep_shown, origin=origin, then=then))
 
     def generate_anew(self, context: Context, **options: Any) -> None:
+        """With a seed that has not been used."""
         self.generate(context, seed=variants.unused_seed(the_root(context)), **options)
 
 
@@ -83,8 +84,8 @@ class HOUSEDIFFUSION_OT_more_like_this(JobOperator):
 
     def run(self, context: Context) -> None:
         root = the_root(context)
-        like, strength = plan_of(root), round(variants_of(root).strength, 4)
-        self.generate_anew(context, keep_shown=True, origin=variants.LIKE, like=like, strength=strength)
+        strength = round(variants_of(root).strength, 4)
+        self.generate_anew(context, keep_shown=True, origin=summaries.LIKE, like=plan_of(root), strength=strength)
 
 
 class HOUSEDIFFUSION_OT_reroll(JobOperator):
@@ -97,8 +98,9 @@ class HOUSEDIFFUSION_OT_reroll(JobOperator):
     def lacks(cls, root: Any) -> str:
         if reason := super().lacks(root):
             return reason
-        locked = [bool(room.polygon_json) for room in diagram_of(root).rooms]
-        return "Unlock a room first" if all(locked) else "" if any(locked) else "Click a room of the house to lock it"
+        if all(room.polygon_json for room in diagram_of(root).rooms):
+            return "Unlock a room first"
+        return "" if locks.locked_by_hand(root) else "Click a room of the house to lock it"
 
     def run(self, context: Context) -> None:
         self.generate_anew(context)
@@ -114,12 +116,11 @@ class HOUSEDIFFUSION_OT_fit_new_rooms(JobOperator):
     def lacks(cls, root: Any) -> str:
         if reason := needs_plan(root) or super().lacks(root):
             return reason
-        return (
-            "" if len(locks.built_polygons(root)) < len(diagram_of(root).rooms) else "Add a room to the diagram first"
-        )
+        has_new_rooms = len(locks.built_polygons(root)) < len(diagram_of(root).rooms)
+        return "" if has_new_rooms else "Add a room to the diagram first"
 
     def run(self, context: Context) -> None:
-        self.generate_anew(context, origin=variants.FITTED, diagram=locks.with_built_rooms_locked(the_root(context)))
+        self.generate_anew(context, origin=summaries.FITTED, diagram=locks.with_built_rooms_locked(the_root(context)))
 
 
 class HOUSEDIFFUSION_OT_batch(JobOperator):
@@ -150,22 +151,17 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
     def run(self, context: Context) -> None:
         make: Any
         if self.output == "STREET":
-            make, where = work.add_to_street, "along a street"
+            make = work.add_to_street
+            where = "along a street"
         elif self.folder and (bpy.data.filepath or not self.folder.startswith("//")):
             folder = Path(bpy.path.abspath(self.folder))
-            make, where = partial(batch.write_files, bpy.context, folder=folder, extension=self.output), f"in {folder}"
+            make = partial(batch.write_files, bpy.context, folder=folder, extension=self.output)
+            where = f"in {folder}"
         else:
             raise Failure("Choose a folder for the files.")
         root = the_root(context)
-        self.launch(
-            root,
-            partial(
-                work.make_batch,
-                request=work.request_for(root, count=self.count, seed=variants.unused_seed(root)),
-                make=make,
-                where=where,
-            ),
-        )
+        request = work.request_for(root, count=self.count, seed=variants.unused_seed(root))
+        self.launch(root, partial(work.make_batch, request=request, make=make, where=where))
 
 
 class HOUSEDIFFUSION_OT_cancel(ReadingOperator):
@@ -195,79 +191,6 @@ class HOUSEDIFFUSION_OT_dismiss(ReadingOperator):
         tasks.dismiss_notice(active_root(context))
 
 
-class VariantOperator(HouseOperator):
-    index: IntProperty(description="Which variant; -1 for the one on show", default=-1, options=UNSAVED)
-
-    @classmethod
-    def lacks(cls, root: Object | None) -> str:
-        return "" if root and variants_of(root).plans else "Generate a floorplan first"
-
-    def variant(self, context: Context) -> Variant:
-        found = variants_of(the_root(context))
-        variant = found.shown if self.index == -1 else item_at(found.plans, self.index)
-        if variant is None:
-            raise Failure(f"There is no variant {self.index}: the house has {len(found.plans)}, counted from 0.")
-        return variant
-
-
-class HOUSEDIFFUSION_OT_show_variant(VariantOperator):
-    bl_idname = "housediffusion.show_variant"
-    bl_label = "Show Variant"
-
-    @classmethod
-    def description(cls, context: Context, properties: Any) -> str:
-        root = active_root(context)
-        variant = root and item_at(variants_of(root).plans, properties.index)
-        details = variants.summary_of(variant).details if variant else []
-        return "\n".join(line.rstrip(".") for line in ["Swap the house for this variant", *details])
-
-    def run(self, context: Context) -> None:
-        root = the_root(context)
-        variants.show(root, variants_of(root).plans.find(self.variant(context).name))
-
-
-class HOUSEDIFFUSION_OT_toggle_favourite(VariantOperator):
-    """Keep this variant when new ones are drawn"""
-
-    bl_idname = "housediffusion.toggle_favourite"
-    bl_label = "Favourite"
-
-    def run(self, context: Context) -> None:
-        self.variant(context).favourite ^= True
-
-
-class HOUSEDIFFUSION_OT_reuse_seed(VariantOperator):
-    """Put back the seed and the number of variants that drew this one"""
-
-    bl_idname = "housediffusion.reuse_seed"
-    bl_label = "Reuse Seed"
-
-    def run(self, context: Context) -> None:
-        settings, variant = variants_of(the_root(context)), self.variant(context)
-        if variant.origin:
-            raise Failure("This variant came from another plan, so a seed alone does not draw it again.")
-        settings.seed, settings.count = variant.seed, variant.count
-
-
-class HOUSEDIFFUSION_OT_replay(VariantOperator):
-    """Play the denoising that drew the variant on show"""
-
-    bl_idname = "housediffusion.replay"
-    bl_label = "Replay"
-    bl_options = UNRECORDED
-
-    @classmethod
-    def lacks(cls, root: Object | None) -> str:
-        shown = root and variants_of(root).shown
-        return needs_rest(root) if shown and shown.trace_json else "Generate with Watch Denoising on first"
-
-    def run(self, context: Context) -> None:
-        variant = self.variant(context)
-        plan, frames = variants.summary_of(variant).plan, json.loads(variant.trace_json or "[]")
-        if frames:
-            self.launch(the_root(context), partial(playback.play, plan=plan, frames=frames))
-
-
 CLASSES = (
     HOUSEDIFFUSION_OT_generate,
     HOUSEDIFFUSION_OT_more_variants,
@@ -277,8 +200,4 @@ CLASSES = (
     HOUSEDIFFUSION_OT_batch,
     HOUSEDIFFUSION_OT_cancel,
     HOUSEDIFFUSION_OT_dismiss,
-    HOUSEDIFFUSION_OT_show_variant,
-    HOUSEDIFFUSION_OT_toggle_favourite,
-    HOUSEDIFFUSION_OT_reuse_seed,
-    HOUSEDIFFUSION_OT_replay,
 )

@@ -1,18 +1,20 @@
-"""Giving a house its footprint."""
+"""Giving a house its footprint, or the outlines of all its rooms."""
 
+from functools import partial
 from typing import Any
 
 import bpy
-from bpy.types import Context, Event
+from bpy.types import Context, Event, Object
 
 from ...client.steps import Failure
-from ...editor import background, footprint, ground
+from ...editor import background, footprint, ground, tracing, work
+from ...editor.units import Ruler
 from ..viewport import tool
-from ..viewport.framing import frame
+from ..viewport.framing import frame, frame_later
 from ..viewport.outline import Outline
 from ..viewport.pointer import POINTER
 from ..viewport.view import Plane, Viewport
-from .base import LISTED, NAVIGATION, HouseOperator, Outcome, the_diagram, the_root
+from .base import LISTED, NAVIGATION, HouseOperator, Outcome, needs_rest, the_diagram, the_root
 
 _HINTS = (
     ("MOUSE_LMB", "Corner"),
@@ -23,11 +25,9 @@ _HINTS = (
 )
 
 
-class HOUSEDIFFUSION_OT_footprint_from_selection(HouseOperator):
-    """Fill the selected faces of a mesh, or a whole mesh or curve. The house lands where the outline lies"""
+class SourceOperator(HouseOperator):
+    """Reads the active object, also from Edit Mode."""
 
-    bl_idname = "housediffusion.footprint_from_selection"
-    bl_label = "Footprint from Selection"
     bl_options = LISTED
     modes = ("OBJECT", "EDIT_MESH", "EDIT_CURVE")
 
@@ -44,8 +44,36 @@ class HOUSEDIFFUSION_OT_footprint_from_selection(HouseOperator):
             bpy.ops.object.mode_set(mode="OBJECT")
         root = the_root(context)
         context.view_layer.update()
+        self.take(context, source, root)
+
+    def take(self, context: Context, source: Object, root: Object) -> None:
+        """Give the house what the source holds."""
+        raise NotImplementedError
+
+
+class HOUSEDIFFUSION_OT_footprint_from_selection(SourceOperator):
+    """Fill the selected faces of a mesh, or a whole mesh or curve. A hole becomes a courtyard"""
+
+    bl_idname = "housediffusion.footprint_from_selection"
+    bl_label = "Footprint from Selection"
+
+    def take(self, context: Context, source: Object, root: Object) -> None:
         footprint.take_from(context, source, root)
         frame(context, root, only_if_cut_off=True)
+
+
+class HOUSEDIFFUSION_OT_rooms_from_faces(SourceOperator):
+    """Make a house of a mesh whose faces are rooms, in place of this house's diagram. Materials name the types"""
+
+    bl_idname = "housediffusion.rooms_from_faces"
+    bl_label = "Rooms from Faces"
+    lacks = staticmethod(needs_rest)
+
+    def take(self, context: Context, source: Object, root: Object) -> None:
+        tracing.take_from(context, source, root)
+        tool.pick_up(context)
+        frame(context, root, from_above=True)
+        self.launch(root, partial(work.build_traced, then=frame_later(context, only_if_cut_off=True)))
 
 
 class HOUSEDIFFUSION_OT_draw_footprint(HouseOperator):
@@ -65,7 +93,7 @@ class HOUSEDIFFUSION_OT_draw_footprint(HouseOperator):
         root = the_root(context)
         if not len(ground.world_corners(root)):
             frame(context, root, from_above=True)
-        self.outline = Outline()
+        self.outline = Outline(Ruler.of(root).coarse_step)
         self.view = [region for region in context.area.regions if region.type == "WINDOW"][-1]
         context.workspace.status_text_set(lambda header, _: tool.draw_hints(header.layout, _HINTS))
         context.window.cursor_modal_set("CROSSHAIR")
@@ -88,7 +116,8 @@ class HOUSEDIFFUSION_OT_draw_footprint(HouseOperator):
             self.outline.add_corner()
         elif key in {"X", "BACK_SPACE", "DEL"}:
             del self.outline.corners[-1:]
-        POINTER.region, POINTER.outline = self.view.as_pointer(), self.outline.points
+        POINTER.region = self.view.as_pointer()
+        POINTER.outline = self.outline.points
         self.view.tag_redraw()
         return {"RUNNING_MODAL"}
 
@@ -116,11 +145,12 @@ class HOUSEDIFFUSION_OT_clear_footprint(HouseOperator):
     bl_label = "Clear Footprint"
 
     def run(self, context: Context) -> None:
-        the_diagram(context).footprint_json = ""
+        footprint.clear(the_diagram(context))
 
 
 CLASSES = (
     HOUSEDIFFUSION_OT_footprint_from_selection,
+    HOUSEDIFFUSION_OT_rooms_from_faces,
     HOUSEDIFFUSION_OT_draw_footprint,
     HOUSEDIFFUSION_OT_clear_footprint,
 )

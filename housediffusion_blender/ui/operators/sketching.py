@@ -10,6 +10,7 @@ from bpy.types import Context, Event
 from ...editor import background, drag_task, edits, locks
 from ...editor.properties import diagram_of, options_of
 from ...scene.roots import active_root
+from ..fields import new_type
 from ..viewport import gestures, house_gestures
 from ..viewport.bubbles import GROUND, Bubbles, Target
 from ..viewport.overlay import bubbles_in, target_at
@@ -55,8 +56,9 @@ class HOUSEDIFFUSION_OT_hover(ToolOperator):
 
     def invoke(self, context: Any, event: Event) -> Outcome:
         over = _target(context, _pixel(event)) if active_root(context) else GROUND
-        if (over, context.region.as_pointer()) != (POINTER.over, POINTER.region):
-            POINTER.over, POINTER.region = over, context.region.as_pointer()
+        if over != POINTER.over or context.region.as_pointer() != POINTER.region:
+            POINTER.over = over
+            POINTER.region = context.region.as_pointer()
             context.region.tag_redraw()
         return {"PASS_THROUGH"}
 
@@ -93,7 +95,8 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
 
     def invoke(self, context: Any, event: Event) -> Outcome:
         self.gesture: gestures.Gesture | None = None
-        self.pressed_at, self.extend = _pixel(event), event.shift
+        self.pressed_at = _pixel(event)
+        self.extend = event.shift
         root = active_root(context)
         if self.action != "PRESS" and not (root and edits.selected_rooms(diagram_of(root))):
             return {"PASS_THROUGH"}  # the key keeps its meaning for objects
@@ -105,7 +108,8 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
             self.report({"WARNING"}, "Point at the ground: look at it from above")
             return {"CANCELLED"}
         self.target = _target(context, self.pressed_at)
-        POINTER.over, POINTER.region = GROUND, context.region.as_pointer()
+        POINTER.over = GROUND
+        POINTER.region = context.region.as_pointer()
         if self.action != "PRESS":
             self._begin(context, _KEYED[self.action](bubbles, self.pressed_at))
         context.window_manager.modal_handler_add(self)
@@ -146,7 +150,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         part, place = self.target
         if part == "rim":
             return gestures.Connect(bubbles, self.pressed_at, place)
-        if part in {"wall", "opening"} and drag_task.can_pursue(bubbles.diagram.root):
+        if part in {"wall", "opening"} and drag_task.can_follow(bubbles.diagram.root):
             return house_gestures.Slide(bubbles, self.pressed_at, self.target)
         if part != "room":
             return gestures.BoxSelect(bubbles, self.pressed_at, self.extend)
@@ -161,7 +165,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         diagram = bubbles.diagram
         if self.target == GROUND:
             if not self.extend:
-                gestures.place_room(bubbles, self.pressed_at, options_of(context).new_type)
+                gestures.place_room(bubbles, self.pressed_at, new_type(context).name)
                 return "Add Room"
         elif self.target.part == "built_room":
             locks.toggle(the_root(context), [_item(bubbles, self.target).name])
@@ -177,7 +181,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         return "Select"
 
     def _begin(self, context: Any, gesture: gestures.Gesture) -> None:
-        if gesture.reshapes_house and options_of(context).live and drag_task.can_pursue(the_root(context)):
+        if gesture.reshapes_house and options_of(context).live and drag_task.can_follow(the_root(context)):
             gesture = house_gestures.Live(gesture)
         self.gesture = gesture
         confirm = ("MOUSE_LMB", "Release to Confirm" if self.action == "PRESS" else "Confirm")

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ...catalog.templates import TEMPLATES
 from ...client.steps import Failure, Json, finish
-from ...editor import brief, footprint, ground, work
+from ...editor import brief, footprint, ground, importing
 from ...editor.arrange import arrange
 from ...editor.properties import diagram_of
 from ...editor.tasks import dismiss_notice
@@ -21,12 +21,15 @@ from .base import LISTED, RECORDED, UNSAVED, HouseOperator, Outcome, ReadingOper
 
 
 def begin_with(context: Context, new: Json) -> None:
-    """The house keeps its footprint."""
+    """Replace the active house's diagram. The house keeps its footprint and its own room types."""
     root = the_root(context)
-    outline = diagram_of(root).footprint
-    work.replace_diagram(root, new, finish(arrange(new)))
+    diagram = diagram_of(root)
+    outline = diagram.footprint
+    holes = footprint.holes_of(diagram)
+    new = {**new, "types": {**diagram.own_types, **new.get("types", {})}}
+    importing.replace_diagram(root, new, finish(arrange(new)))
     if outline:
-        footprint.set_footprint(root, outline)
+        footprint.set_footprint(root, outline, holes)
     dismiss_notice(root)
     tool.pick_up(context)
     frame(context, root, from_above=True)

@@ -1,34 +1,19 @@
-"""The first panel: which house, how to start it, and Generate."""
+"""The first panel: which house and storey, and its files."""
 
 from typing import Any
 
-from bpy.types import Context, Menu, Object
+from bpy.types import Context, Menu
 
-from ...catalog.templates import TEMPLATES
-from ...editor import naming, storeys, tasks
-from ...editor.checks import CHECKS
-from ...editor.connection import ADDON
-from ...editor.document import as_document
-from ...editor.properties import Diagram, diagram_of, options_of, variants_of
+from ...editor import storeys
+from ...editor.properties import Diagram, diagram_of
 from ...editor.upkeep import UPKEEP
 from ...scene.records import is_root
-from ...scene.roots import active_root
-from ..operators.generating import HOUSEDIFFUSION_OT_generate
-from ..viewport.overlay import tool_is_active
+from ...scene.roots import active_root, why_read_only
 from .server import draw_set_up, needs_set_up
-from .widgets import BOXED, DiagramPanel, SidebarPanel, paragraph, progress_bar, type_buttons
+from .widgets import SidebarPanel, paragraph
 
-
-class HOUSEDIFFUSION_MT_templates(Menu):
-    """Start from a ready-made diagram"""
-
-    bl_label = "Template"
-    layout: Any
-
-    def draw(self, context: Context) -> None:
-        for key, template in TEMPLATES.items():
-            text = f"{template['name']} ({len(template['rooms'])} rooms)"
-            self.layout.operator("housediffusion.use_template", text=text).template = key
+_HOUSE_FORMATS = {".glb": "glTF", ".fbx": "FBX", ".obj": "OBJ"}
+_STOREYS_IN_A_ROW = 3
 
 
 class HOUSEDIFFUSION_MT_houses(Menu):
@@ -44,18 +29,33 @@ class HOUSEDIFFUSION_MT_houses(Menu):
             choice.root = root.name
 
 
-class HOUSEDIFFUSION_MT_files(Menu):
-    """Import and export"""
+class HOUSEDIFFUSION_MT_import(Menu):
+    """Start from a file, or from a plan that you traced"""
 
-    bl_label = "Files"
+    bl_label = "Import"
     layout: Any
 
     def draw(self, context: Context) -> None:
         self.layout.operator_context = "INVOKE_DEFAULT"
-        self.layout.operator("housediffusion.import_diagram", text="Import Diagram…", icon="IMPORT")
+        self.layout.operator("housediffusion.import_diagram", text="Diagram (.json)…")
+        self.layout.operator("housediffusion.import_plan", text="Plan (.json)…")
         self.layout.separator()
-        for kind in ("diagram", "plan", "house"):
-            self.layout.operator(f"housediffusion.export_{kind}", text=f"Export {kind.title()}…", icon="EXPORT")
+        self.layout.operator("housediffusion.rooms_from_faces")
+
+
+class HOUSEDIFFUSION_MT_export(Menu):
+    """Write the house for an engine, or save its plan or its diagram"""
+
+    bl_label = "Export"
+    layout: Any
+
+    def draw(self, context: Context) -> None:
+        self.layout.operator_context = "INVOKE_DEFAULT"
+        for suffix, name in _HOUSE_FORMATS.items():
+            self.layout.operator("housediffusion.export_house", text=f"House as {name} ({suffix})…").suffix = suffix
+        self.layout.separator()
+        self.layout.operator("housediffusion.export_plan", text="Plan (.json)…")
+        self.layout.operator("housediffusion.export_diagram", text="Diagram (.json)…")
 
 
 class HOUSEDIFFUSION_PT_main(SidebarPanel):
@@ -63,8 +63,9 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
     bl_order = 0
 
     def draw(self, context: Context) -> None:
-        layout, root = self.layout, active_root(context)
-        if setting_up := UPKEEP.running or needs_set_up():
+        layout = self.layout
+        root = active_root(context)
+        if UPKEEP.running or needs_set_up():
             draw_set_up(layout.box(), context)
         if root:
             row = layout.row(align=True)
@@ -75,82 +76,22 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
             row.operator("housediffusion.new_house", text="", icon="ADD")
         else:
             paragraph(layout, context, "Draw rooms as bubbles, or start from a template.")
-        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        grid.operator("housediffusion.start_sketch", icon="GREASEPENCIL", depress=tool_is_active(context))
-        grid.menu("HOUSEDIFFUSION_MT_templates")
-        grid.operator("housediffusion.use_brief", text="Describe…", icon="TEXT")
-        grid.menu("HOUSEDIFFUSION_MT_files")
-        if tool_is_active(context):  # above the messages, whose height changes with each click
-            header, body = layout.panel("housediffusion_palette")
-            header.label(text="Click Adds")
-            if body:
-                type_buttons(body, options_of(context), "new_type_choice", 2)
-
+        row = layout.row(align=True)
+        row.menu("HOUSEDIFFUSION_MT_import", icon="IMPORT")
+        row.menu("HOUSEDIFFUSION_MT_export", icon="EXPORT")
         if root:
-            self.draw_storeys(diagram_of(root))
-        if root and (task := tasks.task_of(root)):
-            progress_bar(layout, task.progress, task.stage, "housediffusion.cancel")
-        else:
-            self.draw_generate(context, root)
-        if not setting_up:
-            self.draw_messages(context, root)
+            self._draw_storeys(diagram_of(root))
+        if root and (reason := why_read_only(root)):
+            paragraph(layout, context, reason, "LINKED")
 
-    def draw_storeys(self, diagram: Diagram) -> None:
+    def _draw_storeys(self, diagram: Diagram) -> None:
         used = storeys.in_use(diagram)
         if len(used) > 1:
-            grid = self.layout.grid_flow(row_major=True, columns=min(len(used), 3), even_columns=True, align=True)
+            columns = min(len(used), _STOREYS_IN_A_ROW)
+            grid = self.layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
             for storey in used:
-                text, shown = storeys.name_of(storey), storey == diagram.storey
-                grid.operator("housediffusion.show_storey", text=text, depress=shown).storey = storey
-
-    def draw_generate(self, context: Context, root: Object | None) -> None:
-        row = self.layout.row()
-        row.scale_y = 1.6
-        row.operator("housediffusion.generate", icon="PLAY")
-        problems = CHECKS.problems(root, as_document(diagram_of(root))) if root else []
-        if root and problems:
-            titles = naming.titles_in(diagram_of(root))
-            for problem in problems[:3]:
-                paragraph(self.layout, context, naming.reworded(problem["message"], titles), "ERROR", alert=True)
-        elif reason := HOUSEDIFFUSION_OT_generate.why_not(context):
-            paragraph(self.layout, context, reason, "INFO")
-
-    def draw_messages(self, context: Context, root: Object | None) -> None:
-        text, failed = tasks.notice_of(root) or ("", False)
-        if text and text != CHECKS.trouble:
-            box = self.layout.box()
-            paragraph(box, context, text, "ERROR" if failed else "INFO", alert=failed, margin=BOXED)
-            box.operator("housediffusion.dismiss")
-        if CHECKS.trouble:
-            box = self.layout.box()
-            paragraph(box, context, CHECKS.trouble, "ERROR", alert=True, margin=BOXED)
-            row = box.row(align=True)
-            row.operator("housediffusion.restart_server", text="Try Again")
-            row.operator("preferences.addon_show", text="Preferences").module = ADDON
+                shown = storey == diagram.storey
+                grid.operator("housediffusion.show_storey", text=storeys.name_of(storey), depress=shown).storey = storey
 
 
-class HOUSEDIFFUSION_PT_options(DiagramPanel):
-    bl_label = "Options"
-    bl_parent_id = "HOUSEDIFFUSION_PT_main"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: Context) -> None:
-        root: Any = active_root(context)
-        layout, diagram = self.layout, diagram_of(root)
-        column = layout.column(align=True)
-        column.prop(variants_of(root), "count")
-        column.prop(variants_of(root), "seed")
-        column = layout.column(align=True)
-        column.prop(options_of(context), "watch")
-        column.prop(options_of(context), "raw")
-        column.prop(diagram, "beside_house")
-        layout.operator("housediffusion.batch", text="Batch of Houses…", icon="MOD_ARRAY")
-
-
-CLASSES = (
-    HOUSEDIFFUSION_MT_templates,
-    HOUSEDIFFUSION_MT_houses,
-    HOUSEDIFFUSION_MT_files,
-    HOUSEDIFFUSION_PT_main,
-    HOUSEDIFFUSION_PT_options,
-)
+CLASSES = (HOUSEDIFFUSION_MT_houses, HOUSEDIFFUSION_MT_import, HOUSEDIFFUSION_MT_export, HOUSEDIFFUSION_PT_main)

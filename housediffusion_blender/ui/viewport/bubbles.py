@@ -7,15 +7,20 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ...editor.edits import circles
-from ...editor.naming import OUTSIDE
+from ...editor.polygons import distances_to, pointing, unit
 from ...editor.properties import Diagram
+from ...plan.model import OUTSIDE
 from .canvas import circle
 from .view import Plane
 
-SMALLEST_RADIUS = 5  # pixels, like the next two
-RIM = 10
+SMALLEST_RADIUS = 5  # pixels, like the next four
+RIM = 10  # inside a bubble's edge
+OUTER_RIM = 7
 DOOR_REACH = 7
+SHORTEST_ENTRANCE = 32
+RIM_SHARE = 0.3  # of a small bubble's radius
 ENTRANCE_LENGTH = 1.7  # metres
+TWIN_TURN = 0.45  # radians round the rim from one door to the next between the same rooms
 
 
 class Target(NamedTuple):
@@ -32,7 +37,9 @@ class Bubbles:
     """Those of one storey. The others keep their places in the arrays, as NaN."""
 
     def __init__(self, diagram: Diagram, plane: Plane, storey: int | None = None) -> None:
-        self.diagram, self.plane, self.ui = diagram, plane, plane.viewport.ui
+        self.diagram = diagram
+        self.plane = plane
+        self.ui = plane.viewport.ui
         self.storey = diagram.storey if storey is None else storey
         self.storeys = np.array([room.storey for room in diagram.rooms])
         self.centres, radii = circles(diagram.rooms)
@@ -42,27 +49,32 @@ class Bubbles:
         self.doors = plane.pixels(self._door_ends())  # (doors, 2, 2), from rim to rim
 
     def target(self, pixel: Sequence[float]) -> Target:
+        """What a click at a pixel would act on."""
         point = self.plane.point(pixel)
         if point is None or not len(self.centres):
             return GROUND
-        beyond = np.nan_to_num(
-            (np.linalg.norm(self.centres - point, axis=1) - self.radii) * self.magnification, nan=1e9
-        )
+        from_rims = (np.linalg.norm(self.centres - point, axis=1) - self.radii) * self.magnification
+        beyond = np.nan_to_num(from_rims, nan=1e9)  # pixels outside each bubble
+        covers = beyond <= 0
         # Small bubbles are drawn over large ones.
-        room = int(np.where(beyond <= 0, self.radii, np.inf).argmin() if beyond.min() <= 0 else beyond.argmin())
-        if beyond[room] < -min(RIM * self.ui, 0.3 * self.radii[room] * self.magnification[room]):
+        room = int(np.where(covers, self.radii, np.inf).argmin() if covers.any() else beyond.argmin())
+        inner_rim = min(RIM * self.ui, RIM_SHARE * self.radii[room] * self.magnification[room])
+        if beyond[room] < -inner_rim:
             return Target("room", room)
         reach = distances_to(self.doors, pixel)
         if beyond[room] > 0 and reach.min(initial=np.inf) < DOOR_REACH * self.ui:
             return Target("door", int(reach.argmin()))
-        return Target("rim", room) if beyond[room] < 0.7 * RIM * self.ui else GROUND
+        return Target("rim", room) if beyond[room] < OUTER_RIM * self.ui else GROUND
 
     def below(self) -> "Bubbles | None":
+        """The bubbles of the storey below, if it has any."""
         return Bubbles(self.diagram, self.plane, self.storey - 1) if self.storey - 1 in self.storeys else None
 
     def stairs_below(self, pixel: Sequence[float]) -> int | None:
-        part, place = ghosts.target(pixel) if (ghosts := self.below()) else GROUND
-        return place if part in {"room", "rim"} and self.diagram.rooms[place].type == "stairs" else None
+        """The place of the ghosted stairs at a pixel, if any."""
+        ghosts = self.below()
+        part, place = ghosts.target(pixel) if ghosts else GROUND
+        return place if part in {"room", "rim"} and self.diagram.rooms[place].is_stairs else None
 
     def rims(self, which: Any, grown: float = 0) -> np.ndarray:
         """Some bubbles' outlines in pixels, `grown` unscaled pixels outside their edges."""
@@ -72,6 +84,7 @@ class Bubbles:
         return self.plane.pixels(self.centres[which, None] + radii[:, None, None] * round_enough)
 
     def rim_towards(self, room: int, point: np.ndarray) -> np.ndarray:
+        """The spot on a bubble's edge that faces a point."""
         return self.centres[room] + unit(point - self.centres[room]) * self.radii[room]
 
     def _door_ends(self) -> np.ndarray:
@@ -87,30 +100,18 @@ class Bubbles:
             return np.full((len(rows), 2, 2), np.nan)
         table = np.array(rows)
         a, b = table[:, :2].astype(int).T
-        inward, headings, turn = table[:, 2] > 0, table[:, 3], 0.45 * table[:, 4]
-        # Between rooms, a second door leaves each rim a little further round.
-        angle = np.arctan2(*(self.centres[b] - self.centres[a]).T[::-1])
+        inward = table[:, 2] > 0
+        headings = table[:, 3]
+        turn = TWIN_TURN * table[:, 4]
+        east, north = (self.centres[b] - self.centres[a]).T
+        angle = np.arctan2(north, east)
         ends = np.stack([self._on_rim(a, angle + turn), self._on_rim(b, angle + np.pi - turn)], 1)
         room = np.maximum(a, b)
-        length = np.clip(ENTRANCE_LENGTH, 32 * self.ui / self.magnification[room], None)
+        length = np.maximum(ENTRANCE_LENGTH, SHORTEST_ENTRANCE * self.ui / self.magnification[room])
         entrances = np.stack([self._on_rim(room, headings), self._on_rim(room, headings, length)], 1)
         entrances[inward] = entrances[inward, ::-1]
         return np.where((np.minimum(a, b) < 0)[:, None, None], entrances, ends)
 
     def _on_rim(self, rooms: np.ndarray, angles: np.ndarray, beyond: np.ndarray | float = 0) -> np.ndarray:
         reach = (self.radii[rooms] + beyond)[:, None]
-        return self.centres[rooms] + reach * np.column_stack([np.cos(angles), np.sin(angles)])
-
-
-def distances_to(segments: np.ndarray, point: Any) -> np.ndarray:
-    return np.nan_to_num(np.linalg.norm(nearest_on(segments, point) - point, axis=1), nan=1e9)
-
-
-def nearest_on(segments: np.ndarray, point: Any) -> np.ndarray:
-    starts, along = segments[:, 0], segments[:, 1] - segments[:, 0]
-    share = (((point - starts) * along).sum(1) / (along**2).sum(1).clip(1e-9)).clip(0, 1)
-    return starts + share[:, None] * along
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+        return self.centres[rooms] + reach * pointing(angles)

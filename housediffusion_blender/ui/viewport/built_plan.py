@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...editor import ground
+from ...editor.polygons import distances_to
 from ...editor.properties import diagram_of
-from .bubbles import GROUND, Target, distances_to
+from .bubbles import GROUND, Target
 from .plan_shapes import shapes_of, stored_shapes
 from .view import Plane, Viewport
 
@@ -19,11 +20,13 @@ class BuiltPlan:
     """Everything is picked level with the tops of the walls, which is where the eye finds the plan."""
 
     def __init__(self, viewport: Viewport, root: Any) -> None:
-        self.diagram, plan_json = diagram_of(root), root.housediffusion_house.plan
+        self.diagram = diagram_of(root)
+        plan_json = root.housediffusion_house.plan
         self.plane = Plane(viewport, ground.wall_tops_to_world(root) if plan_json else ground.plan_to_world(root))
-        self.shapes = stored_shapes(plan_json, self.diagram.storey) if plan_json else shapes_of([], [])
+        self.shapes = stored_shapes(plan_json, self.diagram.storey) if plan_json else shapes_of([])
 
     def target(self, pixel: Sequence[float]) -> Target:
+        """What a click at a pixel would act on. A door comes before its wall."""
         point = self.plane.point(pixel)
         if point is None or not self.shapes.owners:
             return GROUND

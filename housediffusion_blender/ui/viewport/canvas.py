@@ -10,10 +10,14 @@ import gpu
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
+from ...editor.polygons import pointing
 from .view import Box, Viewport
 
 Colour = tuple[float, float, float, float]
 FONT = 0
+HALF_CAPITAL = 0.36  # of the text's size
+DASH_PERIOD = 12  # unscaled pixels
+MOST_DASHES = 60  # on one line
 
 
 @dataclass
@@ -48,7 +52,8 @@ class Canvas:
 
     def dashes(self, ends: Any, colour: Colour, width: float) -> None:
         for start, end in np.reshape(ends, (-1, 2, 2)):
-            count = int(np.clip(np.nan_to_num(np.linalg.norm(end - start)) / (12 * self.ui), 1, 60))
+            length = np.nan_to_num(np.linalg.norm(end - start))
+            count = int(np.clip(length / (DASH_PERIOD * self.ui), 1, MOST_DASHES))
             self.lines(np.linspace(start, end, 2 * count + 2), colour, width)
 
     def fill(self, loops: np.ndarray, colours: Any) -> None:
@@ -65,10 +70,11 @@ class Canvas:
         self.outline(loops, colours, 1)  # lines are antialiased, and triangles are not
 
     def box(self, box: Box, colour: Colour, edge: Colour | None = None, edge_width: float = 1) -> None:
+        """With rounded corners."""
         left, bottom, right, top = box
         radius = min(5 * self.ui, (right - left) / 2, (top - bottom) / 2)
-        xs, ys = (right - radius, left + radius), (top - radius, bottom + radius)
-        centres = np.array([(xs[0], ys[0]), (xs[1], ys[0]), (xs[1], ys[1]), (xs[0], ys[1])])
+        corners = np.array([(right, top), (left, top), (left, bottom), (right, bottom)])
+        centres = corners + radius * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         loop = (centres[:, None] + _QUARTERS * radius).reshape(1, -1, 2)
         self.fill(loop, colour)
         if edge:
@@ -76,13 +82,15 @@ class Canvas:
 
     def text(self, text: str, at: Any, size: float, colour: Colour, align: float = 0.5) -> None:
         """`at` is level with the middle of the capitals. `align` is 0 to start there, 1 to end there."""
-        x, y = at[0] - align * self.width_of(text, size), at[1] - 0.36 * size * self.ui
+        x = at[0] - align * self.width_of(text, size)
+        y = at[1] - HALF_CAPITAL * size * self.ui
         if -500 < x < self.viewport.size[0] and -50 < y < self.viewport.size[1]:
             self.layers.append(_Words(text, round(x), round(y), size * self.ui, colour))
 
     def note(self, lines: Sequence[str], top: Any, size: float, colour: Colour, ground: Colour) -> Box:
         """Centred lines on a box that hangs from `top`."""
-        leading, pad = 1.35 * size * self.ui, 0.2 * size * self.ui
+        leading = 1.35 * size * self.ui
+        pad = 0.2 * size * self.ui
         half = max(self.width_of(line, size) for line in lines) / 2 + 3 * pad
         box = (top[0] - half, top[1] - len(lines) * leading - 2 * pad, top[0] + half, top[1])
         self.box(box, ground)
@@ -94,6 +102,7 @@ class Canvas:
         return text_width(text, size * self.ui)
 
     def clipped(self, text: str, size: float, width: float) -> str:
+        """As much of a text as fits a width in real pixels."""
         if self.width_of(text, size) <= width:
             return text
         text = text[:80]
@@ -102,6 +111,7 @@ class Canvas:
         return f"{text}…"
 
     def paint(self) -> None:
+        """Draw all that was gathered. This alone needs a window."""
         for layer in self.layers:
             if isinstance(layer, _Words):
                 blf.size(FONT, layer.size)
@@ -119,7 +129,8 @@ class Canvas:
             return
         last = self.layers[-1] if self.layers else None
         if not (isinstance(last, _Shapes) and last.width == width):
-            self.layers.append(last := _Shapes(width, [], []))
+            last = _Shapes(width, [], [])
+            self.layers.append(last)
         last.corners.append(shapes[visible].reshape(-1, 2))
         last.colours.append(np.broadcast_to(colours, (len(shapes), 4))[visible].repeat(shapes.shape[1], 0))
 
@@ -144,11 +155,11 @@ def _for_each_corner(colours: Any, loops: np.ndarray) -> Any:
 
 @lru_cache
 def circle(corners: int) -> np.ndarray:
-    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
-    return np.column_stack([np.cos(angles), np.sin(angles)])
+    """Points on a circle of radius one, from the east."""
+    return pointing(np.linspace(0, 2 * np.pi, corners, endpoint=False))
 
 
-_QUARTERS = circle(12)[(np.arange(4)[:, None] * 3 + np.arange(4)) % 12]
+_QUARTERS = np.array([pointing(np.linspace(quarter, quarter + 1, 4) * np.pi / 2) for quarter in range(4)])
 
 
 @lru_cache(maxsize=4096)

@@ -29,7 +29,8 @@ class HOUSEDIFFUSION_GT_cards(Gizmo):
     def test_select(self, context: Any, location: Any) -> int:
         root = active_root(context)
         buttons = cards.buttons(Viewport.of(context), variants_of(root)) if root else []
-        POINTER.region, POINTER.button = context.region.as_pointer(), cards.button_at(buttons, location)
+        POINTER.region = context.region.as_pointer()
+        POINTER.button = cards.button_at(buttons, location)
         if POINTER.button >= 0:
             action, variant, _ = buttons[POINTER.button]
             properties: Any = self.target_set_operator(_OPERATORS[action], index=POINTER.button)

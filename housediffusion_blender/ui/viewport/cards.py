@@ -6,15 +6,22 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...editor.properties import Variant, Variants
-from ...editor.variants import caption_of, summary_of
+from ...editor.summaries import caption_of, summary_of
 from . import colours
 from .canvas import Canvas, circle
 from .draw_diagram import draw_badges
 from .plan_shapes import stored_shapes
 from .view import Box, Viewport
 
-WIDEST, NARROWEST, CAPTION, GAP, END = 156, 112, 54, 8, 52  # pixels
-_STAR = circle(10)[:, ::-1] * np.tile([[1], [0.45]], (5, 1))
+# Unscaled pixels.
+WIDEST = 156
+NARROWEST = 112
+CAPTION = 54  # the height of a card's words
+GAP = 8
+END = 52  # the width of the buttons after the cards
+
+PICTURE = 0.8  # its height, as a share of the card's width
+_STAR = circle(10)[:, ::-1] * np.tile([[1], [0.45]], (5, 1))  # every other point is drawn in
 
 
 class Button(NamedTuple):
@@ -24,12 +31,14 @@ class Button(NamedTuple):
 
 
 def strip_height(viewport: Viewport) -> float:
-    return (0.8 * WIDEST + CAPTION + 2 * GAP) * viewport.ui
+    """The most that the cards take of the viewport, in pixels."""
+    return (PICTURE * WIDEST + CAPTION + 2 * GAP) * viewport.ui
 
 
 def buttons(viewport: Viewport, variants: Variants) -> list[Button]:
     """If the cards do not all fit, the page with the variant on show, and a button that turns to the next."""
-    total, ui = len(variants.plans), viewport.ui
+    total = len(variants.plans)
+    ui = viewport.ui
     left, bottom, right, _ = (edge / ui for edge in viewport.free)
     space = right - left - 2 * GAP - END
     fit = int(space // (NARROWEST + GAP))
@@ -38,8 +47,9 @@ def buttons(viewport: Viewport, variants: Variants) -> list[Button]:
     first = max(variants.shown_index, 0) // fit * fit
     page = range(first, min(first + fit, total))
     width = min(WIDEST, space / min(fit, total) - GAP)
-    x, y = (left + right - len(page) * (width + GAP) - END) / 2, bottom + GAP
-    top = y + 0.8 * width + CAPTION
+    x = (left + right - len(page) * (width + GAP) - END) / 2
+    y = bottom + GAP
+    top = y + PICTURE * width + CAPTION
     found = []
     for index in page:
         found.append(Button("star", index, (x + width - 28, y + CAPTION - 24, x + width, y + CAPTION + 2)))
@@ -53,6 +63,7 @@ def buttons(viewport: Viewport, variants: Variants) -> list[Button]:
 
 
 def button_at(all_buttons: list[Button], pixel: Sequence[float]) -> int:
+    """The place of the first button that holds a pixel, or -1."""
     for place, (_, _, (left, bottom, right, top)) in enumerate(all_buttons):
         if left <= pixel[0] <= right and bottom <= pixel[1] <= top:
             return place
@@ -60,6 +71,7 @@ def button_at(all_buttons: list[Button], pixel: Sequence[float]) -> int:
 
 
 def draw_cards(canvas: Canvas, variants: Variants, storey: int, lit: int) -> None:
+    """`lit` is the place of the button under the pointer."""
     found = buttons(canvas.viewport, variants)
     for place, (action, index, box) in reversed(list(enumerate(found))):
         middle = np.reshape(box, (2, 2)).mean(0)
@@ -73,20 +85,24 @@ def draw_cards(canvas: Canvas, variants: Variants, storey: int, lit: int) -> Non
         ground = colours.LIT_SLATE if place == lit else colours.SLATE
         if action == "show":
             canvas.box(box, ground, colours.CHOSEN if index == variants.shown_index else None, 2.5)
-            _draw_card(canvas, variants.plans[index], storey, box)
+            _draw_picture(canvas, variants.plans[index], storey, box)
+            _draw_words(canvas, variants.plans[index], box)
         else:
             canvas.box(box, ground)
             canvas.text("More" if action == "more" else "Next", middle, 12, colours.PAPER)
 
 
-def _draw_card(canvas: Canvas, variant: Variant, storey: int, box: Box) -> None:
+def _draw_picture(canvas: Canvas, variant: Variant, storey: int, box: Box) -> None:
     left, bottom, right, top = box
-    ui, summary = canvas.ui, summary_of(variant)
-    shapes, ground = stored_shapes(variant.plan_json, storey), stored_shapes(variant.plan_json, 0)
+    ui = canvas.ui
+    summary = summary_of(variant)
+    shapes = stored_shapes(variant.plan_json, storey)
+    ground = stored_shapes(variant.plan_json, 0)
     low, high = summary.bounds
     space = np.array([right - left - 18 * ui, top - bottom - (CAPTION + 14) * ui])
     scale = (space / (high - low).clip(1e-3)).min()
-    origin = ((left + right) / 2, (top + bottom + (CAPTION - 4) * ui) / 2) - (low + high) / 2 * scale
+    middle = np.array([left + right, top + bottom + (CAPTION - 4) * ui]) / 2
+    origin = middle - (low + high) / 2 * scale
     if storey:
         canvas.triangles(origin + ground.triangles * scale, colours.GHOST)
     canvas.triangles(origin + shapes.triangles * scale, shapes.tints)
@@ -95,7 +111,13 @@ def _draw_card(canvas: Canvas, variant: Variant, storey: int, box: Box) -> None:
     remarked = np.reshape([shapes.middles[room] for room in summary.remarked_rooms if room in shapes.middles], (-1, 2))
     draw_badges(canvas, origin + remarked * scale, colours.YELLOW, 5.5)
 
-    x, width = left + 9 * ui, right - left - 16 * ui
+
+def _draw_words(canvas: Canvas, variant: Variant, box: Box) -> None:
+    left, bottom, right, _ = box
+    ui = canvas.ui
+    summary = summary_of(variant)
+    x = left + 9 * ui
+    width = right - left - 16 * ui
     canvas.text(summary.headline, (x, bottom + 43 * ui), 13, colours.PAPER, align=0)
     origin_line = canvas.clipped(caption_of(variant), 10, width)
     canvas.text(origin_line, (x, bottom + 26 * ui), 10, colours.FAINT_PAPER, align=0)

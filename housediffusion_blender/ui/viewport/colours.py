@@ -1,8 +1,7 @@
 """The overlay's colours, in sRGB."""
 
-from functools import lru_cache
-
-from ...catalog.room_types import ROOM_TYPES, srgb
+from ...catalog.finishes import srgb
+from ...catalog.room_types import RoomType
 from .canvas import Colour
 
 
@@ -28,6 +27,5 @@ RED = from_hex("#ff4d4d")
 DARK_RED = from_hex("#8f1d1d", 0.96)
 
 
-@lru_cache
-def of_room(room_type: str, alpha: float = 1.0) -> Colour:
-    return (*ROOM_TYPES.get(room_type, ROOM_TYPES["room"]).colour, alpha)
+def of_type(room_type: RoomType, alpha: float = 1.0) -> Colour:
+    return (*room_type.colour, alpha)

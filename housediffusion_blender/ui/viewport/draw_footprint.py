@@ -5,45 +5,57 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...editor.footprint import area_of
+from ...editor.checks import Verdict
+from ...editor.footprint import holes_of
+from ...editor.polygons import area_of, triangles_of, walls_of
+from ...editor.units import Ruler
 from . import colours
 from .bubbles import Bubbles
 from .canvas import Canvas
-from .plan_shapes import shapes_of
 from .view import Plane
 
+AREA_NOTE_OFFSET = (36, -22)  # unscaled pixels from the pointer
+NOTE_RISE = (0, 9)  # so that a note lies on its spot, and does not hang from it
 
-def draw_footprint(canvas: Canvas, ground: Plane, bubbles: Bubbles) -> None:
-    """Where the house will land, and under the bubbles, since pins and sketches are read against it."""
+
+def draw_footprint(canvas: Canvas, ground: Plane, bubbles: Bubbles, verdict: Verdict) -> None:
+    """Where the house will land, and under the bubbles, since pins and sketches are read against it.
+
+    An outline that the server has tidied is drawn as it will be used, over the designer's own.
+    """
     diagram = bubbles.diagram
-    if diagram.footprint_json:
-        shapes = shapes_of([{"id": "", "type": "room", "polygon": diagram.footprint}], [])
-        filled = _footprint_of(diagram.root.housediffusion_house.plan) == diagram.footprint
-        if diagram.beside_house or not filled:
-            canvas.triangles(bubbles.plane.pixels(shapes.triangles), colours.PLOT_TINT)
-            canvas.lines(bubbles.plane.pixels(shapes.walls), colours.PLOT, 1.5)
-        if not filled:
-            canvas.dashes(ground.pixels(shapes.walls), colours.PLOT, 2)
+    if not (asked := diagram.footprint):
+        return
+    tidied = verdict.tidied(asked)
+    used = tidied or asked
+    walls = np.concatenate([walls_of(loop) for loop in (used, *holes_of(diagram))])
+    is_filled = _footprint_of(diagram.root.housediffusion_house.plan) == asked
+    if diagram.beside_house or not is_filled:
+        canvas.triangles(bubbles.plane.pixels(triangles_of(used)), colours.PLOT_TINT)
+        if tidied:
+            canvas.lines(bubbles.plane.pixels(walls_of(asked)), colours.FAINT_PAPER, 1)
+        canvas.lines(bubbles.plane.pixels(walls), colours.PLOT, 1.5)
+    if not is_filled:
+        canvas.dashes(ground.pixels(walls), colours.PLOT, 2)
 
 
 @lru_cache(maxsize=4)
 def _footprint_of(plan_json: str) -> list[list[float]] | None:
-    return json.loads(plan_json or "{}").get("diagram", {}).get("footprint")
+    diagram = json.loads(plan_json or "{}").get("diagram") or {}
+    return diagram.get("footprint")
 
 
-def draw_new_outline(canvas: Canvas, ground: Plane, points: list[np.ndarray]) -> None:
+def draw_new_outline(canvas: Canvas, ground: Plane, points: list[np.ndarray], ruler: Ruler) -> None:
     """With each wall's length, and the area so far."""
     corners = np.array(points)
     pixels = ground.pixels(corners)
-    canvas.lines(np.stack([pixels[:-1], pixels[1:]], 1), colours.PLOT, 2.5)
+    walls = walls_of(pixels)[:-1]
+    canvas.lines(walls, colours.PLOT, 2.5)
     canvas.dots(pixels, 4, colours.PLOT)
-    notes = [
-        (f"{length:.3g} m", middle)
-        for length, middle in zip(np.hypot(*np.diff(corners, axis=0).T), (pixels[:-1] + pixels[1:]) / 2, strict=True)
-        if length
-    ]
+    lengths = np.linalg.norm(np.diff(corners, axis=0), axis=1)
+    notes = [(ruler.length(length), wall.mean(0)) for length, wall in zip(lengths, walls, strict=True) if length]
     if len(corners) > 2:
         canvas.dashes(pixels[[-1, 0]], colours.PLOT, 1.5)
-        notes.append((f"{abs(area_of(corners)):.0f} m²", pixels[-1] + np.multiply((36, -22), canvas.ui)))
+        notes.append((ruler.area(abs(area_of(corners))), pixels[-1] + np.multiply(AREA_NOTE_OFFSET, canvas.ui)))
     for words, spot in notes:
-        canvas.note([words], spot + np.multiply((0, 9), canvas.ui), 11, colours.PAPER, colours.SLATE)
+        canvas.note([words], spot + np.multiply(NOTE_RISE, canvas.ui), 11, colours.PAPER, colours.SLATE)

@@ -5,6 +5,7 @@ import numpy as np
 from ...client.steps import Json
 from ...editor import locks
 from ...editor.naming import titles_in
+from ...editor.units import Ruler
 from . import colours
 from .built_plan import BuiltPlan
 from .canvas import Canvas, circle
@@ -17,8 +18,14 @@ _SHACKLE = circle(12)[:7] * 3.5 + (0, 2)
 
 
 def draw_on_house(canvas: Canvas, built: BuiltPlan, document: Json, pointer: Pointer) -> None:
-    rooms, plane = rooms_on(document, built.diagram.storey), built.plane
-    locked = shapes_of([room for room in rooms if "polygon" in room], [])
+    """A lock is marked only on a house that meets it, or on the bare ground."""
+    root = built.diagram.root
+    plane = built.plane
+    rooms = rooms_on(document, built.diagram.storey)
+    marked = locks.locked_by_hand(root)
+    if marked and root.housediffusion_house.plan:
+        marked = [name for name in locks.holding(root) if name in marked]
+    locked = shapes_of([room for room in rooms if room["id"] in marked])
     canvas.triangles(plane.pixels(locked.triangles), colours.LOCK_TINT)
     canvas.lines(plane.pixels(locked.walls), colours.CHOSEN, 2.5)
     for middle in locked.middles.values():
@@ -26,7 +33,7 @@ def draw_on_house(canvas: Canvas, built: BuiltPlan, document: Json, pointer: Poi
     if built.diagram.beside_house and built.diagram.shift:  # otherwise the bubbles themselves show the pins
         draw_pins(canvas, plane.pixels(np.reshape([room["at"] for room in rooms if "pinned" in room], (-1, 2))))
     if pointer.slide is not None:
-        _draw_slide(canvas, plane.pixels(pointer.slide), float(np.linalg.norm(np.subtract(*pointer.slide))))
+        _draw_slide(canvas, built, pointer.slide)
     elif pointer.over.part in {"built_room", *_HINTS}:
         _draw_handles(canvas, built, document["rooms"], pointer)
 
@@ -38,16 +45,20 @@ def _draw_padlock(canvas: Canvas, spot: np.ndarray) -> None:
     canvas.fill((spot + np.array([(-5, -6), (5, -6), (5, 2), (-5, 2)]) * canvas.ui)[None], colours.PAPER)
 
 
-def _draw_slide(canvas: Canvas, ends: np.ndarray, metres: float) -> None:
-    if metres:
+def _draw_slide(canvas: Canvas, built: BuiltPlan, slide: np.ndarray) -> None:
+    if metres := float(np.linalg.norm(slide[1] - slide[0])):
+        ends = built.plane.pixels(slide)
         canvas.lines(ends, colours.SELECTED, 2.5)
         draw_arrowheads(canvas, ends[None], colours.SELECTED)
-        _draw_note(canvas, f"{metres:.2f} m", ends[1])
+        _draw_note(canvas, Ruler.of(built.diagram.root).length(metres), ends[1])
 
 
 def _draw_handles(canvas: Canvas, built: BuiltPlan, rooms: list[Json], pointer: Pointer) -> None:
     """While the pointer is over the house, each door has a handle on the wall above it."""
-    (part, place), shapes, plane = pointer.over, built.shapes, built.plane
+    part, place = pointer.over
+    shapes = built.shapes
+    plane = built.plane
+    root = built.diagram.root
     canvas.lines(plane.pixels(shapes.doors), colours.INK, 7)
     canvas.lines(plane.pixels(shapes.doors), colours.YELLOW, 4)
     if part != "built_room":
@@ -56,8 +67,9 @@ def _draw_handles(canvas: Canvas, built: BuiltPlan, rooms: list[Json], pointer: 
             _draw_note(canvas, _HINTS[part], ends.mean(0))
     elif place < len(rooms) and (name := rooms[place]["id"]) in shapes.middles:
         canvas.triangles(plane.pixels(shapes.triangles[np.equal(shapes.owners, name)]), (1, 1, 1, 0.22))
-        action = "unlock" if name in locks.holding(built.diagram.root) else "lock"
-        words = f"{titles_in(built.diagram)[name]}, {shapes.areas[name]:.1f} m²: click to {action}"
+        words = f"{titles_in(built.diagram)[name]}, {Ruler.of(root).area(shapes.areas[name])}"
+        if not built.diagram.rooms[name].fills_hole:
+            words += ": click to unlock" if name in locks.holding(root) else ": click to lock"
         _draw_note(canvas, words, plane.pixels(shapes.middles[name]))
 
 

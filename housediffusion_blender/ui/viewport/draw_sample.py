@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...editor import naming
+from ...editor.known_types import type_of, types_in
 from ...editor.playback import Playback
-from ...editor.variants import Summary
+from ...editor.polygons import to_the_right, unit
+from ...editor.summaries import Summary
+from ...plan.model import OUTSIDE
 from . import colours
-from .bubbles import unit
 from .canvas import Canvas
 from .labels import draw_labels
 from .plan_shapes import PlanShapes, doors_on, rooms_on, shapes_of, storey_shapes
@@ -21,8 +22,11 @@ def dim_scene(canvas: Canvas) -> None:
 
 
 def draw_playback(canvas: Canvas, plane: Plane, playback: Playback, storey: int) -> None:
+    """The rooms and doors, part of the way between two denoising steps."""
     place = playback.position * (len(playback.frames) - 1)
-    before, after = playback.frames[int(place)], playback.frames[int(np.ceil(place))]
+    before = playback.frames[int(place)]
+    after = playback.frames[int(np.ceil(place))]
+    types = types_in(playback.plan)
 
     def blend(a: list, b: list) -> np.ndarray:
         return np.add(a, np.subtract(b, a) * (place % 1))
@@ -33,13 +37,14 @@ def draw_playback(canvas: Canvas, plane: Plane, playback: Playback, storey: int)
     ]
     here = doors_on(playback.plan, storey)
     shown = [door in here for door in playback.plan["doors"] if door.get("segment")]
-    shapes = shapes_of(rooms, blend(before["doors"], after["doors"])[shown], 0.25 + 0.65 * playback.position)
+    shapes = shapes_of(rooms, blend(before["doors"], after["doors"])[shown], types, 0.25 + 0.65 * playback.position)
     _draw_shapes(canvas, plane, shapes)
     for room in rooms:
-        canvas.dots(plane.pixels(room["polygon"]), 2.5, colours.of_room(room["type"]))
+        canvas.dots(plane.pixels(room["polygon"]), 2.5, colours.of_type(type_of(room, types)))
 
 
 def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary, storey: int) -> None:
+    """With the connections that it made, missed and added, and a legend for them."""
     shapes = storey_shapes(sample.plan, storey, 0.8)
     if not shapes.middles:
         return
@@ -47,10 +52,11 @@ def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary, storey: int) 
     centre = np.mean(list(shapes.middles.values()), 0)
     left, _, right, top = canvas.viewport.free
     ui = canvas.ui
-    middle, level = (left + right) / 2, top - 24 * ui
+    middle = (left + right) / 2
+    level = top - 24 * ui
     canvas.box((middle - 185 * ui, level - 14 * ui, middle + 185 * ui, level + 14 * ui), colours.SLATE)
     for column, kind in enumerate(("made", "missing", "extra")):
-        pairs = [pair for pair in sample.plan["connections"][kind] if {*pair} <= {*shapes.middles, naming.OUTSIDE}]
+        pairs = [pair for pair in sample.plan["connections"][kind] if {*pair} <= {*shapes.middles, OUTSIDE}]
         ends = plane.pixels(np.reshape([_ends(pair, sample, shapes, centre) for pair in pairs], (-1, 2, 2)))
         clear_of_labels = unit(ends[:, ::-1] - ends) * 13 * ui
         _draw_connections(canvas, kind, ends + clear_of_labels)
@@ -64,7 +70,7 @@ def draw_raw_sample(canvas: Canvas, plane: Plane, sample: Summary, storey: int) 
 
 def _ends(pair: list[str], sample: Summary, shapes: PlanShapes, centre: np.ndarray) -> list[np.ndarray]:
     """From room to room; an entrance runs out through its door, or else away from the house's middle."""
-    ends = [shapes.middles[side] for side in pair if side != naming.OUTSIDE]
+    ends = [shapes.middles[side] for side in pair if side != OUTSIDE]
     if len(ends) == 1:
         doors = [d["segment"] for d in sample.plan["doors"] if d.get("segment") and {*d["between"]} == {*pair}]
         way_out = np.mean(doors[0], 0) if doors else ends[0] + unit(ends[0] - centre) * 2
@@ -78,7 +84,8 @@ def _draw_connections(canvas: Canvas, kind: str, ends: np.ndarray) -> None:
     if kind == "missing":
         canvas.dashes(ends, colours.YELLOW, 3)
     elif kind == "extra":
-        across = unit(ends[:, 1] - ends[:, 0])[:, None, ::-1] * np.array([(7, -7), (-7, 7)]) * canvas.ui
+        aside = to_the_right(unit(ends[:, 1] - ends[:, 0])) * 7 * canvas.ui
+        across = np.stack([aside, -aside], 1)
         canvas.lines(np.concatenate([ends, ends.mean(1, keepdims=True) + across]), colours.RED, 3)
     else:
         canvas.lines(ends, colours.GREEN, 3)

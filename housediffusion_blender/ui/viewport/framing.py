@@ -1,7 +1,7 @@
 """Pointing the view at a house and its bubbles."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import bpy
@@ -11,31 +11,41 @@ from mathutils import Euler
 
 from ...editor import ground
 from ...editor.properties import variants_of
+from ...scene.roots import active_root
+from ...scene.settings import HouseDiffusionHouseSettings
 from .cards import strip_height
+from .overlay import is_showing
 from .view import Viewport
 
 DRAWING_BOARD = Euler((math.radians(22), 0, 0)).to_quaternion()  # north up, tilted enough to show walls
-SHEET = np.array([(x, y, 0) for x in (-13, 13) for y in (-10, 10)])  # metres
+SHEET = np.array([(x, y, 0) for x in (-13, 13) for y in (-10, 10)])  # metres of free ground to draw on
 SENSOR = 72  # millimetres: the viewport's lens is for a sensor this wide
+SMALLEST_VIEW = 50  # pixels
+FILL = 0.86  # the share of the free viewport that is taken
+ROUNDS = 12  # of aiming and zooming, which depend on each other in perspective
+DAMPING = 0.7
+_SUBSCRIBER = object()
 
 
 def frame(context: Any, root: Object, from_above: bool = False, only_if_cut_off: bool = False) -> None:
+    """Fit a house and its bubbles into the part of the viewport that the sidebar and the cards leave free."""
     if not context.area or context.area.type != "VIEW_3D":
         return
-    space, viewport = context.area.spaces.active, Viewport.of(context)
+    space = context.area.spaces.active
     view = space.region_3d
+    viewport = Viewport.of(context)
     if from_above:
-        view.view_rotation, view.view_perspective = DRAWING_BOARD, "PERSP"
-    points = ground.world_corners(root)
-    if from_above or not len(points):  # leave free ground to draw on
-        middle = points.mean(0) if len(points) else np.array(root.matrix_world.translation)
-        points = np.concatenate([points, middle + SHEET * ground.plan_to_world(root).median_scale])
+        view.view_rotation = DRAWING_BOARD
+        view.view_perspective = "PERSP"
+    points = _points_to_show(root, with_sheet=from_above)
     low, high = np.reshape(viewport.free, (2, 2)).astype(float)
-    low[1] += strip_height(viewport) if variants_of(root).plans else 0
-    if view.view_perspective == "CAMERA" or (high - low).min() < 50:
+    if variants_of(root).plans:
+        low[1] += strip_height(viewport)
+    if view.view_perspective == "CAMERA" or (high - low).min() < SMALLEST_VIEW:
         return
 
-    axes, focal = np.array(view.view_rotation.to_matrix()), max(viewport.size) * space.lens / SENSOR
+    axes = np.array(view.view_rotation.to_matrix())
+    focal = max(viewport.size) * space.lens / SENSOR
 
     def extent(target: np.ndarray, distance: float) -> tuple[np.ndarray, np.ndarray]:
         seen = (points - target) @ axes
@@ -46,12 +56,25 @@ def frame(context: Any, root: Object, from_above: bool = False, only_if_cut_off:
     least, most = extent(np.array(view.view_location), view.view_distance)
     if only_if_cut_off and (least >= low).all() and (most <= high).all():
         return
-    target, distance = points.mean(0), 3 * float(np.ptp(points, axis=0).max())
-    for _ in range(12):
+    target = points.mean(0)
+    distance = 3 * float(np.ptp(points, axis=0).max())
+    for _ in range(ROUNDS):
         least, most = extent(target, distance)
-        target = target + axes[:, :2] @ ((least + most - low - high) / 2 * distance / focal)
-        distance *= float(((most - least) / (0.86 * (high - low))).max()) ** 0.7
-    view.view_location, view.view_distance = target, distance
+        off_centre = (least + most - low - high) / 2
+        target = target + axes[:, :2] @ (off_centre * distance / focal)
+        excess = float(((most - least) / (FILL * (high - low))).max())
+        distance *= excess**DAMPING
+    view.view_location = target
+    view.view_distance = distance
+    space.clip_end = max(space.clip_end, 3 * distance)  # in a scene of centimetres, the house lies beyond the default
+
+
+def _points_to_show(root: Object, with_sheet: bool) -> np.ndarray:
+    points = ground.world_corners(root)
+    if len(points) and not with_sheet:
+        return points
+    middle = points.mean(0) if len(points) else np.array(root.matrix_world.translation)
+    return np.concatenate([points, middle + SHEET * ground.plan_to_world(root).median_scale])
 
 
 def frame_later(context: Context, **options: bool) -> Callable[[Object], None]:
@@ -59,10 +82,39 @@ def frame_later(context: Context, **options: bool) -> Callable[[Object], None]:
     address = context.area.as_pointer() if context.area else 0
 
     def frame_now(root: Object) -> None:
-        for window in bpy.context.window_manager.windows:  # type: ignore[union-attr]
-            for area in window.screen.areas:
-                if area.as_pointer() == address:
-                    with bpy.context.temp_override(window=window, area=area):
-                        frame(bpy.context, root, **options)
+        for window, area in _viewports():
+            if area.as_pointer() == address:
+                with bpy.context.temp_override(window=window, area=area):
+                    frame(bpy.context, root, **options)
 
     return frame_now
+
+
+def _viewports() -> Iterator[tuple[Any, Any]]:
+    windows = bpy.context.window_manager.windows  # type: ignore[union-attr]
+    return ((window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D")
+
+
+def _follow_preset() -> None:
+    """A game's preset enlarges the house and its bubbles, which would leave the screen."""
+    for window, area in _viewports():
+        with bpy.context.temp_override(window=window, area=area):
+            if is_showing(bpy.context) and (root := active_root(bpy.context)):
+                frame(bpy.context, root, only_if_cut_off=True)
+
+
+@bpy.app.handlers.persistent
+def _subscribe(*_: Any) -> None:
+    """Opening a file ends every subscription."""
+    preset: Any = (HouseDiffusionHouseSettings, "preset")
+    bpy.msgbus.subscribe_rna(key=preset, owner=_SUBSCRIBER, args=(), notify=_follow_preset)
+
+
+def register() -> None:
+    _subscribe()
+    bpy.app.handlers.load_post.append(_subscribe)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_post.remove(_subscribe)
+    bpy.msgbus.clear_by_owner(_SUBSCRIBER)

@@ -2,24 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
+from ...catalog.room_types import STAIRS
 from ...editor import edits
-from ...editor.naming import OUTSIDE
+from ...editor.units import Ruler
+from ...plan.model import OUTSIDE
 from .bubbles import Bubbles
 from .pointer import POINTER
 from .tool import Hints
 
-SNAP = 0.5  # metres, and square metres
-SMALLEST_AREA = 1.5
+SMALLEST_AREA = 1.5  # square metres
 
 Pixel = Sequence[float]
 
 
 def place_room(bubbles: Bubbles, pixel: Pixel, room_type: str) -> None:
     """Stairs that are put on the ghost of the stairs below are joined to them."""
-    diagram, below = bubbles.diagram, bubbles.stairs_below(pixel) if room_type == "stairs" else None
+    diagram = bubbles.diagram
+    below = bubbles.stairs_below(pixel) if diagram.room_types[room_type].base == STAIRS else None
     if below is None:
         edits.add_room(diagram, room_type, bubbles.plane.point(pixel))
     else:
@@ -34,6 +37,7 @@ class Gesture:
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
         self.diagram = bubbles.diagram
+        self.ruler = Ruler.of(self.diagram.root)
         self.start_pixel = pixel
         start = bubbles.plane.point(pixel)
         self.start = self.point = np.zeros(2) if start is None else start
@@ -63,7 +67,7 @@ class Connect(Gesture):
         super().follow(bubbles, pixel, snap)
         part, place = bubbles.target(pixel)
         self.other = place if part in {"room", "rim"} else None
-        if self.other is None and self.diagram.rooms[self.room].type == "stairs":
+        if self.other is None and self.diagram.rooms[self.room].is_stairs:
             self.other = bubbles.stairs_below(pixel)
         POINTER.new_door = self.room, self.point, self.other
 
@@ -90,9 +94,10 @@ class Move(Gesture):
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().follow(bubbles, pixel, snap)
+        step = self.ruler.coarse_step
         for name, origin in self.origins.items():
             place = origin + self.point - self.start
-            self.diagram.rooms[name].at = (place / SNAP).round() * SNAP if snap else place.round(2)
+            self.diagram.rooms[name].at = (place / step).round() * step if snap else place.round(2)
 
     def confirm(self) -> str:
         return "Move Rooms"
@@ -139,7 +144,7 @@ class Duplicate(Move):
 
 
 class Resize(Gesture):
-    hints = (("EVENT_CTRL", "Whole square metres"),)
+    hints = (("EVENT_CTRL", "Round numbers"),)
     reshapes_house = True
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel) -> None:
@@ -153,9 +158,10 @@ class Resize(Gesture):
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().follow(bubbles, pixel, snap)
         now, then = (np.linalg.norm(point - self.pivot) + self.slack for point in (self.point, self.start))
-        step = 1 if snap else SNAP
+        step = 2 * self.ruler.area_step if snap else self.ruler.area_step
         for name, (_, drawn) in self.areas.items():
-            self.diagram.rooms[name].area = max(SMALLEST_AREA, round(drawn * (now / then) ** 2 / step) * step)
+            area = drawn * (now / then) ** 2
+            self.diagram.rooms[name].area = max(SMALLEST_AREA, round(area / step) * step)
 
     def confirm(self) -> str:
         return "Resize Rooms"
@@ -172,13 +178,13 @@ class BoxSelect(Gesture):
         self.chosen = self.kept
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
-        low, high = np.minimum(self.start_pixel, pixel), np.maximum(self.start_pixel, pixel)
+        low = np.minimum(self.start_pixel, pixel)
+        high = np.maximum(self.start_pixel, pixel)
         POINTER.box = low[0], low[1], high[0], high[1]
         middles = bubbles.plane.pixels(bubbles.centres)
-        self.chosen = (((low <= middles) & (middles <= high)).all(1) | np.array(self.kept, dtype=bool)).tolist()
+        inside = ((low <= middles) & (middles <= high)).all(1)
+        self.chosen = (inside | np.array(self.kept, dtype=bool)).tolist()
 
     def confirm(self) -> str:
-        edits.select(
-            self.diagram, [room for room, chosen in zip(self.diagram.rooms, self.chosen, strict=True) if chosen]
-        )
+        edits.select(self.diagram, compress(self.diagram.rooms, self.chosen))
         return "Box Select Rooms"

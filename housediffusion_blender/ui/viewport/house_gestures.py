@@ -4,19 +4,21 @@ import numpy as np
 
 from ...editor import drag_task
 from ...editor.document import as_document
-from .bubbles import Bubbles, Target, nearest_on, unit
+from ...editor.polygons import nearest_on, to_the_right, unit
+from ...editor.units import Ruler
+from .bubbles import Bubbles, Target
 from .built_plan import BuiltPlan
-from .gestures import SNAP, Gesture, Pixel
+from .gestures import Gesture, Pixel
 from .pointer import POINTER
-
-STEP = 0.05  # metres
 
 
 class Live(Gesture):
     """Another gesture, with the plan redrawn as the bubbles move."""
 
     def __init__(self, gesture: Gesture) -> None:
-        self.gesture, self.hints, self.diagram = gesture, gesture.hints, gesture.diagram
+        self.gesture = gesture
+        self.hints = gesture.hints
+        self.diagram = gesture.diagram
         self.task = drag_task.follow_diagram(self.diagram.root)
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
@@ -37,23 +39,28 @@ class Live(Gesture):
 class Slide(Gesture):
     """A wall moves across itself, and a door along its wall. The server says how far they can go."""
 
-    hints = (("EVENT_CTRL", "Half metres"),)
+    hints = (("EVENT_CTRL", "Coarse steps"),)
 
     def __init__(self, bubbles: Bubbles, pixel: Pixel, target: Target) -> None:
         self.diagram = bubbles.diagram
         built = self._built(bubbles)
-        segment, is_wall = built.segments(target)[target.place], target.part == "wall"
-        along, start = unit(segment[1] - segment[0]), built.plane.point(pixel)
+        self.ruler = Ruler.of(self.diagram.root)
+        segment = built.segments(target)[target.place]
+        is_wall = target.part == "wall"
+        along = unit(segment[1] - segment[0])
+        start = built.plane.point(pixel)
         self.start = segment.mean(0) if start is None else start
         self.grab = nearest_on(segment[None], self.start)[0] if is_wall else segment.mean(0)
-        self.way = along[::-1] * (1, -1) if is_wall else along
+        self.way = to_the_right(along) if is_wall else along
         self.task = drag_task.follow_hand(self.diagram.root, "wall" if is_wall else "door", self.grab.tolist())
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         if (point := self._built(bubbles).plane.point(pixel)) is not None:
-            step = SNAP if snap else STEP
-            to = self.grab + self.way * round((point - self.start) @ self.way / step) * step
-            self.task.wish, POINTER.slide = {"to": to.tolist()}, np.stack([self.grab, to])
+            step = self.ruler.coarse_step if snap else self.ruler.fine_step
+            distance = (point - self.start) @ self.way
+            to = self.grab + self.way * round(distance / step) * step
+            self.task.wish = {"to": to.tolist()}
+            POINTER.slide = np.stack([self.grab, to])
 
     def confirm(self) -> str:
         self.task.release()

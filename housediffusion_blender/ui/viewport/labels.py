@@ -12,6 +12,7 @@ from .canvas import Canvas, text_width, wrapped
 
 TITLE_SIZES = (13, 11, 10)
 SMALL = 10
+INITIALLED = 9  # unscaled pixels: the least radius that holds initials
 _SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0)])
 
 
@@ -59,7 +60,9 @@ def _lines(title: str, details: tuple[str, ...], radius: int, ui: float) -> tupl
         for size in TITLE_SIZES
     )
     whole = next(filter(fits, ways), None)
-    lines = whole or ([_Line(initials(title), SMALL, True)] if radius >= 9 * ui else [])
+    lines = whole or []
+    if not whole and radius >= INITIALLED * ui:
+        lines = [_Line(initials(title), SMALL, True)]
     for detail in details:
         if lines and fits(longer := [*lines, _Line(detail, SMALL, False)]):
             lines = longer
@@ -74,8 +77,9 @@ def _draw_beside(
     spots = middles[rooms, None] + _SIDES * (radii[rooms, None, None] + halves[:, None] + 4 * canvas.ui)
     obstacles = np.concatenate([middles, doors.mean(1), doors[:, 0]])
     reach = np.concatenate([radii, np.full(2 * len(doors), 3 * canvas.ui)])
-    x, y = ((np.abs(spots[..., None, k] - obstacles[:, k]) - halves[:, None, None, k]).clip(0) for k in (0, 1))
-    free = ~(x * x + y * y < reach * reach).any(2)  # (titles, sides)
+    # From the box of each title, on each side, to each obstacle's centre.
+    east, north = ((np.abs(spots[..., None, k] - obstacles[:, k]) - halves[:, None, None, k]).clip(0) for k in (0, 1))
+    free = ~(east**2 + north**2 < reach**2).any(2)  # (titles, sides)
     for place, title in enumerate(titles):
         if free[place].any():
             spot = spots[place, free[place].argmax()]

@@ -11,6 +11,7 @@ from ...editor.checks import CHECKS
 from ...editor.document import as_document
 from ...editor.playback import playback_of
 from ...editor.properties import diagram_of, variants_of
+from ...editor.units import Ruler
 from ...editor.variants import raw_sample_on_show
 from ...scene.roots import active_root
 from . import colours
@@ -45,22 +46,28 @@ def is_showing(context: Context) -> bool:
 
 
 def bubbles_in(viewport: Viewport, root: Object) -> Bubbles:
+    """A house's bubbles, where they lie in a viewport."""
     return Bubbles(diagram_of(root), Plane(viewport, ground.bubbles_to_world(root)))
 
 
 def target_at(viewport: Viewport, root: Object, pixel: Sequence[float]) -> Target:
-    """Bubbles lie over the house."""
+    """What a click at a pixel would act on. Bubbles lie over the house."""
     target = bubbles_in(viewport, root).target(pixel)
     return target if target != GROUND or raw_sample_on_show(root) else BuiltPlan(viewport, root).target(pixel)
 
 
 def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = True) -> None:
-    diagram, playback, sample = diagram_of(root), playback_of(root), raw_sample_on_show(root)
-    document, bubbles = as_document(diagram), bubbles_in(canvas.viewport, root)
+    """Gather all that the overlay shows of a house, from the bottom up."""
+    diagram = diagram_of(root)
+    document = as_document(diagram)
+    verdict = CHECKS.verdict(root, document)
+    playback = playback_of(root)
+    sample = raw_sample_on_show(root)
+    bubbles = bubbles_in(canvas.viewport, root)
     plan_plane = Plane(canvas.viewport, ground.plan_to_world(root))
     if playback or sample:
         dim_scene(canvas)
-    draw_footprint(canvas, plan_plane, bubbles)
+    draw_footprint(canvas, plan_plane, bubbles, verdict)
     if playback:
         draw_playback(canvas, plan_plane, playback, diagram.storey)
     elif sample:
@@ -68,18 +75,20 @@ def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = T
     else:
         draw_on_house(canvas, BuiltPlan(canvas.viewport, root), document, pointer)
     if not playback or diagram.shift:
-        draw_diagram(canvas, bubbles, document, CHECKS.problems(root, document), pointer)
+        draw_diagram(canvas, bubbles, document, verdict, pointer)
     if pointer.outline:
-        draw_new_outline(canvas, plan_plane, pointer.outline)
+        draw_new_outline(canvas, plan_plane, pointer.outline, Ruler.of(root))
     elif with_cards and not playback:
         draw_cards(canvas, variants_of(root), diagram.storey, pointer.button)
 
 
 def draw() -> None:
+    """Blender calls this for each viewport that it redraws."""
     context: Any = bpy.context
     if not is_showing(context):
         return
-    canvas, root = Canvas(Viewport.of(context)), active_root(context)
+    canvas = Canvas(Viewport.of(context))
+    root = active_root(context)
     if root and root.visible_get():
         pointer = POINTER if POINTER.region == context.region.as_pointer() else Pointer()
         compose(canvas, root, pointer, with_cards=context.space_data.show_gizmo)

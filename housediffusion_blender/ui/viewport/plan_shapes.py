@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from mathutils.geometry import tessellate_polygon
 
+from ...catalog.room_types import ROOM_TYPES, RoomTypes
 from ...client.steps import Json
+from ...editor.known_types import type_of, types_in
+from ...editor.polygons import covering, point_inside, triangle_areas, triangles_of, walls_of
 from . import colours
 
 
@@ -23,24 +25,27 @@ class PlanShapes:
     areas: dict[str, float]
 
     def room_at(self, point: np.ndarray) -> str | None:
-        spokes = (self.triangles - point) @ [1, 1j]
-        turns = (spokes.conj() * np.roll(spokes, -1, 1)).imag
-        inside = np.flatnonzero((turns > 0).all(1) | (turns < 0).all(1))
+        """The id of the room that holds a point."""
+        inside = np.flatnonzero(covering(self.triangles, point))
         return self.owners[inside[0]] if len(inside) else None
 
 
-def shapes_of(rooms: list[Json], doors: Any, alpha: float = 1.0) -> PlanShapes:
-    triangles, walls = [np.empty((0, 3, 2))], [np.empty((0, 2, 2))]
-    tints, owners, middles, areas = [], [], {}, {}
+def shapes_of(rooms: list[Json], doors: Any = (), types: RoomTypes = ROOM_TYPES, alpha: float = 1.0) -> PlanShapes:
+    """Of rooms that have polygons, and of doors' segments."""
+    triangles = [np.empty((0, 3, 2))]
+    walls = [np.empty((0, 2, 2))]
+    tints = []
+    owners = []
+    middles = {}
+    areas = {}
     for room in rooms:
-        polygon = np.array(room["polygon"], dtype=float)
-        pieces = polygon[tessellate_polygon([[(x, y, 0) for x, y in polygon]]) or [(0, 0, 0)]]
-        sizes = np.abs(np.linalg.det(pieces[:, 1:] - pieces[:, :1])) / 2 + 1e-9
+        pieces = triangles_of(room["polygon"])
         triangles.append(pieces)
-        tints += [colours.of_room(room["type"], alpha)] * len(pieces)
+        tints += [colours.of_type(type_of(room, types), alpha)] * len(pieces)
         owners += [room["id"]] * len(pieces)
-        walls.append(np.stack([polygon, np.roll(polygon, -1, 0)], 1))
-        middles[room["id"]], areas[room["id"]] = np.average(pieces.mean(1), 0, sizes), float(sizes.sum())
+        walls.append(walls_of(room["polygon"]))
+        middles[room["id"]] = point_inside(room["polygon"])
+        areas[room["id"]] = float(triangle_areas(pieces).sum())
     segments = np.reshape(doors, (-1, 2, 2))
     return PlanShapes(
         np.concatenate(triangles), np.reshape(tints, (-1, 4)), owners, np.concatenate(walls), segments, middles, areas
@@ -54,13 +59,16 @@ def rooms_on(plan: Json, storey: int) -> list[Json]:
 def doors_on(plan: Json, storey: int) -> list[Json]:
     """Those that stand in a wall, so not the stairs."""
     names = {room["id"] for room in rooms_on(plan, storey)}
-    return [door for door in plan["doors"] if door.get("segment") and names.intersection(door["between"])]
+    return [door for door in plan.get("doors", []) if door.get("segment") and names.intersection(door["between"])]
 
 
 def storey_shapes(plan: Json, storey: int, alpha: float = 1.0) -> PlanShapes:
-    return shapes_of(rooms_on(plan, storey), [door["segment"] for door in doors_on(plan, storey)], alpha)
+    """Of one storey of a plan."""
+    segments = [door["segment"] for door in doors_on(plan, storey)]
+    return shapes_of(rooms_on(plan, storey), segments, types_in(plan), alpha)
 
 
 @lru_cache(maxsize=256)
 def stored_shapes(plan_json: str, storey: int) -> PlanShapes:
+    """Of one storey of a plan as a .blend holds it."""
     return storey_shapes(json.loads(plan_json), storey)

@@ -6,6 +6,8 @@ import bpy
 from bpy.types import Context, UILayout, WorkSpaceTool
 
 from ...editor.properties import options_of
+from ..fields import new_type
+from ..swatches import swatch
 from .overlay import TOOL, tool_is_active
 
 Hints = tuple[tuple[str, str], ...]  # icons and words for the status bar
@@ -56,16 +58,20 @@ class SketchTool(WorkSpaceTool):
 
     @staticmethod
     def draw_settings(context: Context, layout: UILayout, tool: Any) -> None:
-        layout.prop(options_of(context), "new_type_choice")
+        adds = new_type(context)
+        layout.label(text="Click Adds:")
+        layout.operator("housediffusion.choose_type", text=adds.label, icon_value=swatch(adds), translate=False)
         layout.prop(options_of(context), "live")
 
 
 def pick_up(context: Context, tool: str = TOOL) -> None:
+    """Make a tool the active one, where there is a viewport."""
     if context.area and context.area.type == "VIEW_3D" and context.mode == "OBJECT":
         bpy.ops.wm.tool_set_by_id(name=tool)
 
 
 def draw_hints(layout: Any, hints: Hints) -> None:
+    """Keys and what they do, as the status bar shows them."""
     for icons, words in hints:
         row = layout.row(align=True)
         *modifiers, last = icons.split()

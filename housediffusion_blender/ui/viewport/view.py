@@ -9,6 +9,8 @@ from bpy.types import Context
 from mathutils import Matrix
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
+EDGE_ON = 1e-4  # a plane that is squashed to this share of its size is a line
+FARTHEST = 1e4  # metres
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Viewport:
 
     @classmethod
     def of(cls, context: Context) -> "Viewport":
+        """The viewport that a context is in."""
         area: Any = context.area
         main = next(region for region in area.regions if region.type == "WINDOW")
         if context.region and context.region.type == "WINDOW":  # one of a quad view's four
@@ -42,6 +45,7 @@ class Viewport:
 
 
 def ui_scale(context: Context) -> float:
+    """Blender without a window says zero."""
     return context.preferences.system.ui_scale or 1.0  # type: ignore[union-attr]
 
 
@@ -51,7 +55,9 @@ class Plane:
     def __init__(self, viewport: Viewport, to_world: Matrix) -> None:
         width, height = viewport.size
         clip_to_pixels = np.array([[width / 2, 0, width / 2], [0, height / 2, height / 2], [0, 0, 1]])
-        self._homography = clip_to_pixels @ (viewport.world_to_clip @ np.array(to_world))[np.ix_([0, 1, 3], [0, 1, 3])]
+        to_clip = viewport.world_to_clip @ np.array(to_world)
+        without_z = np.ix_([0, 1, 3], [0, 1, 3])
+        self._homography = clip_to_pixels @ to_clip[without_z]
         self.viewport = viewport
 
     def pixels(self, points: Any) -> np.ndarray:
@@ -60,10 +66,10 @@ class Plane:
 
     def point(self, pixel: Sequence[float]) -> np.ndarray | None:
         """None where the pixel shows sky, or the plane is seen edge-on."""
-        if abs(np.linalg.det(self._homography)) < 1e-4 * np.abs(self._homography[:2, :2]).max() ** 2:
+        if abs(np.linalg.det(self._homography)) < EDGE_ON * np.abs(self._homography[:2, :2]).max() ** 2:
             return None
         point = _through(np.linalg.inv(self._homography), pixel)
-        return point if np.abs(point).max() < 1e4 else None
+        return point if np.abs(point).max() < FARTHEST else None
 
     def magnification(self, points: np.ndarray) -> np.ndarray:
         """Pixels for each metre, across the screen, at each point."""

@@ -10,11 +10,12 @@ import bpy
 import numpy as np
 
 from housediffusion_blender import registration
-from housediffusion_blender.catalog.room_types import ROOM_TYPES
+from housediffusion_blender.catalog.room_types import BASES
 from housediffusion_blender.client.process import ServerProcess
 from housediffusion_blender.client.steps import Failure, Json, finish
-from housediffusion_blender.editor import background, brief, drag_task, tasks, work
+from housediffusion_blender.editor import background, brief, drag_task, importing, tasks, work
 from housediffusion_blender.editor.arrange import arrange
+from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.editor.connection import SERVER, chosen_program
 from housediffusion_blender.editor.document import as_document, fingerprint
 from housediffusion_blender.editor.properties import diagram_of
@@ -30,8 +31,8 @@ REPEATS = 7
 
 
 def large_diagram(count: int = ROOMS) -> Json:
-    """A tree of every room type, with some labels, tags and areas."""
-    types = list(ROOM_TYPES)
+    """A tree of every base type, with some labels, tags and areas."""
+    types = list(BASES)
     rooms: list[Json] = [{"id": f"{types[n % len(types)]}_{n}", "type": types[n % len(types)]} for n in range(count)]
     for number, room in enumerate(rooms[::4]):
         room |= {"label": f"Suite {number}", "tags": ["guest"], "area": 12 + number}
@@ -57,7 +58,7 @@ def measure(server_options: Sequence[str] = (), repeats: int = REPEATS) -> dict[
 def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, float]:
     """By the clock, on a two-bedroom home, with the work stepped as often as Blender's timer steps it."""
     document = brief.diagram_for(2, 1, {"balcony"})
-    work.replace_diagram(root, document, finish(arrange(document)))
+    importing.replace_diagram(root, document, finish(arrange(document)))
     ticks: list[float] = []
     swaps: list[float] = []
     delays: list[float | None] = []
@@ -103,24 +104,22 @@ def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, 
 def _frames(root: Any) -> dict[str, float]:
     """In this thread's CPU time. Painting needs a window, so the redraw stops short of the draw calls."""
     document = large_diagram()
-    work.replace_diagram(root, document, finish(arrange(document)))
+    importing.replace_diagram(root, document, finish(arrange(document)))
     viewport = Viewport(np.diag([1 / 55, 1 / 31, 1, 1]), (1920, 1080), (0, 0, 1920, 1080), 1.0)
 
     def redraw() -> None:
         current = as_document(diagram_of(root))
         fingerprint(current)
-        draw_diagram(Canvas(viewport), bubbles_in(viewport, root), current, [], Pointer())
+        draw_diagram(Canvas(viewport), bubbles_in(viewport, root), current, Verdict(), Pointer())
 
     def hover() -> None:
         bubbles_in(viewport, root).target((960, 540))
 
-    steps, running, layout_steps = arrange(document), [True], []
-    while running[-1]:
-        layout_steps.append(_milliseconds(lambda: running.append(next(steps, "ended") is None)))
+    step_ends = [time.thread_time(), *(time.thread_time() for _ in arrange(document)), time.thread_time()]
     return {
         f"redraw of {ROOMS} rooms, without painting (ms)": statistics.median(_milliseconds(redraw) for _ in range(30)),
         f"pointer move over {ROOMS} rooms (ms)": statistics.median(_milliseconds(hover) for _ in range(30)),
-        f"longest tick laying out {ROOMS} rooms (ms)": max(layout_steps),
+        f"longest tick laying out {ROOMS} rooms (ms)": 1000 * float(np.diff(step_ends).max()),
     }
 
 

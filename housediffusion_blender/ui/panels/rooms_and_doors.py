@@ -2,21 +2,18 @@
 
 from typing import Any
 
-from bpy.types import Context, Menu, Panel, UIList
+from bpy.types import Context, Menu, UIList
 
-from ...catalog.room_types import ROOM_TYPES
 from ...editor import naming
-from ...editor.properties import Diagram, Door, diagram_of, options_of
+from ...editor.properties import Diagram, Door, Room, options_of
 from ...editor.storeys import name_of
-from ...scene.roots import active_root
-from .widgets import DiagramPanel, SidebarPanel, optional_number, swatch, type_buttons
+from ...editor.units import Ruler
+from ...plan.model import OUTSIDE
+from ..swatches import swatch
+from .room_types import draw_palette, draw_type_button, palette
+from .widgets import DiagramPanel, Popup, SidebarPanel, active_diagram, field, optional_number, property_column
 
 _DOOR_ICONS = {"open": "ARROW_LEFTRIGHT", "stairs": "IPO_CONSTANT"}
-
-
-def _diagram(context: Context) -> Diagram:
-    root: Any = active_root(context)
-    return diagram_of(root)
 
 
 def _list(layout: Any, diagram: Diagram, kind: str, rows: int) -> Any:
@@ -30,10 +27,10 @@ def _list(layout: Any, diagram: Diagram, kind: str, rows: int) -> Any:
     return buttons
 
 
-def _property_column(layout: Any) -> Any:
-    column = layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    return column
+def _draw_room(column: Any, room: Room) -> None:
+    column.prop(room, "label")
+    column.prop(room, "tags_text")
+    optional_number(column, room, "area", f"Area {Ruler.of(room.id_data).area_symbol}")
 
 
 def _draw_door(layout: Any, door: Door) -> None:
@@ -41,7 +38,7 @@ def _draw_door(layout: Any, door: Door) -> None:
     row = layout.row(align=True)
     for tag in ("locked", "secret", "one_way"):
         row.prop(door, tag, toggle=True)
-    column = _property_column(layout)
+    column = property_column(layout)
     column.prop(door, "tags_text")
     optional_number(column, door, "width", "Width")
 
@@ -49,18 +46,19 @@ def _draw_door(layout: Any, door: Door) -> None:
 def _title(item: Any, titles: dict[str, str]) -> str:
     if not isinstance(item, Door):
         return titles[item.name]
-    return (" → " if item.one_way else " – ").join(titles.get(side, side) for side in item.between)  # noqa: RUF001
+    joint = " → " if item.is_one_way else " – "  # noqa: RUF001
+    return joint.join(titles.get(side, side) for side in item.between)
 
 
 class TitledList(UIList):
     """Lists the storey on show, and searches titles, not ids."""
 
     def filter_items(self, context: Context, diagram: Any, collection: Any) -> Any:
-        titles, wanted = naming.titles_in(diagram), self.filter_name.lower()
-        found = (
-            diagram.shows(item) and wanted in _title(item, titles).lower() for item in getattr(diagram, collection)
-        )
-        return [self.bitflag_filter_item * match for match in found], []
+        titles = naming.titles_in(diagram)
+        wanted = self.filter_name.lower()
+        items = getattr(diagram, collection)
+        matches = (diagram.shows(item) and wanted in _title(item, titles).lower() for item in items)
+        return [self.bitflag_filter_item if match else 0 for match in matches], []
 
 
 class HOUSEDIFFUSION_UL_rooms(TitledList):
@@ -68,11 +66,11 @@ class HOUSEDIFFUSION_UL_rooms(TitledList):
         self, context: Context, layout: Any, diagram: Any, room: Any, icon: Any, owner: Any, name: Any
     ) -> None:
         row = layout.row()
-        row.label(text=_title(room, naming.titles_in(diagram)), icon_value=swatch(room.type), translate=False)
+        row.label(text=_title(room, naming.titles_in(diagram)), icon_value=swatch(room.room_type), translate=False)
         marks = row.row(align=True)
         marks.alignment = "RIGHT"
         if room.area:
-            marks.label(text=f"{room.area:.3g} m²")
+            marks.label(text=Ruler.of(diagram.root).area(room.area))
         if room.polygon_json or room.pinned:
             marks.label(icon="LOCKED" if room.polygon_json else "PINNED")
 
@@ -81,7 +79,10 @@ class HOUSEDIFFUSION_UL_doors(TitledList):
     def draw_item(  # type: ignore[override]
         self, context: Context, layout: Any, diagram: Any, door: Any, icon: Any, owner: Any, name: Any
     ) -> None:
-        mark = "LOCKED" if door.locked else "HIDE_ON" if door.secret else _DOOR_ICONS.get(door.kind, "IPO_LINEAR")
+        if door.locked or door.secret:
+            mark = "LOCKED" if door.locked else "HIDE_ON"
+        else:
+            mark = _DOOR_ICONS.get(door.kind, "IPO_LINEAR")
         layout.label(text=_title(door, naming.titles_in(diagram)), icon=mark, translate=False)
 
 
@@ -92,9 +93,13 @@ class HOUSEDIFFUSION_MT_add_room(Menu):
     layout: Any
 
     def draw(self, context: Context) -> None:
-        for room_type, details in ROOM_TYPES.items():
-            button = self.layout.operator("housediffusion.add_room", text=details.label, icon_value=swatch(room_type))
-            button.type = room_type
+        layout = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("housediffusion.choose_type", text="Search…", icon="VIEWZOOM").action = "ADD"
+        layout.separator()
+        for room_type in palette(context, options_of(context).new_type):
+            button = layout.operator("housediffusion.add_room", text=room_type.label, icon_value=swatch(room_type))
+            button.type = room_type.name
 
 
 class HOUSEDIFFUSION_MT_add_door(Menu):
@@ -104,38 +109,42 @@ class HOUSEDIFFUSION_MT_add_door(Menu):
     layout: Any
 
     def draw(self, context: Context) -> None:
-        diagram, layout = _diagram(context), self.layout
-        active, titles = diagram.active_room, naming.titles_in(diagram)
-        if active:
-            layout.label(text=f"From {titles[active.name]} to", translate=False)
-            layout.separator()
-            layout.operator("housediffusion.add_door", text="Outside", icon="WORLD").to = naming.OUTSIDE
-            for room in diagram.rooms:
-                flight = room.type == active.type == "stairs" and abs(room.storey - active.storey) == 1
-                if flight or (room != active and diagram.shows(room)):
-                    text, icon = titles[room.name] + f" ({name_of(room.storey)})" * flight, swatch(room.type)
-                    layout.operator("housediffusion.add_door", text=text, icon_value=icon).to = room.name
+        layout = self.layout
+        diagram = active_diagram(context)
+        titles = naming.titles_in(diagram)
+        if not (active := diagram.active_room):
+            return
+        layout.label(text=f"From {titles[active.name]} to", translate=False)
+        layout.separator()
+        layout.operator("housediffusion.add_door", text="Outside", icon="WORLD").to = OUTSIDE
+        for room in diagram.rooms:
+            is_flight = room.is_stairs and active.is_stairs and abs(room.storey - active.storey) == 1
+            if is_flight or (room != active and diagram.shows(room)):
+                text = f"{titles[room.name]} ({name_of(room.storey)})" if is_flight else titles[room.name]
+                layout.operator("housediffusion.add_door", text=text, icon_value=swatch(room.room_type)).to = room.name
 
 
 class HOUSEDIFFUSION_PT_rooms(SidebarPanel):
     bl_label = "Rooms"
-    bl_order = 20
+    bl_parent_id = "HOUSEDIFFUSION_PT_sketch"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         if not DiagramPanel.poll(context):
             layout.menu("HOUSEDIFFUSION_MT_add_room", icon="ADD")
             return
-        diagram = _diagram(context)
+        diagram = active_diagram(context)
         buttons = _list(layout, diagram, "room", rows=4)
         buttons.operator("housediffusion.duplicate_room", text="", icon="DUPLICATE")
         buttons.operator("housediffusion.arrange", text="", icon="NODETREE")
         if room := diagram.active_room:
-            column = _property_column(layout)
-            column.prop(room, "type_choice")
-            column.prop(room, "label")
-            column.prop(room, "tags_text")
-            optional_number(column, room, "area", "Area m²")
+            column = property_column(layout)
+            split = column.split(factor=0.4)
+            split.alignment = "RIGHT"
+            split.label(text="Type")
+            draw_type_button(split, room.room_type, "CHANGE")
+            _draw_room(column, room)
 
 
 class HOUSEDIFFUSION_PT_room_details(DiagramPanel):
@@ -144,73 +153,57 @@ class HOUSEDIFFUSION_PT_room_details(DiagramPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        if room := _diagram(context).active_room:
-            column = _property_column(self.layout)
+        if room := active_diagram(context).active_room:
+            column = property_column(self.layout)
             optional_number(column, room, "corners", "Corners")
             optional_number(column, room, "ceiling_height", "Ceiling")
             for name in ("windows", "at", "pinned", "storey_choice"):
-                column.prop(room, name)
-            if room.polygon_json:
+                field(column, room, name)
+            if room.fills_hole:
+                self.layout.label(text="It fills a hole in the footprint", icon="LOCKED")
+            elif room.polygon_json:
                 column.operator("housediffusion.toggle_locks", text="Unlock Room", icon="UNLOCKED").action = "UNLOCK"
 
 
 class HOUSEDIFFUSION_PT_doors(DiagramPanel):
     bl_label = "Doors"
-    bl_order = 30
+    bl_parent_id = "HOUSEDIFFUSION_PT_sketch"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        diagram = _diagram(context)
+        diagram = active_diagram(context)
         buttons = _list(self.layout, diagram, "door", rows=3)
         buttons.operator("housediffusion.reverse_door", text="", icon="UV_SYNC_SELECT")
         if diagram.active_door:
             _draw_door(self.layout, diagram.active_door)
 
 
-class Popup(Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "WINDOW"
-    bl_ui_units_x = 17
-    layout: Any
-
-
-class HOUSEDIFFUSION_PT_palette_popup(Popup):
-    bl_label = "Click Adds"
-
-    def draw(self, context: Context) -> None:
-        self.layout.label(text="A click on the ground adds")
-        type_buttons(self.layout, options_of(context), "new_type_choice", 3)
-
-
 class HOUSEDIFFUSION_PT_room_popup(Popup):
     bl_label = "Room"
 
     def draw(self, context: Context) -> None:
-        if room := _diagram(context).active_room:
-            self.layout.prop(room, "label")
-            self.layout.prop(room, "tags_text")
-            type_buttons(self.layout, room, "type_choice", 3)
-            column = _property_column(self.layout)
-            optional_number(column, room, "area", "Area m²")
+        if room := active_diagram(context).active_room:
+            draw_palette(self.layout, context, room, "type", "CHANGE")
+            column = property_column(self.layout)
+            _draw_room(column, room)
             optional_number(column, room, "corners", "Corners")
             column.prop(room, "pinned")
 
 
 class HOUSEDIFFUSION_PT_label_popup(Popup):
     bl_label = "Label"
-    bl_ui_units_x = 12
 
     def draw(self, context: Context) -> None:
-        if room := _diagram(context).active_room:
+        if room := active_diagram(context).active_room:
             self.layout.activate_init = True  # ready to type in
             self.layout.prop(room, "label")
 
 
 class HOUSEDIFFUSION_PT_door_popup(Popup):
     bl_label = "Door"
-    bl_ui_units_x = 12
 
     def draw(self, context: Context) -> None:
-        diagram = _diagram(context)
+        diagram = active_diagram(context)
         if door := diagram.active_door:
             row = self.layout.row()
             row.label(text=_title(door, naming.titles_in(diagram)), translate=False)
@@ -226,7 +219,6 @@ CLASSES = (
     HOUSEDIFFUSION_PT_rooms,
     HOUSEDIFFUSION_PT_room_details,
     HOUSEDIFFUSION_PT_doors,
-    HOUSEDIFFUSION_PT_palette_popup,
     HOUSEDIFFUSION_PT_room_popup,
     HOUSEDIFFUSION_PT_label_popup,
     HOUSEDIFFUSION_PT_door_popup,

@@ -1,0 +1,101 @@
+"""What a card or a row says of a variant."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..client.steps import Json
+from . import naming
+from .known_types import type_of, types_in
+from .polygons import area_of
+from .properties import Variant
+from .units import Ruler
+
+# How a variant can come about, other than from a seed.
+EDITED = "edited"
+LIVE = "live"
+LIKE = "like"
+FITTED = "fitted"
+IMPORTED = "imported"
+
+_CAPTIONS = {
+    EDITED: "Edited by hand",
+    LIVE: "Live",
+    LIKE: "Alike · no. {rank}",
+    FITTED: "Extended · no. {rank}",
+    IMPORTED: "Imported",
+}
+_FALLBACK = "Fallback: the model found no plan, so this one was laid out by rule."
+_REMARK_WORDS = {"shape": "too thin", "buried": "shut in", "sprawl": "sprawling", "twice": "double door"}
+_WORST = {"dark", "cramped"}  # the remarks that come first
+
+
+@dataclass(frozen=True)
+class Summary:
+    plan: Json
+    titles: dict[str, str]
+    raw: bool
+    headline: str
+    remarks: list[str]  # a few words each
+    details: list[str]  # a sentence each
+    remarked_rooms: set[str]
+
+    @cached_property
+    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+        """The plan's south-west and north-east corners."""
+        corners = np.concatenate([room["polygon"] for room in self.plan["rooms"]])
+        return corners.min(0), corners.max(0)
+
+
+def summary_of(variant: Variant) -> Summary:
+    """In the scene's units, at its house's scale."""
+    return _summarise(variant.plan_json, Ruler.of(variant.id_data))
+
+
+def caption_of(variant: Variant) -> str:
+    """Where a variant came from, in a few words."""
+    usual = "Fallback · seed {seed}" if _is_fallback(summary_of(variant).plan) else "Seed {seed} · no. {rank}"
+    return _CAPTIONS.get(variant.origin, usual).format(seed=variant.seed, rank=variant.rank)
+
+
+def _is_fallback(plan: Json) -> bool:
+    return plan.get("source", {}).get("method") == "fallback"
+
+
+@lru_cache(maxsize=128)
+def _summarise(plan_json: str, ruler: Ruler) -> Summary:
+    plan = json.loads(plan_json)
+    titles = naming.titles_of(plan)
+    if plan.get("source", {}).get("raw"):
+        return _summarise_sample(plan, titles)
+    remarks = plan.get("report", {}).get("remarks", [])
+    remarks = sorted(remarks, key=lambda remark: _in_a_word(remark, plan) not in _WORST)
+    details = [naming.reworded(ruler.converted(remark["message"]), titles) for remark in remarks]
+    return Summary(
+        plan,
+        titles,
+        raw=False,
+        headline=ruler.area(sum(abs(area_of(room["polygon"])) for room in plan["rooms"])),
+        remarks=[f"{titles.get(remark.get('room'), 'Plan')}: {_in_a_word(remark, plan)}" for remark in remarks],
+        details=[_FALLBACK, *details] if _is_fallback(plan) else details,
+        remarked_rooms={remark["room"] for remark in remarks if remark.get("room")},
+    )
+
+
+def _summarise_sample(plan: Json, titles: dict[str, str]) -> Summary:
+    wrong = {kind: pairs for kind in ("missing", "extra") if (pairs := plan["connections"][kind])}
+    counts = ", ".join(f"{len(pairs)} {kind}" for kind, pairs in wrong.items())
+    details = [f"{kind.title()}: {titles[a]} to {titles[b]}" for kind, pairs in wrong.items() for a, b in pairs]
+    remarks = [counts] if wrong else []
+    return Summary(plan, titles, raw=True, headline="Raw", remarks=remarks, details=details, remarked_rooms=set())
+
+
+def _in_a_word(remark: Json, plan: Json) -> str:
+    kind: str = remark["kind"]
+    room = next((room for room in plan["rooms"] if room["id"] == remark.get("room")), None)
+    if kind == "size" and room:
+        is_small = abs(area_of(room["polygon"])) < type_of(room, types_in(plan)).typical_area
+        return "cramped" if is_small else "large"
+    return _REMARK_WORDS.get(kind, kind)

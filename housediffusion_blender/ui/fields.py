@@ -1,0 +1,242 @@
+"""What the panels show in place of stored values: drop-downs over text, checkboxes, and numbers in the scene's units.
+
+A field stores nothing. It is attached to a property group, and reads and writes one of that group's own properties.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
+
+from ..catalog.room_types import ROOM_TYPES, RoomType, RoomTypes
+from ..editor import edits, storeys, tasks, variants
+from ..editor.known_types import ANY_USE
+from ..editor.properties import STILL, Door, Options, Room, Variants, diagram_of, options_of, storey_property
+from ..editor.units import Ruler
+from ..plan.errors import HouseError
+from ..scene.roots import active_root, units_per_metre
+from ..scene.settings import HouseDiffusionHouseSettings, HouseDiffusionRoomSettings
+
+Items = list[tuple[str, str, str]]
+Factor = Callable[[Any], float]  # given a house's root, what a stored value is multiplied by
+
+DOOR_KINDS = [
+    ("door", "Door", "A doorway with a leaf"),
+    ("open", "Open", "A wide opening without a leaf"),
+    ("stairs", "Stairs", "Joins two stairs rooms, one above the other"),
+]
+HOUSE_LENGTHS = (
+    "storey_height",
+    "inner_wall",
+    "outer_wall",
+    "door_width",
+    "slant_allowance",
+    "door_height",
+    "window_height",
+    "eaves",
+    "step_rise",
+    "step_run",
+    "stair_width",
+    "grid",
+)
+_type_items: dict[tuple[str, ...], Items] = {}  # Blender reads their text after the call that returned them
+_attached: list[tuple[Any, str]] = []
+
+
+def types_at_hand(context: Any) -> RoomTypes:
+    """Those of the active house."""
+    root = active_root(context)
+    return diagram_of(root).room_types if root else ROOM_TYPES
+
+
+def new_type(context: Any) -> RoomType:
+    """What a click adds. A type that is another house's own becomes a plain room."""
+    return types_at_hand(context).get(options_of(context).new_type, ROOM_TYPES[ANY_USE])
+
+
+def _type_choice(stored: str, types_of: Callable[[Any], RoomTypes], choose: Any, **options: Any) -> Any:
+    def items(self: Any, _context: Any) -> Items:
+        names = tuple(types_of(self))
+        if names not in _type_items:
+            _type_items[names] = [(name, name, "") for name in names]
+        return _type_items[names]
+
+    def place(self: Any) -> int:
+        names = list(types_of(self))
+        return names.index(getattr(self, stored) if getattr(self, stored) in names else ANY_USE)
+
+    def set_place(self: Any, index: int) -> None:
+        choose(self, list(types_of(self))[index])
+
+    return EnumProperty(items=items, get=place, set=set_place, options=STILL, **options)
+
+
+def _kind_choice() -> Any:
+    names = [name for name, _, _ in DOOR_KINDS]
+
+    def place(door: Any) -> int:
+        return names.index(door.kind) if door.kind in names else 0
+
+    def set_place(door: Any, index: int) -> None:
+        door.kind = names[index]
+
+    return EnumProperty(name="Kind", items=DOOR_KINDS, get=place, set=set_place, options=STILL)
+
+
+def _switch(stored: str, first_value: Callable[[Any], float], name: str, description: str) -> Any:
+    """A checkbox over a number whose zero means that the model decides."""
+
+    def switch(self: Any, on: bool) -> None:
+        value = getattr(self, stored) or first_value(self)
+        setattr(self, stored, value if on else 0)
+
+    return BoolProperty(
+        name=name, description=description, get=lambda self: getattr(self, stored) > 0, set=switch, options=STILL
+    )
+
+
+def _tag_switch(tag: str, description: str) -> Any:
+    def switch(self: Any, on: bool) -> None:
+        others = [other for other in self.tags if other != tag]
+        self.tags = [*others, tag] if on else others
+
+    return BoolProperty(
+        name=tag.capitalize(), description=description, get=lambda self: tag in self.tags, set=switch, options=STILL
+    )
+
+
+def _tags_text() -> Any:
+    def joined(self: Any) -> str:
+        return ", ".join(self.tags)
+
+    return StringProperty(
+        name="Tags",
+        description="Words of your own, separated by commas. They travel through the plan to the objects",
+        get=joined,
+        set=lambda self, text: setattr(self, "tags", [tag.strip() for tag in text.split(",") if tag.strip()]),
+    )
+
+
+def _scaled(stored: str, factor: Factor, **options: Any) -> Any:
+    """A number times a factor. The stored property keeps it within its limits."""
+    return FloatProperty(
+        get=lambda self: getattr(self, stored) * factor(self.id_data),
+        set=lambda self, value: setattr(self, stored, value / factor(self.id_data)),
+        min=0,
+        options=STILL,
+        **options,
+    )
+
+
+def _length(group: Any, stored: str, factor: Factor = units_per_metre) -> Any:
+    """Metres as a distance, which Blender shows in the scene's units."""
+    source = group.bl_rna.properties[stored]
+    return _scaled(stored, factor, name=source.name, description=source.description, subtype="DISTANCE")
+
+
+def _units_per_plan_metre(root: Any) -> float:
+    return units_per_metre(root) * Ruler.of(root).scale
+
+
+def _area() -> Any:
+    description = "Its floor area in the built house"
+    return _scaled(
+        "area", lambda root: Ruler.of(root).area_factor, name="Area", description=description, step=50, precision=1
+    )
+
+
+def _position() -> Any:
+    def move(room: Any, point: Any) -> None:
+        room.at = [value / _units_per_plan_metre(room.id_data) for value in point]
+
+    return FloatVectorProperty(
+        name="Position",
+        description="Where its bubble lies",
+        size=2,
+        subtype="TRANSLATION",
+        get=lambda room: [value * _units_per_plan_metre(room.id_data) for value in room.at],
+        set=move,
+        options=STILL,
+    )
+
+
+def _move_to_storey(room: Any, storey: int) -> None:
+    room.storey = storey
+    storeys.show(room.id_data, storey)
+
+
+def _variant_choice() -> Any:
+    def place(self: Any) -> int:
+        return self.shown_index
+
+    def show(self: Any, index: int) -> None:
+        try:
+            variants.show(self.id_data, index)
+        except HouseError as error:  # a list's row has nobody to raise to
+            tasks.post_failure(self.id_data, str(error))
+
+    return IntProperty(name="Variant", get=place, set=show, options=STILL)
+
+
+def _room_fields() -> dict[str, Any]:
+    return {
+        "type_choice": _type_choice(
+            "type",
+            lambda room: diagram_of(room.id_data).room_types,
+            lambda room, name: edits.retype(diagram_of(room.id_data), room, name),
+            name="Type",
+            description="What the room is for",
+        ),
+        "tags_text": _tags_text(),
+        "at_field": _position(),
+        "area_field": _area(),
+        "ceiling_height_field": _length(Room, "ceiling_height"),
+        "use_area": _switch("area", lambda room: room.bubble_area, "Area", "Ask for a floor area"),
+        "use_corners": _switch("corners", lambda _: 4, "Corners", "Ask for an exact number of corners"),
+        "use_ceiling_height": _switch("ceiling_height", lambda _: 3.5, "Ceiling", "Give it a height of its own"),
+        "storey_choice": storey_property(get=lambda room: room.storey, set=_move_to_storey),
+    }
+
+
+def _door_fields() -> dict[str, Any]:
+    return {
+        "kind_choice": _kind_choice(),
+        "tags_text": _tags_text(),
+        "width_field": _length(Door, "width", _units_per_plan_metre),
+        "use_width": _switch("width", lambda _: 1.2, "Width", "Ask for a least width"),
+        "locked": _tag_switch("locked", "Tag the door as locked"),
+        "secret": _tag_switch("secret", "Tag the door as secret"),
+        "one_way": _tag_switch("one-way", "Tag the door as leading only from its first room to its second"),
+    }
+
+
+def _fields() -> Iterator[tuple[Any, dict[str, Any]]]:
+    yield Room, _room_fields()
+    yield Door, _door_fields()
+    yield Variants, {"choice": _variant_choice()}
+    click_adds = _type_choice(
+        "new_type",
+        lambda _: types_at_hand(bpy.context),
+        lambda options, name: setattr(options, "new_type", name),
+        name="New Room",
+        description="What a click on the ground adds",
+    )
+    yield Options, {"new_type_choice": click_adds}
+    for group, names in (
+        (HouseDiffusionHouseSettings, HOUSE_LENGTHS),
+        (HouseDiffusionRoomSettings, ["ceiling_height"]),
+    ):
+        yield group, {f"{name}_field": _length(group, name) for name in names}
+
+
+def register() -> None:
+    for group, fields in _fields():
+        for name, field in fields.items():
+            setattr(group, name, field)
+            _attached.append((group, name))
+
+
+def unregister() -> None:
+    while _attached:
+        delattr(*_attached.pop())
