@@ -6,25 +6,30 @@ from typing import Any
 import numpy as np
 import torch
 
+from housediffusion_blender.catalog.room_types import ROOM_TYPES
 from model_server.errors import BadInput, Failure
 from model_server.floorplan.layout import Layout
-from model_server.floorplan.room_types import ROOM_TYPES
 
-PIXELS, METRES = 224, 24.0
+# The side of a picture.
+PIXELS = 224
+METRES = 24.0
+DOOR_PIXELS = 3
 BATCH = 16
-MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])[..., None, None]  # ImageNet's
+IMAGENET_MEAN = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
+IMAGENET_DEVIATION = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
 
-Drawing = tuple[Layout, list[str]]  # with its rooms' types
+Drawing = tuple[Layout, list[str]]  # with its rooms' base types
 
 
 class FeatureExtractor:
     """A Hugging Face image model, by name or folder, that gives one vector for a picture."""
 
     def __init__(self, name: str, device: torch.device) -> None:
+        self.name = name
         try:
             from transformers import AutoModel
 
-            self.name, self.model = name, AutoModel.from_pretrained(name, use_safetensors=True).to(device).eval()
+            self.model = AutoModel.from_pretrained(name, use_safetensors=True).to(device).eval()
         except ImportError as error:
             raise Failure(
                 "Comparing with real plans needs an extra: pip install '.[evaluate]' in the checkout."
@@ -36,62 +41,83 @@ class FeatureExtractor:
 
     @torch.inference_mode()
     def features(self, drawings: Sequence[Drawing]) -> np.ndarray:
+        """[drawings, features]"""
         vectors = []
         for start in range(0, len(drawings), BATCH):
-            pictures = torch.from_numpy(np.stack([picture(*one) for one in drawings[start : start + BATCH]]))
-            pixels = (pictures.permute(0, 3, 1, 2) / 255 - MEAN) / DEVIATION
-            vectors.append(self.model(pixel_values=pixels.to(self.model.device)).pooler_output.flatten(1).cpu())
+            pictures = np.stack([rasterise(*drawing) for drawing in drawings[start : start + BATCH]])
+            pixels = torch.from_numpy(pictures).permute(0, 3, 1, 2) / 255
+            pixels = (pixels - IMAGENET_MEAN) / IMAGENET_DEVIATION
+            output = self.model(pixel_values=pixels.to(self.model.device))
+            vectors.append(output.pooler_output.flatten(1).cpu())
         return torch.cat(vectors).double().numpy()
 
 
-def picture(layout: Layout, types: list[str]) -> np.ndarray:
-    """Coloured rooms and their doors, centred and always at one scale."""
+def rasterise(layout: Layout, types: list[str]) -> np.ndarray:
+    """[PIXELS, PIXELS, 3]: coloured rooms and their doors, centred and always at one scale."""
     from PIL import Image, ImageDraw
 
     points = np.vstack(layout.rooms)
-    middle, image = (points.min(0) + points.max(0)) / 2, Image.new("RGB", (PIXELS, PIXELS), "white")
+    middle = (points.min(0) + points.max(0)) / 2
 
-    def placed(loop: np.ndarray) -> list[float]:
-        return (PIXELS * (0.5 + (loop - middle) * [1, -1] / METRES)).ravel().tolist()
+    def in_pixels(loop: np.ndarray) -> list[tuple[float, float]]:
+        return [(PIXELS * (0.5 + x), PIXELS * (0.5 - y)) for x, y in ((loop - middle) / METRES).tolist()]
 
+    image = Image.new("RGB", (PIXELS, PIXELS), "white")
     pen = ImageDraw.Draw(image)
     for loop, name in zip(layout.rooms, types, strict=True):
-        pen.polygon(placed(loop), ROOM_TYPES[name].colour, "black")
+        pen.polygon(in_pixels(loop), ROOM_TYPES[name].hex_colour, "black")
     for door in layout.doors:
-        pen.line(placed(door), "red", 3)
+        pen.line(in_pixels(door), "red", DOOR_PIXELS)
     return np.asarray(image)
 
 
 def frechet(a: np.ndarray, b: np.ndarray) -> float:
-    """Between Gaussians fitted to two sets of vectors."""
-    x, y = ((one - one.mean(0)) / np.sqrt(len(one) - 1) for one in (a, b))
-    # The trace of the root of the covariances' product is the nuclear norm of this small product.
-    shared = np.linalg.norm(np.asarray(np.linalg.qr(x, "r")) @ np.asarray(np.linalg.qr(y, "r")).T, "nuc")
-    return float(np.square(a.mean(0) - b.mean(0)).sum() + np.square(x).sum() + np.square(y).sum() - 2 * shared)
+    """The Fréchet distance between Gaussians that are fitted to two sets of vectors."""
+    root_a = _covariance_root(a)
+    root_b = _covariance_root(b)
+    between_means = np.square(a.mean(0) - b.mean(0)).sum()
+    own_traces = np.square(root_a).sum() + np.square(root_b).sum()
+    # The trace of the root of the covariances' product is the nuclear norm of their roots' product.
+    shared_trace = np.linalg.norm(root_a @ root_b.T, "nuc")
+    return float(between_means + own_traces - 2 * shared_trace)
+
+
+def _covariance_root(vectors: np.ndarray) -> np.ndarray:
+    """R, such that R.T @ R is the covariance."""
+    centred = vectors - vectors.mean(0)
+    return np.asarray(np.linalg.qr(centred / np.sqrt(len(vectors) - 1), "r"))
 
 
 def kernel(a: np.ndarray, b: np.ndarray) -> float:
     """The unbiased squared maximum mean discrepancy, with a cubic kernel."""
-    within_a, within_b, between = ((x @ y.T / a.shape[1] + 1) ** 3 for x, y in ((a, a), (b, b), (a, b)))
-    own = sum((k.sum() - k.trace()) / (len(k) * (len(k) - 1)) for k in (within_a, within_b))
-    return float(own - 2 * between.mean())
+    within = _mean_off_diagonal(_cubic(a, a)) + _mean_off_diagonal(_cubic(b, b))
+    return float(within - 2 * _cubic(a, b).mean())
+
+
+def _cubic(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return (a @ b.T / a.shape[1] + 1) ** 3
+
+
+def _mean_off_diagonal(square: np.ndarray) -> float:
+    return (square.sum() - square.trace()) / (square.size - len(square))
 
 
 def against_real(
-    extractor: FeatureExtractor, real: list[Drawing], ours: dict[str, list[list[Drawing]]]
+    extractor: FeatureExtractor, real: list[Drawing], ours: dict[str, list[Drawing | None]]
 ) -> dict[str, Any]:
-    """`ours` has, by kind, drawings for each real plan's diagram.
+    """`ours` has, by kind, a drawing for each real plan's diagram, or None where none was found.
 
     Half of the real plans are the reference. The other half gives the floor, and our drawings of that half's diagrams
     the figures, so that all are measured at one sample size.
     """
     reference = extractor.features(real[::2])
-    sets = {"real": real[1::2], **{kind: [some[0] for some in made[1::2] if some] for kind, made in ours.items()}}
+    sets = {"real": real[1::2]} | {kind: list(filter(None, drawings[1::2])) for kind, drawings in ours.items()}
     report: dict[str, Any] = {"features": extractor.name, "plans_in_each_set": len(reference)}
     for kind, drawings in sets.items():
         if len(drawings) > 1:
             vectors = extractor.features(drawings)
             report[kind] = {
+                "plans": len(drawings),
                 "frechet": frechet(vectors, reference),
                 "kernel": kernel(vectors, reference),
             }

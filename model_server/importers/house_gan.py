@@ -5,10 +5,13 @@ from collections import defaultdict
 from pydantic import BaseModel, ConfigDict, Field
 from shapely import Polygon
 
-from model_server.importers.survey import Dropped, Survey
+from model_server.importers.dwelling import Dropped, Dwelling
 
-PIXEL = 18 / 256  # metres
-FRONT_DOOR, DOOR = 15, 17
+CANVAS = 256  # pixels
+PIXEL = 18 / CANVAS  # metres
+FRONT_DOOR = 15
+DOOR = 17
+MISMATCH = "its edges and loops do not match"
 TYPES = {
     1: "living_room",
     2: "kitchen",
@@ -23,23 +26,30 @@ TYPES = {
 
 
 class HouseGan(BaseModel):
+    """One file, under the format's own keys."""
+
     model_config = ConfigDict(allow_inf_nan=False)
 
-    room_type: list[int] = Field(max_length=256)
-    edges: list[tuple[float, float, float, float, int, int]] = Field(max_length=4096)
-    ed_rm: list[list[int]]
+    room_type: list[int] = Field(max_length=256)  # a code for each loop
+    edges: list[tuple[float, float, float, float, int, int]] = Field(max_length=4096)  # x and y of the start come first
+    ed_rm: list[list[int]]  # for each edge, its loop's number comes first
 
-    def survey(self, name: str) -> Survey | Dropped:
+    def dwelling(self, name: str) -> Dwelling | Dropped:
+        """In metres, with y upwards."""
         if len(self.edges) != len(self.ed_rm) or not all(self.ed_rm):
-            return Dropped("its edges and loops do not match")
-        loops, survey = defaultdict(list), Survey(name)
+            return Dropped(MISMATCH)
+        loops = defaultdict(list)
         for (x, y, *_), (loop, *_) in zip(self.edges, self.ed_rm, strict=True):
-            loops[loop].append((x * PIXEL, (256 - y) * PIXEL))
+            loops[loop].append((x * PIXEL, (CANVAS - y) * PIXEL))
+        dwelling = Dwelling(name)
         for loop, code in enumerate(self.room_type):
             if len(loops[loop]) < 3:
-                return Dropped("its edges and loops do not match")
-            if code in (FRONT_DOOR, DOOR):
-                (survey.doors if code == DOOR else survey.entrances).append(Polygon(loops[loop]))
+                return Dropped(MISMATCH)
+            shape = Polygon(loops[loop])
+            if code == DOOR:
+                dwelling.doors.append(shape)
+            elif code == FRONT_DOOR:
+                dwelling.entrances.append(shape)
             else:
-                survey.rooms.append((TYPES.get(code, "room"), Polygon(loops[loop])))
-        return survey
+                dwelling.rooms.append((TYPES.get(code, "room"), shape))
+        return dwelling

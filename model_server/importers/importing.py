@@ -1,11 +1,10 @@
 """Read a source by its kind, convert its dwellings on all cores, and count what is dropped."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import RootModel, ValidationError
 from rich.progress import track
@@ -13,77 +12,92 @@ from rich.progress import track
 from model_server.console import messages
 from model_server.corpus.plan_folders import json_files
 from model_server.errors import BadInput
-from model_server.files import write_text
 from model_server.floorplan.plan import MAX_PLAN_BYTES, Plan
 from model_server.floorplan.reading import documents_in, parse, validated
 from model_server.importers import resplan, swiss
 from model_server.importers.centre_lines import on_centre_lines
+from model_server.importers.destination import Destination
+from model_server.importers.dwelling import Dropped, Dwelling
 from model_server.importers.house_gan import HouseGan
-from model_server.importers.survey import Dropped, Survey
 from model_server.parallel import spread
 
-Dwelling = Survey | tuple[str, Plan] | Dropped
+SHOWN_CAUSES = 5
+
+
+class NamedPlan(NamedTuple):
+    name: str
+    plan: Plan
+
+
+Entry = Dwelling | NamedPlan | Dropped  # one of the things that a source holds
 
 
 def import_source(source: Path, out: Path) -> dict[str, Any]:
+    """Write a plan file into `out` for each dwelling, and say how many were dropped and why."""
     if not source.exists():
         raise BadInput(f"{source}: there is no such file or folder.")
     if out.resolve().is_relative_to(source.resolve()):
         raise BadInput(f"{out}: the plans would be written among their sources. Choose another --out.")
-    names, dropped = Counter[str](), Counter[str]()
-    for result in track(spread(_converted, _dwellings(source)), "Importing", console=messages, transient=True):
+    destination = Destination(out, source)
+    imported = 0
+    dropped = Counter[str]()
+    for result in track(spread(_converted, _entries(source)), "Importing", console=messages, transient=True):
         if isinstance(result, Dropped):
             dropped[str(result)] += 1
-            continue
-        name = re.sub(r"[^\w-]+", "_", result[0])[:60]
-        names[name.casefold()] += 1
-        repeat = names[name.casefold()]
-        path = out / (f"{name}.json" if repeat == 1 else f"{name}.{repeat}.json")
-        if path.exists() and path.samefile(source):
-            raise BadInput(f"{source}: its plan would overwrite it. Choose another --out.")
-        write_text(path, result[1])
-    if not names:
-        causes = "; ".join(f"{count} because {cause}" for cause, count in dropped.most_common(5))
-        raise BadInput(
-            f"{source}: no plan could be imported. " + (f"Dropped: {causes}." if causes else "It holds none.")
-        )
-    return {"imported": names.total(), "dropped": dropped.total(), "because": dict(dropped.most_common())}
+        else:
+            destination.write(*result)
+            imported += 1
+    if not imported:
+        causes = "; ".join(f"{count} because {cause}" for cause, count in dropped.most_common(SHOWN_CAUSES))
+        detail = f"Dropped: {causes}." if causes else "It holds none."
+        raise BadInput(f"{source}: no plan could be imported. {detail}")
+    destination.finish()
+    return {"imported": imported, "dropped": dropped.total(), "because": dict(dropped.most_common())}
 
 
-def _dwellings(source: Path) -> Iterator[Dwelling]:
-    suffix = "" if source.is_dir() else source.suffix.lower()
-    if suffix in (".pkl", ".zip"):
-        return resplan.read(source)
-    if suffix == ".csv":
-        return swiss.read(source)
-    if suffix not in ("", ".json", ".jsonl"):
+def _entries(source: Path) -> Iterator[Entry]:
+    if source.is_dir():
+        return (entry for path in json_files(source) for entry in _json_entries(path))
+    readers = {
+        ".pkl": resplan.read,
+        ".zip": resplan.read,
+        ".csv": swiss.read,
+        ".json": _json_entries,
+        ".jsonl": _json_entries,
+        "": _json_entries,
+    }
+    if source.suffix.lower() not in readers:
         raise BadInput(f"{source}: give a .pkl, .zip, .csv, .json or .jsonl file, or a folder of .json files.")
-    return _from_json(json_files(source) if source.is_dir() else [source])
+    return readers[source.suffix.lower()](source)
 
 
-def _from_json(paths: list[Path]) -> Iterator[Dwelling]:
-    for path in paths:
-        for number, data in enumerate(documents_in(path, MAX_PLAN_BYTES), 1):
-            try:
-                fields = parse(RootModel[dict[str, Any]], data).root
-                name = (
-                    str(fields.get("name") or f"{path.stem}-{number}") if path.suffix.lower() == ".jsonl" else path.stem
-                )
-                yield validated(HouseGan, fields).survey(name) if "ed_rm" in fields else (name, validated(Plan, fields))
-            except BadInput as refusal:
-                messages.print(f"{path}: {refusal}")
-                yield Dropped("it is not a plan file")
+def _json_entries(path: Path) -> Iterator[Entry]:
+    """Our own plans or House-GAN++'s: one in a file, or one a line."""
+    one_a_line = path.suffix.lower() == ".jsonl"
+    for number, data in enumerate(documents_in(path, MAX_PLAN_BYTES), 1):
+        try:
+            fields = parse(RootModel[dict[str, Any]], data).root
+            name = str(fields.get("name") or f"{path.stem}-{number}") if one_a_line else path.stem
+            if "ed_rm" in fields:
+                yield validated(HouseGan, fields).dwelling(name)
+            else:
+                yield NamedPlan(name, validated(Plan, fields))
+        except BadInput as refusal:
+            place = f"{path}, plan {number}" if one_a_line else path
+            messages.print(f"{place}: {refusal}")
+            yield Dropped("it is not a plan file")
 
 
-def _converted(dwelling: Dwelling) -> tuple[str, str] | Dropped:
-    if isinstance(dwelling, Dropped):
-        return dwelling
+def _converted(entry: Entry) -> tuple[str, str] | Dropped:
+    """The name and the text of its plan file."""
+    if isinstance(entry, Dropped):
+        return entry
     try:
-        if isinstance(dwelling, Survey):
-            rooms, doors = dwelling.connected()
-            dwelling = dwelling.name, Plan(rooms=rooms, doors=doors)
-        return dwelling[0], json.dumps(on_centre_lines(dwelling[1]).as_json(), ensure_ascii=False) + "\n"
+        plan = on_centre_lines(entry.as_plan() if isinstance(entry, Dwelling) else entry.plan)
     except ValidationError:
         return Dropped("it is larger than a plan may be")
     except Dropped as dropped:
+        if isinstance(entry, NamedPlan) and dropped.__cause__:  # the user can put their own plan right
+            messages.print(f"{entry.name}: {dropped.__cause__}")
         return dropped
+    return entry.name, json.dumps(plan.as_json(), ensure_ascii=False) + "\n"

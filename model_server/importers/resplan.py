@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from model_server.errors import BadInput
-from model_server.importers.survey import Dropped, Survey
+from model_server.importers.dwelling import Dropped, Dwelling
 
 TYPES = {
     "living": "living_room",
@@ -21,6 +21,7 @@ TYPES = {
     "storage": "storage",
     "stair": "stairs",
 }
+MOST_METRES_PER_UNIT = 10
 
 
 class _Inert:
@@ -34,12 +35,15 @@ class _Inert:
 
 
 def _number(dtype: _Inert, data: bytes) -> float:
+    """Stands in for numpy's own reader of scalars."""
     if (code := dtype.arguments[0]) not in ("f4", "f8", "i4", "i8"):
         raise pickle.UnpicklingError(f"it holds a number of type {code!r}")
     return float(np.frombuffer(data, f"<{code}")[0])
 
 
 class _Unpickler(pickle.Unpickler):
+    """Allows shapes and numbers, and ignores graphs."""
+
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == ("shapely.io", "from_wkb"):
             return lambda data: shapely.from_wkb(data)
@@ -50,7 +54,8 @@ class _Unpickler(pickle.Unpickler):
         raise pickle.UnpicklingError(f"it asks for {module}.{name}, which is not allowed")
 
 
-def read(path: Path) -> Iterator[Survey | Dropped]:
+def read(path: Path) -> Iterator[Dwelling | Dropped]:
+    """The flats of ResPlan.pkl, or of the zip that holds it."""
     try:
         with _opened(path) as file:
             flats = list(_Unpickler(file).load())
@@ -60,7 +65,7 @@ def read(path: Path) -> Iterator[Survey | Dropped]:
         raise BadInput(f"{path}: this is not a ResPlan pickle: {error}. Download it again.") from error
     for number, flat in enumerate(flats):
         try:
-            yield _survey(flat, number)
+            yield _dwelling(flat, number)
         except (LookupError, TypeError, AttributeError, ArithmeticError, ValueError):
             yield Dropped("it has no area, or lacks a part")
 
@@ -72,14 +77,14 @@ def _opened(path: Path) -> IO[bytes]:
         return archive.open(next(name for name in archive.namelist() if name.endswith("ResPlan.pkl")))
 
 
-def _survey(flat: dict[str, Any], number: int) -> Survey:
+def _dwelling(flat: dict[str, Any], number: int) -> Dwelling:
     scale = float(np.sqrt(flat["area"] / flat["inner"].area))
-    if not 0 < scale < 10:
-        raise ValueError
+    if not 0 < scale < MOST_METRES_PER_UNIT:
+        raise ValueError("the flat's area gives no scale")
 
     def parts(key: str) -> list[Any]:
         shapes = shapely.transform(shapely.get_parts(flat.get(key)), lambda points: points * scale)
         return [shape for shape in shapes if isinstance(shape, shapely.Polygon)]
 
     rooms = [(kind, shape) for key, kind in TYPES.items() for shape in parts(key)]
-    return Survey(f"resplan-{flat.get('id', number)}", rooms, parts("door"), parts("front_door"))
+    return Dwelling(f"resplan-{flat.get('id', number)}", rooms, parts("door"), parts("front_door"))

@@ -1,24 +1,37 @@
-"""Swiss Dwellings: `geometries.csv`. Its rows are sorted into flats on disk, so memory stays small."""
+"""Swiss Dwellings: `geometries.csv` of any version, or Modified Swiss Dwellings' CSV.
+
+The rows are sorted into flats on disk, so memory stays small.
+"""
 
 import csv
+import hashlib
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain, groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import shapely
 
+from housediffusion_blender.catalog.definitions import keyword
 from model_server.errors import BadInput
-from model_server.importers.survey import Dropped, Survey
+from model_server.importers.dwelling import Dropped, Dwelling
 
-COLUMNS = "site_id", "floor_id", "apartment_id", "plan_id", "entity_subtype", "geometry", "unit_usage", "entity_type"
+NEEDED_COLUMNS = ("site_id", "floor_id", "apartment_id", "entity_type", "entity_subtype", "geometry")
+OTHER_SPELLINGS = {"geom": "geometry"}  # Modified Swiss Dwellings'
+DELIMITERS = ",;\t"
+LONGEST_HEADER = 2**16
+LONGEST_FIELD = 2**24
 NO_APARTMENT = "d41d8cd98f00b204e9800998ecf8427e"  # the hash of nothing
+
+ANY_LIVING_SPACE = "ROOM"
 SUBTYPES = {
     "living_room": ("LIVING_ROOM", "LIVING_DINING"),
     "dining_room": ("DINING",),
     "kitchen": ("KITCHEN", "KITCHEN_DINING"),
-    "bedroom": ("BEDROOM", "ROOM"),
+    "bedroom": ("BEDROOM", ANY_LIVING_SPACE),
     "bathroom": ("BATHROOM",),
     "corridor": ("CORRIDOR",),
     "storage": ("STOREROOM",),
@@ -26,52 +39,122 @@ SUBTYPES = {
     "stairs": ("STAIRCASE",),
 }
 TYPES = {subtype: kind for kind, subtypes in SUBTYPES.items() for subtype in subtypes}
-NOT_ROOMS = {"WINDOW", "SHAFT", "VOID", "OUTDOOR_VOID", "LIGHTWELL", "ELEVATOR"}
+NOT_ROOMS = {"SHAFT", "VOID", "OUTDOOR_VOID", "LIGHTWELL", "ELEVATOR"}
+ENTITY_TYPES = {"area", "opening", "separator", "feature"}
+DOORS = {"DOOR", "ENTRANCE_DOOR"}
 
 
-def read(path: Path) -> Iterator[Survey | Dropped]:
+class Entity(NamedTuple):
+    """A room or a door: one row of the file."""
+
+    site: str
+    floor: str
+    flat: str  # empty for a door that names none
+    plan: str  # floors that are alike share it; version 1 has none
+    subtype: str
+    geometry: str
+
+
+def read(path: Path) -> Iterator[Dwelling | Dropped]:
+    """Each floor of each flat. Of the floors of a site that are alike, one is kept."""
     with closing(sqlite3.connect("")) as database:  # an empty name is a temporary file
-        database.execute("CREATE TABLE parts (site, floor, flat, plan, subtype, geometry)")
-        database.executemany("INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?)", _rows(path))
-        floors: dict[tuple[str, str], str] = {}
-        rows = database.execute("SELECT * FROM parts ORDER BY site, floor, flat, rowid")
-        for (site, floor, flat, plan), parts in groupby(rows, lambda row: row[:4]):
-            if floors.setdefault((site, plan), floor) != floor:
-                yield Dropped("it repeats another floor of its building")
-            else:
-                yield _survey(f"swiss-{site}-{floor}-{flat}", [part[4:] for part in parts])
+        database.execute(f"CREATE TABLE entities ({', '.join(Entity._fields)})")
+        database.executemany("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?)", _entities(path))
+        entities = map(Entity._make, database.execute("SELECT * FROM entities ORDER BY site, floor, flat, rowid"))
+        for _, of_site in groupby(entities, lambda entity: entity.site):
+            first_floors: dict[str, str] = {}
+            for floor, of_floor in groupby(of_site, lambda entity: entity.floor):
+                for flat in _flats(of_floor):
+                    if first_floors.setdefault(flat[0].plan or _rooms_hash(flat), floor) == floor:
+                        yield _dwelling(flat)
+                    else:
+                        yield Dropped("it repeats another floor of its building")
 
 
-def _rows(path: Path) -> Iterator[list[str]]:
-    csv.field_size_limit(2**24)
+def _flats(floor: Iterator[Entity]) -> Iterator[list[Entity]]:
+    """Doors that name no flat go to every flat of the floor. Only those that touch its rooms will count."""
+    flats = defaultdict(list)
+    for entity in floor:
+        flats[entity.flat].append(entity)
+    loose_doors = flats.pop("", [])
+    return (flat + loose_doors for flat in flats.values())
+
+
+def _rooms_hash(flat: list[Entity]) -> str:
+    """A site has one frame of coordinates, so a flat that is repeated above has the same numbers."""
+    rooms = sorted(entity.geometry for entity in flat if entity.subtype not in DOORS)
+    return hashlib.sha256("".join(rooms).encode()).hexdigest()
+
+
+def _entities(path: Path) -> Iterator[Entity]:
+    """The rooms and doors of the flats."""
+    for row in _rows(path):
+        if row.get("unit_usage", "RESIDENTIAL").upper() != "RESIDENTIAL":  # version 1 has only flats
+            continue
+        flat = "" if row["apartment_id"] == NO_APARTMENT else row["apartment_id"]
+        kind = row["entity_type"].lower()
+        subtype = row["entity_subtype"].upper()
+        is_room = kind == "area" and subtype not in NOT_ROOMS
+        is_door = kind == "opening" and subtype in DOORS
+        entity = Entity(row["site_id"], row["floor_id"], flat, row.get("plan_id", ""), subtype, row["geometry"])
+        if is_door or (is_room and flat):
+            yield entity
+        elif flat and kind not in ENTITY_TYPES:  # it may be a room, so its flat must not pass as whole
+            yield entity._replace(geometry="")
+
+
+def _rows(path: Path) -> Iterator[dict[str, str]]:
+    """Each row's cells by column."""
+    csv.field_size_limit(LONGEST_FIELD)
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            first = file.readline(2**16)
-            rows = csv.reader(chain([first], file), delimiter=max(",;\t", key=first.count))
-            header = [name.strip().lower() for name in next(rows, [])]
-            if missing := [name for name in COLUMNS if name not in header]:
-                raise BadInput(f"{path}: it has no column '{missing[0]}'. Give Swiss Dwellings' geometries.csv.")
-            places = [header.index(name) for name in COLUMNS]
-            for row in (row for row in rows if any(map(str.strip, row))):
-                if len(row) != len(header):
+            first_line = file.readline(LONGEST_HEADER)
+            rows = csv.reader(chain([first_line], file), delimiter=max(DELIMITERS, key=first_line.count))
+            names = (keyword(name) for name in next(rows, []))
+            header = [OTHER_SPELLINGS.get(name, name) for name in names]
+            if missing := [name for name in NEEDED_COLUMNS if name not in header]:
+                raise BadInput(
+                    f"{path}: its first line names no column '{missing[0]}'. Give Swiss Dwellings' geometries.csv."
+                )
+            for row in rows:
+                cells = [cell.strip() for cell in row]
+                if not any(cells):
+                    continue
+                if len(cells) != len(header):
                     raise BadInput(
-                        f"{path}: line {rows.line_num} has {len(row)} of {len(header)} columns. Is it cut short?"
+                        f"{path}: line {rows.line_num} has {len(cells)} of {len(header)} columns. Is it cut short?"
                     )
-                site, floor, flat, plan, subtype, geometry, usage, kind = (row[place].strip() for place in places)
-                lived_in = usage.upper() == "RESIDENTIAL" and flat not in ("", NO_APARTMENT)
-                if lived_in and kind.lower() in ("area", "opening") and subtype.upper() not in NOT_ROOMS:
-                    yield [site, floor, flat, plan, subtype.upper(), geometry]
+                yield dict(zip(header, cells, strict=True))
     except (UnicodeDecodeError, csv.Error) as error:
         raise BadInput(f"{path}: this is not a CSV file in UTF-8 ({error}). Save it as one.") from error
 
 
-def _survey(name: str, parts: list[tuple[str, str]]) -> Survey | Dropped:
-    survey = Survey(name)
-    for subtype, text in parts:
-        if (shape := shapely.from_wkt(text, on_invalid="ignore")) is None:
-            return Dropped("its geometry cannot be read")
-        if subtype in ("DOOR", "ENTRANCE_DOOR"):
-            (survey.doors if subtype == "DOOR" else survey.entrances).append(shape)
+def _dwelling(flat: list[Entity]) -> Dwelling | Dropped:
+    dwelling = Dwelling(f"swiss-{flat[0].site}-{flat[0].floor}-{flat[0].flat}")
+    living_spaces = []  # by their place among the rooms
+    for entity in flat:
+        shape = shapely.from_wkt(entity.geometry, on_invalid="ignore")
+        if shape is None:
+            return Dropped("one of its rows has a geometry or an entity_type that cannot be read")
+        if entity.subtype == "DOOR":
+            dwelling.doors.append(shape)
+        elif entity.subtype == "ENTRANCE_DOOR":
+            dwelling.entrances.append(shape)
         else:
-            survey.rooms.append((TYPES.get(subtype, "room"), shape))
-    return survey
+            if entity.subtype == ANY_LIVING_SPACE:
+                living_spaces.append(len(dwelling.rooms))
+            dwelling.rooms.append((TYPES.get(entity.subtype, "room"), shape))
+    _choose_living_room(dwelling, living_spaces)
+    return dwelling
+
+
+def _choose_living_room(dwelling: Dwelling, living_spaces: list[int]) -> None:
+    """Most flats mark none, so it is taken to be their largest living space.
+
+    A floor with neither a kitchen nor an entrance is the bedroom floor of a maisonette, and needs none.
+    """
+    types = {kind for kind, _ in dwelling.rooms}
+    is_main_floor = "kitchen" in types or bool(dwelling.entrances)
+    if living_spaces and is_main_floor and "living_room" not in types:
+        largest = max(living_spaces, key=lambda room: dwelling.rooms[room][1].area)
+        dwelling.rooms[largest] = ("living_room", dwelling.rooms[largest][1])

@@ -4,6 +4,7 @@ import os
 import pickle
 import zipfile
 from itertools import pairwise
+from random import Random
 
 import networkx as nx
 import numpy as np
@@ -13,6 +14,7 @@ from shapely import MultiPolygon, affinity, box
 
 from model_server.corpus.plan_folders import read_examples, read_plans
 from model_server.errors import BadInput
+from model_server.importers import swiss
 from model_server.importers.importing import import_source
 from tests.server.checks import assert_valid, shapes_of
 
@@ -64,20 +66,82 @@ def test_a_pickle_runs_no_code(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize("delimiter", ",;")
-def test_swiss_dwellings_turned_and_in_any_order(tmp_path, delimiter):
-    parts = [("area", "LIVING_DINING", LIVING), ("area", "ROOM", BEDROOM), ("area", "KITCHEN", KITCHEN)]
-    parts += [("opening", "DOOR", DOOR), ("separator", "WALL", DOOR), *[("opening", "ENTRANCE_DOOR", FRONT_DOOR)] * 2]
-    flats = [("a", 1, "RESIDENTIAL"), ("b", 2, "RESIDENTIAL"), ("shop", 1, "COMMERCIAL")]
-    with (tmp_path / "geometries.csv").open("w", newline="", encoding="utf-8-sig") as file:
-        rows = csv.writer(file, delimiter=delimiter)
-        header = "apartment_id floor_id unit_usage site_id plan_id entity_type entity_subtype geometry"
-        rows.writerows([header.split(), [" "]])
-        for kind, subtype, shape in parts:
-            text = shapely.to_wkt(affinity.rotate(shape, 23, origin=(40, 9)))
-            rows.writerows([*flat, 7, 7, kind, subtype, text] for flat in flats)
-    summary = imported(tmp_path / "geometries.csv", tmp_path / "plans")
+SWISS_COLUMNS = {
+    "version 3": "apartment_id site_id plan_id floor_id unit_usage entity_type entity_subtype geometry",
+    "version 1": "apartment_id entity_subtype entity_type floor_id geometry site_id",
+    "modified": " apartment_id site_id plan_id floor_id unit_usage entity_type entity_subtype geom roomtype",
+}
+SWISS_FLAT = [
+    ("area", "ROOM", BEDROOM),
+    ("area", "ROOM", LIVING),
+    ("area", "KITCHEN", KITCHEN),
+    ("opening", "DOOR", DOOR),
+    ("separator", "WALL", DOOR),
+    ("opening", "ENTRANCE_DOOR", FRONT_DOOR),
+    ("opening", "ENTRANCE_DOOR", FRONT_DOOR),
+]
+
+
+def swiss_rows(entities, **cells):
+    """A flat, turned and off the origin."""
+    rows = []
+    for kind, subtype, shape in entities:
+        text = shapely.to_wkt(affinity.rotate(shape, 23, origin=(40, 9)))
+        row = {"site_id": 7, "plan_id": 7, "floor_id": 1, "apartment_id": "a", "unit_usage": "RESIDENTIAL"}
+        rows.append(row | {"entity_type": kind, "entity_subtype": subtype, "geometry": text, "geom": text} | cells)
+    return rows
+
+
+def swiss_file(path, rows, version="version 3", delimiter=","):
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        writer = csv.DictWriter(file, SWISS_COLUMNS[version].split(" "), extrasaction="ignore", delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows([{}, *rows])
+    return path
+
+
+@pytest.mark.parametrize(("version", "delimiter"), [("version 3", ";"), ("version 1", ","), ("modified", ",")])
+def test_swiss_dwellings_in_each_spelling_and_any_order(tmp_path, version, delimiter):
+    rows = swiss_rows(SWISS_FLAT) + swiss_rows(SWISS_FLAT, apartment_id="above", floor_id=2)
+    if version != "version 1":
+        rows += swiss_rows(SWISS_FLAT, apartment_id="shop", unit_usage="COMMERCIAL")
+    Random(0).shuffle(rows)
+    summary = imported(swiss_file(tmp_path / "geometries.csv", rows, version, delimiter), tmp_path / "plans")
     assert (summary["imported"], summary["because"]) == (1, {"it repeats another floor of its building": 1})
+
+
+def test_swiss_doors_that_name_no_flat_join_the_rooms_they_touch(tmp_path):
+    rows = swiss_rows(SWISS_FLAT[:3]) + swiss_rows(SWISS_FLAT[3:], apartment_id="")
+    assert imported(swiss_file(tmp_path / "geometries.csv", rows, "version 1"), tmp_path / "plans")["dropped"] == 0
+
+
+@pytest.mark.parametrize("damage", [{"entity_type": "aera"}, {"geometry": "POLYGON (("}])
+def test_a_swiss_flat_with_a_damaged_row_is_dropped_whole(tmp_path, damage):
+    rows = swiss_rows(SWISS_FLAT[:1], **damage) + swiss_rows(SWISS_FLAT[1:])
+    (dropped,) = swiss.read(swiss_file(tmp_path / "geometries.csv", rows))
+    assert "cannot be read" in str(dropped)
+
+
+def test_swiss_floors_without_a_plan_id_are_all_kept_where_they_differ(tmp_path):
+    rows = swiss_rows(SWISS_FLAT) + swiss_rows(SWISS_FLAT[1:], apartment_id="above", floor_id=2)
+    dwellings = swiss.read(swiss_file(tmp_path / "geometries.csv", rows, "version 1"))
+    assert [len(dwelling.rooms) for dwelling in dwellings] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("subtypes", "types"),
+    [
+        (["ROOM", "ROOM", "KITCHEN"], ["living_room", "bedroom", "kitchen"]),
+        (["ROOM", "LIVING_DINING", "KITCHEN"], ["bedroom", "living_room", "kitchen"]),
+        (["BEDROOM", "ROOM", "KITCHEN"], ["bedroom", "living_room", "kitchen"]),
+        (["ROOM", "ROOM", "BATHROOM"], ["bedroom", "bedroom", "bathroom"]),  # upstairs in a maisonette
+    ],
+)
+def test_a_swiss_flat_that_marks_no_living_room_has_it_in_its_largest_room(tmp_path, subtypes, types):
+    largest_first = [LIVING, BEDROOM, KITCHEN]
+    rows = swiss_rows(("area", subtype, shape) for subtype, shape in zip(subtypes, largest_first, strict=True))
+    (dwelling,) = swiss.read(swiss_file(tmp_path / "geometries.csv", rows))
+    assert [kind for kind, _ in dwelling.rooms] == types
 
 
 def test_house_gan_json_and_then_our_own_plans(tmp_path):
@@ -98,3 +162,45 @@ def test_house_gan_json_and_then_our_own_plans(tmp_path):
     assert (len(conditioning.links), len(layout.rooms), len(outline)) == (3, 3, 6)
     with pytest.raises(BadInput, match="among their sources"):
         import_source(tmp_path / "plans", tmp_path / "plans")
+
+
+def plan_folder(folder, **labels):
+    """A plan of one room under each name, with that label."""
+    folder.mkdir(exist_ok=True)
+    for name, label in labels.items():
+        room = {"id": "only", "type": "room", "label": label, "polygon": [[0, 0], [4, 0], [4, 4], [0, 4]]}
+        (folder / f"{name}.json").write_text(json.dumps({"rooms": [room]}))
+    return folder
+
+
+def labels_in(folder):
+    return {path.name: json.loads(path.read_bytes())["rooms"][0]["label"] for path in folder.glob("*.json*")}
+
+
+def test_an_import_replaces_only_its_own_sources_unchanged_plans(tmp_path):
+    out = plan_folder(tmp_path / "plans", Mine="the user's")
+    first = plan_folder(tmp_path / "first", mine="a", shared="b", edited="c", gone="d")
+    import_source(first, out)
+    import_source(plan_folder(tmp_path / "second", shared="the second's"), out)
+
+    plan_folder(out, edited="changed by hand")
+    (first / "gone.json").unlink()
+    import_source(plan_folder(first, shared="b, anew"), out)
+    assert labels_in(out) == {
+        "Mine.json": "the user's",
+        "mine.2.json": "a",
+        "shared.json": "b, anew",
+        "shared.2.json": "the second's",
+        "edited.json": "changed by hand",
+        "edited.2.json": "c",
+    }
+
+
+def test_a_moved_source_doubles_no_plan_and_a_spoilt_one_takes_none_away(tmp_path):
+    out = tmp_path / "plans"
+    import_source(plan_folder(tmp_path / "here", one="a"), out)
+    import_source(plan_folder(tmp_path / "there", one="a"), out)
+    (tmp_path / "here/one.json").write_text("{")
+    with pytest.raises(BadInput, match="no plan could be imported"):
+        import_source(tmp_path / "here", out)
+    assert labels_in(out) == {"one.json": "a"}

@@ -1,13 +1,15 @@
-"""The benchmark's diagrams, by feature. No model has trained on them, and no setting was tuned on them."""
+"""The benchmark's diagrams, by feature. They are of the corpus's kinds, from seeds of their own."""
 
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from math import ceil
 from random import Random
 
 from model_server.corpus import programmes
-from model_server.corpus.diagrams import two_storeys, unseen_diagrams, with_controls_of
+from model_server.corpus.diagrams import random_diagrams, two_storeys, with_controls_of
 from model_server.corpus.programmes import Programme
+from model_server.evaluation.percentiles import MEDIAN, cases_needed
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.generate import Generator
@@ -15,34 +17,64 @@ from model_server.pipeline.requests import Request
 
 SEED = 1
 CONTROLS = ("area", "corners", "width", "footprint", "pinned", "follow_sketch", "polygon")
+LARGE_ROOMS = 30
+HOUSE_ROOMS = 10
+DRAG = (0.5, 0.3)  # metres
+# Slower features get a share of the repeats.
+SHARE_OF_SLOW = 1 / 2
+SHARE_OF_SLOWEST = 1 / 7
 
 
-def diagrams_by_feature(generator: Generator, repeats: int) -> tuple[dict[str, list[Diagram]], list[Plan]]:
-    """The diagrams, and a plan of each flat with a bubble on every room. Controls are taken from those plans."""
-    rng, few = Random(SEED), max(repeats // 7, 1)
-    flats = _unseen(repeats, programmes.open_flat, programmes.hall_flat)
+def flat_plans(generator: Generator, repeats: int) -> list[Plan]:
+    """A plan for each of that many flats. Its diagram has a bubble on every room."""
+    flats = _first(repeats, programmes.open_flat, programmes.hall_flat)
     plans = [generator.generate(Request(diagram=flat, count=1, seed=SEED)).plans[0] for flat in flats]
-    half = plans[: (repeats + 1) // 2]
-    features = {
-        "flats": flats,
-        **{kind: [with_controls_of(plan, [kind], rng) for plan in half] for kind in CONTROLS},
-        "angled_walls": [flat.model_copy(update={"angled_walls": True}) for flat in flats[: len(half)]],
-        "houses_and_levels": _unseen(len(half), programmes.house, programmes.level),
-        "storeys": [two_storeys(rng) for _ in half],
-        "large": _unseen(few, programmes.manor, programmes.keep, rooms=30),
-        "6_rooms": _unseen(len(half), partial(programmes.level, rooms=6)),
-        "60_rooms": _unseen(few, partial(programmes.level, rooms=60)),
+    return [plan.model_copy(update={"diagram": with_controls_of(plan, [], Random(SEED))}) for plan in plans]
+
+
+def diagrams_by_feature(flats: list[Plan]) -> dict[str, list[Diagram]]:
+    """Controls are taken from the flats' plans, so each request can be met."""
+    rng = Random(SEED)
+    some = _share(len(flats), SHARE_OF_SLOW)
+    few = _share(len(flats), SHARE_OF_SLOWEST)
+    return {
+        "flats": [plan.bare_diagram() for plan in flats],
+        **{kind: [with_controls_of(plan, [kind], rng) for plan in flats[:some]] for kind in CONTROLS},
+        "angled_walls": [plan.bare_diagram().model_copy(update={"angled_walls": True}) for plan in flats[:some]],
+        "houses_and_levels": _first(some, programmes.house, programmes.level),
+        "storeys": [two_storeys(rng) for _ in range(some)],
+        "large": _first(few, programmes.manor, programmes.keep, least_rooms=LARGE_ROOMS),
+        "6_rooms": _first(some, partial(programmes.level, rooms=6)),
+        "60_rooms": _first(few, partial(programmes.level, rooms=60)),
     }
-    return features, [plan.model_copy(update={"diagram": with_controls_of(plan, [], rng)}) for plan in plans]
+
+
+def house_plan(generator: Generator) -> Plan:
+    """The house that is built and exported."""
+    diagram = next(diagram for diagram in random_diagrams(programmes.house) if len(diagram.rooms) == HOUSE_ROOMS)
+    return generator.generate(Request(diagram=diagram)).plans[0]
 
 
 def dragged(plan: Plan) -> Request:
     """A live update, after the last room's bubble has moved a little."""
     assert plan.diagram
     *others, room = plan.diagram.rooms
-    moved = room.model_copy(update={"at": room.at and (room.at[0] + 0.5, room.at[1] + 0.3)})
+    assert room.at
+    moved = room.model_copy(update={"at": (room.at[0] + DRAG[0], room.at[1] + DRAG[1])})
     return Request(diagram=plan.diagram.model_copy(update={"rooms": [*others, moved]}), count=1, like=plan, live=True)
 
 
-def _unseen(count: int, *families: Callable[[Random], Programme], rooms: int = 1) -> list[Diagram]:
-    return list(islice((one for one in unseen_diagrams(*families, seed=SEED) if len(one.rooms) >= rooms), count))
+def wall_edit(plan: Plan) -> dict[str, object]:
+    """A hand edit that drags a wall of the first room."""
+    x, y = plan.rooms[0].polygon[0]
+    return {"plan": plan.as_json(), "what": "wall", "grab": (x, y), "to": (x + DRAG[0], y + DRAG[1])}
+
+
+def _share(repeats: int, share: float) -> int:
+    """Never too few for a median, unless the repeats themselves are."""
+    return max(ceil(repeats * share), min(repeats, cases_needed(MEDIAN)))
+
+
+def _first(count: int, *families: Callable[[Random], Programme], least_rooms: int = 1) -> list[Diagram]:
+    diagrams = random_diagrams(*families, seed=SEED)
+    return list(islice((diagram for diagram in diagrams if len(diagram.rooms) >= least_rooms), count))

@@ -5,19 +5,30 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from typing import TypeVar
 
-import numpy as np
 import psutil
 import torch
 
-# The paper's configuration: 26.5M weights of width 512, four plans padded to 100 corners, 1,000 steps.
-PAPER_WEIGHTS, PAPER_WIDTH, PAPER_TOKENS, PAPER_STEPS = 26_500_000, 512, 400, 1000
+from model_server.evaluation.percentiles import MEDIAN, percentile
+
+# The paper's configuration, drawing four plans that are padded to 100 corners each.
+PAPER_WEIGHTS = 26_500_000
+PAPER_WIDTH = 512
+PAPER_TOKENS = 400
+PAPER_STEPS = 1000
+TIMED_STEPS = 5
+PERCENTILES = {"median_ms": MEDIAN, "p95_ms": 95}
+POLL_SECONDS = 0.02
+KIB = 2**10
+MIB = 2**20
 
 Item = TypeVar("Item")
 
 
 def seconds(action: Callable[[Item], object], items: Iterable[Item]) -> list[float]:
+    """How long the action takes on each item."""
     times = []
     for item in items:
         start = time.perf_counter()
@@ -27,32 +38,42 @@ def seconds(action: Callable[[Item], object], items: Iterable[Item]) -> list[flo
 
 
 def summary(times: Sequence[float], paper: float | None = None) -> dict[str, float]:
-    median, slow = np.percentile(times, [50, 95])
-    figures = {"median_ms": round(1000 * median), "p95_ms": round(1000 * slow)}
-    return figures | ({"times_faster": round(paper / median)} if paper else {})
+    """The number of cases, the slowest, and each percentile that there are enough cases for."""
+    figures: dict[str, float] = {"cases": len(times)}
+    for name, rank in PERCENTILES.items():
+        if (value := percentile(times, rank)) is not None:
+            figures[name] = round(1000 * value)
+    figures["slowest_ms"] = round(1000 * max(times))
+    if paper and (usual := percentile(times, MEDIAN)):
+        figures["times_faster"] = round(paper / usual)
+    return figures
 
 
 def paper_seconds() -> float:
     """A floor under the paper's cost on this processor: its matrix products and nothing else."""
-    matrices = torch.randn(PAPER_WEIGHTS // PAPER_WIDTH**2, PAPER_WIDTH, PAPER_WIDTH)
+    matrices = list(torch.randn(PAPER_WEIGHTS // PAPER_WIDTH**2, PAPER_WIDTH, PAPER_WIDTH))
     tokens = torch.randn(PAPER_TOKENS, PAPER_WIDTH)
-    return PAPER_STEPS * len(matrices) * float(np.median(seconds(tokens.mm, [*matrices] * 5)))
+    one_product = median(seconds(tokens.mm, matrices * TIMED_STEPS))
+    return PAPER_STEPS * len(matrices) * one_product
 
 
 def peak_mib(pid: int) -> int:
+    """The most memory that a process has held. macOS keeps no peak, so there it is what it holds now."""
     status = Path(f"/proc/{pid}/status")
     if status.exists():
-        return int(status.read_text().partition("VmHWM:")[2].partition("kB")[0] or 0) >> 10
+        kibibytes = status.read_text().partition("VmHWM:")[2].partition("kB")[0]
+        return int(kibibytes or 0) // KIB  # a process that has ended has no such line
     memory = psutil.Process(pid).memory_info()
-    return int(getattr(memory, "peak_wset", memory.rss)) >> 20  # macOS keeps no peak
+    return int(getattr(memory, "peak_wset", memory.rss)) // MIB
 
 
 def cold(command: Sequence[str], folder: Path) -> dict[str, float]:
     """One run of a command, with the peak memory of its largest process."""
-    start, peak = time.perf_counter(), 0
+    peak = 0
+    start = time.perf_counter()
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(OSError, psutil.Error):  # it may end meanwhile
                 peak = max(peak, *(peak_mib(one.pid) for one in (process, *process.children())))
-            time.sleep(0.02)
+            time.sleep(POLL_SECONDS)
     return {"ms": round(1000 * (time.perf_counter() - start)), "peak_mib": peak, "exit_status": process.returncode}

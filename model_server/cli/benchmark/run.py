@@ -1,106 +1,150 @@
 """The benchmark's parts."""
 
-import importlib.util
 import json
 import subprocess
 import sys
 import tempfile
+from http import HTTPStatus
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from model_server.cli.benchmark.cases import diagrams_by_feature, dragged
+from model_server.cli.benchmark import cases
 from model_server.cli.benchmark.clock import cold, paper_seconds, peak_mib, seconds, summary
-from model_server.corpus import programmes
-from model_server.corpus.diagrams import unseen_diagrams
-from model_server.corpus.synthesis import synthesise
-from model_server.floorplan.diagram import Diagram
+from model_server.errors import Failure
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.generate import Generator
 from model_server.pipeline.requests import Request
 from model_server.service.local_server import COMMAND, LocalServer
-from model_server.training.process_group import ProcessGroup
-from model_server.training.recipes import CONFIGURATIONS
-from model_server.training.trainer import Trainer
+
+EXTRAS = {"blender": ("bpy", "blender"), "training": ("numba", "train")}  # a part's module, and the extra that has it
+COLD_COUNT = 4
+PLANS_PER_REPEAT = 10  # in the bulk run, and for the corpus
+BUILD_FORMATS = ("glb", "fbx", "obj", "blend")
+MOST_BLENDER_SECONDS = 600
 
 Figures = dict[str, Any]
 
 
 def run_benchmark(parts: list[str], repeats: int, weights: Path, device: str) -> Figures:
-    paper, generator = paper_seconds(), Generator(weights, device)
+    """Figures for the parts that are named, or else for all that are installed."""
+    for part in parts:
+        if cure := _missing_extra(part):
+            raise Failure(cure)
+    # Loading the weights leaves torch one thread, so what runs on all of them is noted first.
+    threads = torch.get_num_threads()
+    paper = paper_seconds()
+    generator = Generator(weights, device)
     options = ["--weights", str(weights.absolute()), "--device", device]
-    features, plans = diagrams_by_feature(generator, repeats)
-    ten_rooms = next(diagram for diagram in unseen_diagrams(programmes.house) if len(diagram.rooms) == 10)
-    house = generator.generate(Request(diagram=ten_rooms)).plans[0].as_json()
+    flats = cases.flat_plans(generator, repeats)
+    house = cases.house_plan(generator).as_json()
     measures = {
-        "http": lambda: _http(features, plans, options, paper),
-        "commands": lambda: _commands(features, house, options, 10 * repeats),
+        "http": lambda: _http(flats, options, paper),
+        "commands": lambda: _commands(flats, house, options),
         "blender": lambda: _blender(house, options),
-        "training": lambda: _training(repeats, generator.device),
+        "training": lambda: _training(repeats, generator.device, threads),
     }
-    machine = {"device": generator.device.type, "threads": torch.get_num_threads(), "paper_seconds": round(paper, 1)}
-    return machine | {part: measures[part]() for part in parts or measures}
-
-
-def _http(features: dict[str, list[Diagram]], plans: list[Plan], options: list[str], paper: float) -> Figures:
-    """Four plans from a warm server. Its peak memory is the highest so far."""
-    report: Figures = {}
-    with LocalServer(*options) as server:
-
-        def measure(name: str, orders: list[Request]) -> None:
-            jobs: list[Figures] = []
-            times = seconds(lambda body: jobs.append(server.run(**body)), [request.as_json() for request in orders])
-            drawn = sum(plan["source"]["method"] == "model" for job in jobs for plan in job["plans"])
-            share = round(drawn / sum(request.count for request in orders), 2)
-            report[name] = summary(times, paper) | {"drawn_by_model": share, "peak_mib": peak_mib(server.process.pid)}
-
-        measure("cold_start", [Request(diagram=features["flats"][0])])
-        measure("live", [dragged(plan) for plan in plans])
-        measure("like", [Request(diagram=plan.bare_diagram(), like=plan) for plan in plans[::2]])
-        for name, diagrams in features.items():
-            measure(name, [Request(diagram=diagram) for diagram in diagrams])
-        grabs = [(plan, plan.rooms[0].polygon[0]) for plan in plans]
-        edits = [
-            {"plan": plan.as_json(), "what": "wall", "grab": (x, y), "to": (x + 0.4, y + 0.4)} for plan, (x, y) in grabs
-        ]
-        report["edit"] = summary(seconds(lambda edit: server.call("POST", "/v1/edits", edit), edits))
+    report: Figures = {"device": generator.device.type, "threads": threads, "paper_seconds": round(paper, 1)}
+    for part in parts or measures:
+        cure = _missing_extra(part)
+        report[part] = {"skipped": cure} if cure else measures[part]()
     return report
 
 
-def _commands(features: dict[str, list[Diagram]], house: Figures, options: list[str], bulk: int) -> Figures:
-    """Each in a new process, on the first diagram of its feature."""
-    generate = [*COMMAND, "generate", *options]
-    commands = {
-        "import_torch": [sys.executable, "-c", "import torch"],
-        "help": [*COMMAND, "--help"],
-        "refusal": [*generate, "missing.json"],
-        **{name: [*generate, f"{name}.json"] for name in features if not name.endswith("_rooms")},
-        f"bulk_{bulk}": [*generate, "flats.json", "--count", str(bulk)],
-    }
-    for ending in ("glb", "fbx", "obj", "blend") if importlib.util.find_spec("bpy") else ():
-        commands[f"build_{ending}"] = [*COMMAND, "build", "house.json", "--out", f"house.{ending}"]
-    with tempfile.TemporaryDirectory() as folder:
-        for name, document in {"house": house, **{name: some[0].as_json() for name, some in features.items()}}.items():
-            Path(folder, f"{name}.json").write_text(json.dumps(document), encoding="utf-8")
-        return {name: cold(command, Path(folder)) for name, command in commands.items()}
-
-
-def _blender(house: Figures, options: list[str]) -> Figures | None:
-    if not importlib.util.find_spec("bpy"):
+def _missing_extra(part: str) -> str | None:
+    """What to install, if the part cannot run."""
+    if part not in EXTRAS:
         return None
+    module, extra = EXTRAS[part]
+    if find_spec(module):
+        return None
+    return f"The benchmark's part '{part}' needs an extra: pip install '.[{extra}]' in the checkout."
+
+
+def _yield(asked: int, plans: list[Figures]) -> Figures:
+    """What a time bought. It stands beside every time, since giving up early is quick too."""
+    by_model = sum(plan["source"]["method"] == "model" for plan in plans)
+    return {"plans_asked": asked, "plans_found": len(plans), "plans_by_model": by_model}
+
+
+def _http(flats: list[Plan], options: list[str], paper: float) -> Figures:
+    """Four plans from a warm server. Its peak memory is the highest so far."""
+    with LocalServer(*options) as server:
+
+        def measure(requests: list[Request], against: float | None = None) -> Figures:
+            plans: list[Figures] = []
+            bodies = [request.as_json() for request in requests]
+            times = seconds(lambda body: plans.extend(server.run(**body)["plans"]), bodies)
+            asked = sum(request.count for request in requests)
+            return summary(times, against) | _yield(asked, plans) | {"peak_mib": peak_mib(server.process.pid)}
+
+        report = {
+            "cold_start": measure([Request(diagram=flats[0].bare_diagram())]),
+            "live": measure([cases.dragged(plan) for plan in flats]),
+            "like": measure([Request(diagram=plan.bare_diagram(), like=plan) for plan in flats], paper),
+        }
+        for name, diagrams in cases.diagrams_by_feature(flats).items():
+            report[name] = measure([Request(diagram=diagram) for diagram in diagrams], paper)
+
+        statuses: list[int] = []
+        edits = [cases.wall_edit(plan) for plan in flats]
+        times = seconds(lambda edit: statuses.append(server.call("POST", "/v1/edits", edit)[0]), edits)
+        report["edit"] = summary(times) | {"accepted": statuses.count(HTTPStatus.OK)}
+    return report
+
+
+def _commands(flats: list[Plan], house: Figures, options: list[str]) -> Figures:
+    """Each runs once in a new process, on the first diagram of its feature."""
+    features = cases.diagrams_by_feature(flats)
+    bulk = PLANS_PER_REPEAT * len(flats)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+
+        def generate(feature: str, count: int) -> Figures:
+            (folder / f"{feature}.json").write_text(json.dumps(features[feature][0].as_json()))
+            out = Path(tempfile.mkdtemp(dir=folder))
+            command = [*COMMAND, "generate", f"{feature}.json", "--count", str(count), "--out", str(out), *options]
+            figures = cold(command, folder)
+            return figures | _yield(count, [json.loads(path.read_bytes()) for path in out.glob("*.json")])
+
+        report = {
+            "import_torch": cold([sys.executable, "-c", "import torch"], folder),
+            "help": cold([*COMMAND, "--help"], folder),
+            "refusal": cold([*COMMAND, "generate", "missing.json", *options], folder),
+            **{feature: generate(feature, COLD_COUNT) for feature in features},
+            f"bulk_{bulk}": generate("flats", bulk),
+        }
+        if not _missing_extra("blender"):
+            (folder / "house.json").write_text(json.dumps(house))
+            for ending in BUILD_FORMATS:
+                report[f"build_{ending}"] = cold([*COMMAND, "build", "house.json", "--out", f"house.{ending}"], folder)
+    return report
+
+
+def _blender(house: Figures, options: list[str]) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
-        plan, report = Path(folder, "plan.json"), Path(folder, "report.json")
+        plan = Path(folder, "plan.json")
+        report = Path(folder, "report.json")
         plan.write_text(json.dumps(house))
         command = [sys.executable, "-m", "model_server.cli.benchmark.in_blender", str(plan), str(report), *options]
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=600)
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=MOST_BLENDER_SECONDS)
         return dict(json.loads(report.read_bytes()))
 
 
-def _training(repeats: int, device: torch.device) -> Figures:
-    examples = [synthesise(seed) for seed in range(10 * repeats)]  # this also compiles the layout methods
+def _training(repeats: int, device: torch.device, threads: int) -> Figures:
+    # These need the train extra.
+    from model_server.corpus.synthesis import synthesise
+    from model_server.training.process_group import ProcessGroup
+    from model_server.training.recipes import CONFIGURATIONS
+    from model_server.training.trainer import Trainer
+
+    torch.set_num_threads(threads)
+    plans = PLANS_PER_REPEAT * repeats
+    examples = [synthesise(seed) for seed in range(plans)]  # this also compiles the layout methods
     trainer = Trainer(examples, *CONFIGURATIONS["standard"], ProcessGroup(device))
     return {
-        "corpus_plan": summary(seconds(synthesise, range(10 * repeats, 20 * repeats))),
-        "step": summary(seconds(lambda _: trainer.advance(), range(max(repeats // 2, 2)))),
+        "corpus_plan": summary(seconds(synthesise, range(plans, 2 * plans))),
+        "step": summary(seconds(lambda _: trainer.advance(), range(repeats))),
     }
