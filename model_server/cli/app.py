@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -11,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from model_server.console import messages
-from model_server.errors import Failure
+from model_server.errors import Failure, explained
 from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
 from model_server.resources import WEIGHTS
 
@@ -24,8 +25,9 @@ app = typer.Typer(
 data_commands = typer.Typer(help="Plans to train on.", no_args_is_help=True)
 app.add_typer(data_commands, name="data")
 
+DEVICES = "cpu, cuda, mps, or auto for a GPU if there is one. A GPU that fails leaves the work to the CPU."
 Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipped weights")]
-Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
+Device = Annotated[str, Option(help=DEVICES)]
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
 Look = StrEnum("Look", ["massing", "blockout", "finished"])
 Part = StrEnum("Part", ["http", "commands", "blender", "training"])
@@ -40,12 +42,12 @@ def generate(
     out: Annotated[Path, Option(help="The folder for the plans.")] = Path("out"),
     raw: Annotated[bool, Option("--raw", help="Write samples as the model left them.")] = False,
     weights: Weights = WEIGHTS,
-    device: Device = "auto",
+    device: Annotated[str | None, Option(help=DEVICES, show_default=f"cpu; auto above {MAX_COUNT} plans")] = None,
 ) -> None:
     """Draw floor plans, as JSON and SVG, best first."""
     from model_server.cli.plan_files import generate_files
 
-    raise typer.Exit(generate_files(diagrams, out, count, seed, raw, weights, device))
+    raise typer.Exit(generate_files(diagrams, out, count, weights, device, seed=seed, raw=raw))
 
 
 @app.command()
@@ -70,7 +72,7 @@ def build(
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free port.")] = 0,
     weights: Weights = WEIGHTS,
-    device: Device = "auto",
+    device: Device = "cpu",
     exit_with_stdin: Annotated[bool, Option("--exit-with-stdin", help="Stop when standard input closes.")] = False,
 ) -> None:
     """Run the job server on 127.0.0.1."""
@@ -98,14 +100,16 @@ def install(
 def doctor(
     as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
     weights: Weights = WEIGHTS,
-    device: Device = "auto",
+    device: Device = "cpu",
 ) -> None:
     """Check the installation, and name the cure for what is wrong."""
     from model_server.cli.doctor import examine
 
     findings = list(examine(weights, device))
-    lines = [f"{'ok   ' if ok else 'WRONG'} {name}: {detail} {cure}".strip() for name, ok, detail, cure in findings]
-    print(json.dumps([finding._asdict() for finding in findings]) if as_json else "\n".join(lines))
+    if as_json:
+        print(json.dumps([finding._asdict() for finding in findings]))
+    else:
+        print(*findings, sep="\n")
     raise typer.Exit(0 if all(finding.ok for finding in findings) else 1)
 
 
@@ -147,7 +151,8 @@ def train(
     from model_server.training import run
 
     recipe = {"steps": steps, "seed": seed, "batch_tokens": batch_tokens, "hold_out": hold_out}
-    recipe |= {"bfloat16": False} if float32 else {}
+    if float32:
+        recipe["bfloat16"] = False
     run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe))
 
 
@@ -179,7 +184,7 @@ def bench(
     parts: Annotated[list[Part] | None, Argument(show_default="all")] = None,
     repeats: Annotated[int, Option(min=1, help="Diagrams of each size.")] = 20,
     weights: Weights = WEIGHTS,
-    device: Device = "auto",
+    device: Device = "cpu",
 ) -> None:
     """Measure time and memory, against the paper's configuration."""
     from model_server.cli.benchmark.run import run_benchmark
@@ -188,6 +193,8 @@ def bench(
 
 
 def main() -> None:
+    """Run the command. A failure becomes one message and an exit status."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads would spin while another program holds a core
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a path may hold letters that the console lacks
     try:
@@ -196,5 +203,5 @@ def main() -> None:
         messages.print(str(failure))
         sys.exit(failure.exit_status)
     except OSError as error:
-        messages.print(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        messages.print(explained(error))
         sys.exit(1)

@@ -13,9 +13,11 @@ import psutil
 from model_server.cli.blender.locate import find_blender
 from model_server.errors import Failure
 from model_server.limits import HOST
+from model_server.resources import WEIGHTS
 
 NEEDED_MEMORY = 2**30
 TRIAL = {"rooms": [{"id": "a", "type": "living_room"}, {"id": "b", "type": "kitchen"}], "doors": [["a", "b"]]}
+NO_GPU = "Update the GPU's driver and install the build of PyTorch for it, or stay with the CPU."
 REINSTALL = "Install HouseDiffusion again, in a new environment."
 
 
@@ -25,23 +27,25 @@ class Finding(NamedTuple):
     detail: str
     cure: str = ""
 
+    def __str__(self) -> str:
+        return f"{'ok   ' if self.ok else 'WRONG'} {self.name}: {self.detail} {self.cure}".strip()
+
 
 def examine(weights: Path, device: str) -> Iterator[Finding]:
-    yield Finding(
-        "HouseDiffusion",
-        True,
-        f"{version('housediffusion')}, Python {platform.python_version()}, {platform.platform()}",
-    )
+    """What is right and wrong with this installation."""
+    system = f"Python {platform.python_version()}, {platform.platform()}"
+    yield Finding("HouseDiffusion", True, f"{version('housediffusion')}, {system}")
     yield _tried("Memory", _memory, "Close other programs.")
     yield _tried("Loopback", _loopback, f"Let this Python listen on {HOST} in the firewall or security software.")
     chain: list[tuple[str, Callable[[], str], str]] = [
         ("torch", _torch, f"{REINSTALL} On Windows, a missing DLL means the Microsoft Visual C++ Redistributable."),
-        ("Device", lambda: _device(device), "Use --device cpu, or install the build of torch for this GPU."),
         ("Weights", lambda: _weights(weights), f"Choose another weights file. If it is the shipped one: {REINSTALL}"),
-        ("Trial plan", lambda: _trial(weights, device), "Use the shipped weights, with --device cpu."),
+        ("Trial plan", lambda: draw_trial_plan(weights), "Use the shipped weights."),
+        ("Device", lambda: _device(weights, device), NO_GPU),
     ]
-    for link in chain:  # each relies on the one before it
-        yield (finding := _tried(*link))
+    for name, check, cure in chain:  # each relies on the one before it
+        finding = _tried(name, check, cure)
+        yield finding
         if not finding.ok:
             break
     yield Finding("Blender", True, _blender())
@@ -68,26 +72,31 @@ def _loopback() -> str:
 def _torch() -> str:
     import torch
 
-    return f"{torch.__version__}, {torch.get_num_threads()} threads"
+    return torch.__version__
 
 
-def _device(name: str) -> str:
-    from model_server.diffusion.devices import choose_device
+def _device(weights: Path, name: str) -> str:
+    from model_server.pipeline.model import Model
 
-    return choose_device(name).type
+    model = Model(weights, name)
+    if model.notice:
+        raise Failure(model.notice)
+    return model.device.type
 
 
 def _weights(path: Path) -> str:
     from model_server.diffusion.weights import fingerprint, load_weights
 
-    return f"{load_weights(path)[1].get('step')} training steps, hash {fingerprint(path)}"
+    _, training = load_weights(path)
+    return f"{training.get('step')} training steps, hash {fingerprint(path)}"
 
 
-def _trial(weights: Path, device: str) -> str:
+def draw_trial_plan(weights: Path = WEIGHTS) -> str:
+    """Raises unless the model draws a plan on the CPU. The add-on's set-up ends with this too."""
     from model_server.pipeline.generate import Generator
     from model_server.pipeline.requests import Request
 
-    plans = Generator(weights, device).generate(Request.model_validate({"diagram": TRIAL, "count": 1})).plans
+    plans = Generator(weights, "cpu").generate(Request.model_validate({"diagram": TRIAL, "count": 1})).plans
     if not (plans and plans[0].source and plans[0].source.method == "model"):
         raise Failure("The model drew no valid plan of two rooms.")
     return "drawn by the model"

@@ -1,126 +1,137 @@
 """Diagram files in, plan files out."""
 
 import json
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any
 
 from rich.progress import Progress
 
+from model_server.cli import batches
 from model_server.console import messages
-from model_server.errors import BadInput, Failure
+from model_server.errors import BadInput, Failure, explained
 from model_server.files import write_text
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import MAX_PLAN_BYTES, BuildablePlan
 from model_server.floorplan.reading import opened, parse
-from model_server.floorplan.svg import draw_plan
-from model_server.limits import MAX_COUNT
-from model_server.parallel import spread
+from model_server.outputs import SET_ASIDE, Outputs
 from model_server.pipeline.requests import Request
 
-if TYPE_CHECKING:
-    from model_server.pipeline.generate import Generator
 
-BULK_BATCH = 16
-GPU_WORKERS = 4  # each holds a copy of the model there
-
-
-class Share(NamedTuple):
-    """Some of the plans of one diagram file."""
+@dataclass
+class DiagramFile:
+    """A diagram file on its way to plan files."""
 
     path: Path
-    request: Request
-    out: Path
-    weights: Path
-    device: str
+    outputs: Outputs | None = None
+    diagram: Diagram | None = None
+    status: int = 0
+    stopped: bool = False
+    plans_written: int = 0
+    has_set_aside: bool = False
 
+    def fail(self, message: str, status: int = Failure.exit_status) -> None:
+        """Only its first failure is told."""
+        if not self.status:
+            messages.print(message if message.startswith(f"{self.path}: ") else f"{self.path}: {message}")
+            self.status = status
 
-def generate_files(paths: list[Path], out: Path, count: int, seed: int, raw: bool, weights: Path, device: str) -> int:
-    """Write the plans of every diagram that has any, and return the exit status."""
-    diagrams: dict[Path, Diagram] = {}
-    status = 0
-    for path in dict.fromkeys(paths):
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """An error in the block stops this diagram, and no other."""
         try:
-            with opened(path) as data:
-                diagram = checked(parse(Diagram, data))
-            _refuse_clashes(path, list(diagrams), paths, out, count)
-            diagrams[path] = diagram
-        except BadInput as refusal:
-            messages.print(str(refusal))
-            status = refusal.exit_status
-    if not diagrams:
-        return status
+            yield
+        except Exception as error:
+            self.stopped = True
+            self.fail(explained(error), error.exit_status if isinstance(error, Failure) else Failure.exit_status)
 
-    size, stopped = BULK_BATCH if count > MAX_COUNT else count, set[Path]()
-    shares = (
-        Share(
-            path,
-            Request(diagram=diagram, count=min(size, count - done), seed=seed, batch=batch, raw=raw),
-            out,
-            weights,
-            device,
-        )
-        for path, diagram in diagrams.items()
-        for batch, done in enumerate(range(0, count, size))
-        if path not in stopped
-    )
-    results = map(_write, shares) if count <= MAX_COUNT else spread(_write_on_one_core, shares, _most_workers(device))
+    def read(self, out: Path, count: int) -> None:
+        """Read the diagram, and see that no file is in the way of its plans."""
+        self.outputs = Outputs(out, self.path.stem, self.path)
+        try:
+            with opened(self.path) as data:
+                self.diagram = checked(parse(Diagram, data))
+        except Exception:
+            self.set_aside()
+            raise
+        self.outputs.check(name for number in range(1, count + 1) for name in batches.file_names(self.path, number))
+
+    def set_aside(self) -> None:
+        assert self.outputs
+        self.has_set_aside = bool(self.outputs.set_aside())
+
+    def write(self, drawn: batches.Drawn) -> list[Path]:
+        """Write a batch's files, and return its plans' paths."""
+        assert self.outputs
+        plans = []
+        with self.guarded():
+            for name, text in drawn.files.items():
+                path = self.outputs.write(name, text)
+                if path.suffix == ".json":
+                    plans.append(path)
+            if plans:
+                self.outputs.drop_set_aside()
+        if drawn.message:
+            self.fail(drawn.message)
+        self.plans_written += len(plans)
+        self.stopped = self.stopped or not plans
+        return plans
+
+
+def generate_files(paths: list[Path], out: Path, count: int, weights: Path, device: str | None, **keys: Any) -> int:
+    """Write the plans of every diagram that has any, and return the exit status. `keys` are those of a `Request`."""
+    files = _read(paths, out, count)
+    if readable := {file.path: file for file in files if not file.stopped}:
+        _draw(readable, count, weights, device, keys)
+    for file in files:
+        if file.has_set_aside and not file.plans_written:
+            messages.print(f"{file.path}: the names of its earlier plans in {out} now end in {SET_ASIDE}.")
+    return max(file.status for file in files)
+
+
+def _read(paths: list[Path], out: Path, count: int) -> list[DiagramFile]:
+    files = [DiagramFile(path) for path in dict.fromkeys(paths)]
+    by_name: dict[str, Path] = {}
+    for file in files:
+        with file.guarded():
+            name = file.path.stem.casefold()  # as on Windows and macOS
+            if name in by_name:
+                raise BadInput(f"its plans would overwrite those of {by_name[name]}. Rename one of the two.")
+            file.read(out, count)
+            by_name[name] = file.path
+    return files
+
+
+def _draw(files: dict[Path, DiagramFile], count: int, weights: Path, device: str | None, keys: dict[str, Any]) -> None:
+    bulk = batches.is_bulk(count)
+    device = device or ("auto" if bulk else "cpu")
+    # Bad weights, or a device that is not there, end the run here, and a GPU has its trial.
+    tried_device = batches.loaded(weights, device).model.device.type
+
+    def to_draw(device: str) -> Iterator[batches.Batch]:
+        for file in files.values():
+            with file.guarded():
+                file.set_aside()
+            for number, size in enumerate(batches.batch_sizes(count)):
+                if file.stopped or not file.diagram:
+                    break
+                request = Request(diagram=file.diagram, count=size, batch=number, **keys)
+                yield batches.Batch(file.path, request, weights, device)
+
+    if bulk:
+        results = batches.draw_on_all_cores(to_draw(tried_device), tried_device)
+    else:
+        results = map(batches.draw, to_draw(device))
     with Progress(console=messages, transient=True, disable=not messages.is_terminal) as progress:
-        task = progress.add_task("Drawing", total=count * len(diagrams))
-        for path, written, message in results:
-            progress.advance(task, len(written))
-            sys.stdout.writelines(f"{target}\n" for target in written)
-            if message and path not in stopped:
-                messages.print(f"{path}: {message}")
-                status = status or Failure.exit_status
-            stopped.update([] if written else [path])
-    return status
-
-
-@cache
-def _generator(weights: Path, device: str) -> "Generator":
-    from model_server.pipeline.generate import Generator  # torch is slow to import, and refusals do not need it
-
-    return Generator(weights, device)
-
-
-def _most_workers(device: str) -> int | None:
-    from model_server.diffusion.devices import choose_device
-
-    return None if choose_device(device).type == "cpu" else GPU_WORKERS
-
-
-def _write(share: Share) -> tuple[Path, list[Path], str | None]:
-    outcome, written = _generator(share.weights, share.device).generate(share.request), []
-    for number, plan in enumerate(outcome.plans, share.request.batch * BULK_BATCH + 1):
-        written.append(target := share.out / f"{share.path.stem}-{number}.json")
-        write_text(target, json.dumps(plan.as_json(), ensure_ascii=False) + "\n")
-        write_text(target.with_suffix(".svg"), draw_plan(plan))
-    return share.path, written, outcome.message
-
-
-def _write_on_one_core(share: Share) -> tuple[Path, list[Path], str | None]:
-    import torch
-
-    torch.set_num_threads(1)
-    return _write(share)
-
-
-def _refuse_clashes(path: Path, accepted: list[Path], given: list[Path], out: Path, count: int) -> None:
-    for other in accepted:
-        if other.stem.casefold() == path.stem.casefold():
-            raise BadInput(f"{path}: its plans would overwrite those of {other}. Rename one of the two.")
-    for other in given:
-        number = other.stem.rpartition("-")[2]
-        if number.isdecimal() and 1 <= int(number) <= count:
-            target = out / f"{path.stem}-{int(number)}.json"
-            if target.exists() and other.exists() and target.samefile(other):
-                raise BadInput(f"{path}: one of its plans would overwrite the diagram {other}. Choose another --out.")
+        task = progress.add_task("Drawing", total=count * len(files))
+        for drawn in results:
+            for plan in files[drawn.path].write(drawn):
+                print(plan)
+                progress.advance(task)
 
 
 @contextmanager

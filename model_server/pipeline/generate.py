@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from model_server.diffusion.devices import choose_device, has_bfloat16, limit_kernel_caches
-from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.floorplan.frame import Frame, fixed_outlines
 from model_server.floorplan.plan import Source
 from model_server.pipeline.documents import finished_plan, raw_plan
 from model_server.pipeline.fallback import fallback_buildings
+from model_server.pipeline.model import Model
 from model_server.pipeline.requests import Outcome, Request, shortfall
 from model_server.pipeline.sampler import Progress, Sampler
 from model_server.pipeline.search import Search
@@ -15,15 +14,13 @@ from model_server.pipeline.stacking import Stack
 
 
 class Generator:
-    def __init__(self, weights: Path, device: str = "auto") -> None:
-        self.device = choose_device(device)
-        network, self.training = load_weights(weights)
-        self.network = network.to(self.device)
-        if has_bfloat16(self.device):
-            limit_kernel_caches()
-            self.network.to_bfloat16()
+    def __init__(self, weights: Path, device: str = "cpu") -> None:
+        self.model = Model(weights, device)
+        self.network = self.model.network
+        self.device = self.model.device
+        self.training = self.model.training
         self.steps: int | None = None  # of the sampler, instead of as many as the diagram needs
-        self.fingerprint = fingerprint(weights)
+        self.fingerprint = self.model.fingerprint
 
     def generate(self, request: Request, on_progress: Progress = lambda share: None) -> Outcome:
         """Plans for a checked diagram. `on_progress` may raise, to cancel."""

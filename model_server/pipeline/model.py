@@ -43,6 +43,10 @@ class Model:
         return self._placement.device
 
     @property
+    def network(self) -> Denoiser:
+        return self._network_on(self.device)
+
+    @property
     def notice(self) -> str | None:
         """Why the CPU works in the place of a GPU, if it does."""
         return self._placement.notice
