@@ -1,11 +1,13 @@
 """The HTTP calls."""
 
 import secrets
+import time
 from importlib.metadata import version
 from typing import Annotated, Any
 
 from fastapi import Depends, FastAPI
 from fastapi import Request as HttpRequest
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
@@ -14,7 +16,7 @@ from starlette.exceptions import HTTPException
 
 from model_server.floorplan.check import checked
 from model_server.floorplan.diagram import VERSION, Diagram
-from model_server.floorplan.plan import Plan
+from model_server.floorplan.plan import BuildablePlan, Plan
 from model_server.floorplan.reading import MAX_BYTES, Problem, Refusal, parse
 from model_server.pipeline.edits import Edit, edited
 from model_server.pipeline.requests import Request
@@ -29,6 +31,7 @@ class Health(BaseModel):
     ready: bool
     device: str | None
     weights: str | None
+    notice: str | None
     message: str | None
 
 
@@ -59,6 +62,8 @@ Body = Annotated[bytes, Depends(_body)]
 
 
 def create_app(jobs: Jobs, token: str) -> FastAPI:
+    """The calls, each of which needs the token."""
+
     async def authorise(
         given: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
     ) -> None:
@@ -84,19 +89,12 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
 
     @app.get("/v1/health")
     async def health() -> Health:
-        device, weights = jobs.model or (None, None)
-        return Health(
-            version=app.version,
-            format_version=VERSION,
-            ready=device is not None,
-            device=device,
-            weights=weights,
-            message=jobs.trouble,
-        )
+        model = jobs.model
+        return Health(version=app.version, format_version=VERSION, ready=model.device is not None, **model._asdict())
 
     @app.get("/v1/openapi.json", include_in_schema=False)
     def openapi() -> dict[str, Any]:
-        bodies = [(model, "validation") for model in (Diagram, Request, Edit)]
+        bodies = [(model, "validation") for model in (Diagram, Request, Edit, BuildablePlan)]
         schemas = models_json_schema(bodies, ref_template=SCHEMA.format("In{model}"))[1]["$defs"]  # type: ignore[arg-type]
         document = app.openapi()
         document["components"]["schemas"] |= {f"In{name}": schema for name, schema in schemas.items()}
@@ -125,13 +123,28 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
     def edit(body: Body) -> Plan:
         return edited(parse(Edit, body))
 
-    @app.get("/v1/jobs/{name}", response_model=Job)
-    def look_up(name: str) -> Response:
-        return _known(jobs.look_up(name))
+    @app.post("/v1/plans", **_takes(BuildablePlan), **terse)
+    def read_plan(body: Body) -> Plan:
+        """A plan file in its normal form. Where it has no diagram, or one of other rooms and doors, it gets its own."""
+        plan = parse(BuildablePlan, body)
+        bare = plan.bare_diagram()
+        if plan.diagram is None or plan.diagram.roster() != bare.roster():
+            plan.diagram = bare
+        return plan
 
-    @app.delete("/v1/jobs/{name}", response_model=Job)
-    def cancel(name: str) -> Response:
-        return _known(jobs.look_up(name, cancel=True))
+    @app.get("/v1/jobs/{job_id}", response_model=Job)
+    async def look_up(job_id: str) -> Response:
+        job = await run_in_threadpool(jobs.look_up, job_id)
+        if job is None:
+            raise HTTPException(404, "There is no such job. The server forgets old ones.")
+        if not job.ended:
+            job.cpu_seconds = round(time.process_time() - time.thread_time(), 3)  # this thread only answers calls
+        return Response(job.model_dump_json(exclude_none=True), media_type="application/json")
+
+    @app.delete("/v1/jobs/{job_id}", response_model=Job)
+    async def cancel(job_id: str) -> Response:
+        jobs.cancel(job_id)
+        return await look_up(job_id)
 
     return app
 
@@ -140,9 +153,3 @@ def _takes(model: type[BaseModel]) -> dict[str, Any]:
     """Describe a body that we parse ourselves, so that errors name rooms and any encoding works."""
     content = {"application/json": {"schema": {"$ref": SCHEMA.format(f"In{model.__name__}")}}}
     return {"openapi_extra": {"requestBody": {"required": True, "content": content}}}
-
-
-def _known(job: Job | None) -> Response:
-    if job is None:
-        raise HTTPException(404, "There is no such job. The server forgets old ones.")
-    return Response(job.model_dump_json(exclude_none=True), media_type="application/json")

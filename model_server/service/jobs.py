@@ -3,13 +3,12 @@
 import gc
 import logging
 import queue
-import re
 import threading
 import uuid
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from model_server.errors import Failure
+from model_server.errors import Failure, explained
 from model_server.floorplan.diagram import Document
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.requests import Request
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_WAITING = 32
 IDLE_SECONDS = 60.0  # after which the model leaves memory
-MOMENT = 0.2  # seconds
+LOOK_UP_SECONDS = 0.2  # that a look-up waits for its job to end
 MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
 MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
 
@@ -29,13 +28,26 @@ class Job(Document):
     progress: float = 0.0
     plans: list[Plan] = []
     message: str | None = None
+    notice: str | None = None  # why the CPU worked in the place of a GPU
+    cpu_seconds: float | None = None  # until it ends: how long the server has computed, on any job
 
     @property
     def ended(self) -> bool:
         return self.state not in ("queued", "running")
 
     def rooms_held(self) -> int:
-        return sum(len(plan.rooms) * (1 + len((plan.source and plan.source.trace) or ())) for plan in self.plans)
+        """A measure of its memory: each traced step holds every room once more."""
+        traces = [plan.source.trace if plan.source else None for plan in self.plans]
+        return sum(len(plan.rooms) * (1 + len(trace or ())) for plan, trace in zip(self.plans, traces, strict=True))
+
+
+class ModelState(NamedTuple):
+    """What is known of the model, also while it is out of memory."""
+
+    device: str | None = None
+    weights: str | None = None  # their hash
+    notice: str | None = None
+    message: str | None = None  # why it did not load
 
 
 class QueueFull(Exception):
@@ -47,11 +59,13 @@ class _Cancelled(Exception):
 
 
 class Jobs:
+    """Runs requests one at a time, in the order they came, and remembers the last ones' outcomes."""
+
     def __init__(self, weights: Path, device: str, idle_seconds: float = IDLE_SECONDS) -> None:
         self.generator: Generator | None = None
-        self.model: tuple[str, str] | None = None  # the device and the weights' hash, once they have loaded
-        self.trouble: str | None = None  # why the model did not load
-        self._weights, self._device = weights, device
+        self.model = ModelState()
+        self._weights = weights
+        self._device = device
         self._idle_seconds = idle_seconds
         self._jobs: dict[str, Job] = {}
         self._waiting: queue.SimpleQueue[tuple[Job, Request]] = queue.SimpleQueue()
@@ -59,47 +73,56 @@ class Jobs:
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, request: Request) -> str:
+        """The new job's id. Raises QueueFull."""
         with self._lock:
             if sum(job.state == "queued" for job in self._jobs.values()) >= MAX_WAITING:
                 raise QueueFull
             self._forget_old_jobs()
-            name = uuid.uuid4().hex
-            self._jobs[name] = Job()
-            self._waiting.put((self._jobs[name], request))
-        return name
+            job_id = uuid.uuid4().hex
+            self._jobs[job_id] = Job()
+            self._waiting.put((self._jobs[job_id], request))
+        return job_id
 
-    def look_up(self, name: str, cancel: bool = False) -> Job | None:
+    def look_up(self, job_id: str) -> Job | None:
         """A job that has not ended is given a moment to, so that its plans arrive without waiting for another poll."""
         with self._lock:
-            if job := self._jobs.get(name):
-                self._update(job, **({"state": "cancelled"} if cancel else {}))
-                self._lock.wait_for(lambda: job.ended, MOMENT)
-            return job and job.model_copy()
+            if not (job := self._jobs.get(job_id)):
+                return None
+            self._lock.wait_for(lambda: job.ended, LOOK_UP_SECONDS)
+            return job.model_copy()
+
+    def cancel(self, job_id: str) -> None:
+        if job := self._jobs.get(job_id):
+            self._update(job, state="cancelled")
 
     def _forget_old_jobs(self) -> None:
-        ended, rooms = [name for name, job in self._jobs.items() if job.ended], 0
-        for newer, name in enumerate(reversed(ended)):
-            if newer >= MAX_REMEMBERED or rooms > MAX_REMEMBERED_ROOMS:
-                del self._jobs[name]
+        ended = [job_id for job_id, job in self._jobs.items() if job.ended]
+        rooms = 0
+        for newer_jobs, job_id in enumerate(reversed(ended)):
+            if newer_jobs >= MAX_REMEMBERED or rooms > MAX_REMEMBERED_ROOMS:
+                del self._jobs[job_id]
             else:
-                rooms += self._jobs[name].rooms_held()
+                rooms += self._jobs[job_id].rooms_held()
 
     def _work(self) -> None:
         try:
             self._loaded()
         except Exception as error:
-            self.trouble = _explained(error)
+            self.model = ModelState(message=_logged(error))
         while True:
             try:
-                self._run(*self._waiting.get(timeout=self._idle_seconds if self.generator else None))
+                job, request = self._waiting.get(timeout=self._idle_seconds if self.generator else None)
             except queue.Empty:
                 self._unload()
+            else:
+                self._run(job, request)
 
     def _unload(self) -> None:
         from model_server.diffusion.devices import release_memory
 
         if self.generator:
-            device, self.generator = self.generator.device, None
+            device = self.generator.model.device
+            self.generator = None
             gc.collect()
             release_memory(device)
 
@@ -107,11 +130,15 @@ class Jobs:
         if self.generator is None:
             from model_server.pipeline.generate import Generator  # the server answers while torch loads
 
-            if self.model is None:
+            if self.model.device is None:
                 gc.freeze()  # the collector would otherwise stop jobs to look through torch's modules
-            self.generator, self.trouble = Generator(self._weights, self._device), None
-            self.model = self.generator.device.type, self.generator.fingerprint
+            self.generator = Generator(self._weights, self.model.device or self._device)
+            self._note_model(self.generator)
         return self.generator
+
+    def _note_model(self, generator: "Generator") -> None:
+        model = generator.model
+        self.model = ModelState(model.device.type, model.fingerprint, model.notice or self.model.notice)
 
     def _run(self, job: Job, request: Request) -> None:
         def on_progress(share: float) -> None:
@@ -121,27 +148,32 @@ class Jobs:
 
         try:
             on_progress(0)
-            plans, message, _ = self._loaded().generate(request, on_progress)
-            self._update(job, state="done" if plans else "failed", progress=1.0, plans=plans, message=message)
+            generator = self._loaded()
+            outcome = generator.generate(request, on_progress)
         except _Cancelled:
-            pass
+            return
         except Exception as error:  # one job's failure must not stop the worker
-            self._update(job, state="failed", message=_explained(error))
+            self._update(job, state="failed", message=_logged(error))
+            return
+        self._note_model(generator)
+        state = "done" if outcome.plans else "failed"
+        self._update(
+            job, state=state, progress=1.0, plans=outcome.plans, message=outcome.message, notice=self.model.notice
+        )
 
     def _update(self, job: Job, **fields: object) -> None:
+        """A job that has ended stays as it is."""
         with self._lock:
-            for name, value in () if job.ended else fields.items():
+            if job.ended:
+                return
+            for name, value in fields.items():
                 setattr(job, name, value)
             if job.ended:
                 self._lock.notify_all()
 
 
-def _explained(error: Exception) -> str:
-    if isinstance(error, Failure):
-        return str(error)
-    if isinstance(error, MemoryError) or re.search(
-        "out of memory|allocate memory|not enough memory|bad_alloc", str(error)
-    ):
-        return "The server ran out of memory. Close other programs, ask for fewer plans, or use the CPU."
-    logging.getLogger(__name__).error("The model failed", exc_info=error)
-    return f"The server failed with {type(error).__name__}: {error}"
+def _logged(error: Exception) -> str:
+    """The error's message for the user. An unforeseen one also leaves its traceback in the log."""
+    if not isinstance(error, Failure):
+        logging.getLogger(__name__).error("A job failed", exc_info=error)
+    return explained(error)

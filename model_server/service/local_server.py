@@ -12,6 +12,8 @@ COMMAND = [sys.executable, "-m", "model_server"]
 
 
 class LocalServer:
+    """Started with these options of `serve`, and ended on leaving the block."""
+
     def __init__(self, *options: str) -> None:
         command = [*COMMAND, "serve", "--port", "0", "--exit-with-stdin", *options]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -26,20 +28,20 @@ class LocalServer:
         self.process.communicate()
 
     def call(self, method: str, path: str, body: Any = None, token: str | None = None) -> tuple[int, Any]:
+        """The answer's status and document. A body that is not bytes is sent as JSON."""
         connection = HTTPConnection(urlsplit(self.url).netloc, timeout=60)
         try:
             data = body if body is None or isinstance(body, bytes) else json.dumps(body)
-            connection.request(
-                method, path, data, {"Authorization": f"Bearer {self.token if token is None else token}"}
-            )
+            headers = {"Authorization": f"Bearer {self.token if token is None else token}"}
+            connection.request(method, path, data, headers)
             reply = connection.getresponse()
             return reply.status, json.load(reply)
         finally:
             connection.close()
 
-    def run(self, **order: Any) -> dict[str, Any]:
+    def run(self, **request: Any) -> dict[str, Any]:
         """Submit a job and wait for its end."""
-        name = self.call("POST", "/v1/jobs", order)[1]["id"]
-        while (job := self.call("GET", f"/v1/jobs/{name}")[1])["state"] in ("queued", "running"):
+        job_id = self.call("POST", "/v1/jobs", request)[1]["id"]
+        while (job := self.call("GET", f"/v1/jobs/{job_id}")[1])["state"] in ("queued", "running"):
             time.sleep(0.01)
         return dict(job)

@@ -17,6 +17,7 @@ from model_server.service.jobs import Jobs
 
 
 def run_server(port: int, weights: Path, device: str, exit_with_stdin: bool) -> None:
+    """Listen on loopback, print the address and the token, and serve until the process is ended."""
     if not weights.is_file():
         raise Failure(f"{weights}: there is no such weights file. Check the path, or reinstall HouseDiffusion.")
     try:
@@ -26,7 +27,7 @@ def run_server(port: int, weights: Path, device: str, exit_with_stdin: bool) -> 
     # Without this, a reply's body waits 40 ms behind its headers on a kept-alive connection.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if exit_with_stdin:
-        threading.Thread(target=_exit_when_stdin_closes, daemon=True).start()
+        threading.Thread(target=_exit_when_closed, args=[_take_stdin()], daemon=True).start()
     token = secrets.token_urlsafe(32)
     app = create_app(Jobs(weights, device), token)
     server = uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=1))
@@ -34,8 +35,19 @@ def run_server(port: int, weights: Path, device: str, exit_with_stdin: bool) -> 
     server.run([listener])
 
 
-def _exit_when_stdin_closes() -> None:
+def _take_stdin() -> int:
+    """Move standard input to a descriptor that no library knows, and put the null device in its place.
+
+    Libraries such as numpy's look at standard input as they load. On Windows that waits for any read in progress.
+    """
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _exit_when_closed(pipe: int) -> None:
     """The system closes the pipe however the parent ends, even when it is killed."""
-    while os.read(sys.stdin.fileno(), 4096):
+    while os.read(pipe, 4096):
         pass
     os._exit(0)

@@ -1,9 +1,11 @@
 import json
+import os
 import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -36,6 +38,7 @@ def server():
         "GET /v1/jobs/a",
         "DELETE /v1/jobs/a",
         "POST /v1/edits",
+        "POST /v1/plans",
         "GET /v1/openapi.json",
     ],
 )
@@ -94,6 +97,19 @@ def test_jobs_from_several_clients_all_end_despite_cancels(server, flat):
         assert len(job["plans"]) == (job["state"] == "done")
         for plan in map(Plan.model_validate, job["plans"]):
             assert_valid(plan, plan.diagram)
+
+
+def test_a_running_job_shows_that_the_server_computes(server, flat):
+    job_id = server.call("POST", "/v1/jobs", {"diagram": flat, "count": 64})[1]["id"]
+    first, second = (server.call("GET", f"/v1/jobs/{job_id}")[1]["cpu_seconds"] for _ in range(2))
+    server.call("DELETE", f"/v1/jobs/{job_id}")
+    assert second > first
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_no_library_finds_the_pipe_that_the_server_waits_on(server):
+    """On Windows, one that looked at standard input would wait for ever."""
+    assert Path(f"/proc/{server.process.pid}/fd/0").samefile(os.devnull)
 
 
 def test_an_edit_answers_with_the_plan(server, flat):
