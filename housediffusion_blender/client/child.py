@@ -1,5 +1,6 @@
 """A child process that is never waited for."""
 
+import math
 import os
 import select
 import subprocess
@@ -10,15 +11,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
 
+from .patience import Patience
 from .steps import Failure, Steps
 
 BLENDERS_VARIABLES = {"PYTHONHOME", "PYTHONPATH"}
+READ_BYTES = 1 << 16
 
 
 class Child:
+    """Its output is read as it comes, and its errors go to a log. Raises Failure if it cannot be started."""
+
     def __init__(self, command: Sequence[str]) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `let_go`)
-        self._unread, self._why_stopped = b"", ""
+        self._unread = b""
+        self._why_stopped = ""
         environment = {name: value for name, value in os.environ.items() if name not in BLENDERS_VARIABLES}
         try:
             self._process = subprocess.Popen(
@@ -33,7 +39,8 @@ class Child:
         except OSError as error:
             self._log.close()
             raise Failure(f"{command[0]} could not be started: {error.strerror}.") from error
-        self._input, self._output = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        self._input = cast(IO[bytes], self._process.stdin)
+        self._output = cast(IO[bytes], self._process.stdout)
 
     @property
     def pid(self) -> int:
@@ -52,10 +59,11 @@ class Child:
         *lines, self._unread = (self._unread + _read_waiting(self._output)).split(b"\n")
         return [line.decode(errors="replace") for line in lines]
 
-    def output(self) -> Steps[str]:
-        """All that it prints until it ends."""
+    def output(self, seconds: float = math.inf) -> Steps[str]:
+        """All that it prints until it ends, or until the time is up."""
         lines = []
-        while self.alive:
+        patience = Patience(seconds)
+        while self.alive and not patience.is_over():
             lines += self.new_lines()
             yield
         return "\n".join(lines + self.new_lines())
@@ -76,6 +84,7 @@ class Child:
             stream.close()
 
     def stop(self, why: str = "it was stopped.") -> None:
+        """Kill it. `why` becomes its last words."""
         self._why_stopped = self._why_stopped or why
         self._process.kill()
         self.let_go()
@@ -94,4 +103,4 @@ def _read_waiting(pipe: IO[bytes]) -> bytes:
             waiting = 0
     else:
         waiting = select.select([pipe], [], [], 0)[0]
-    return os.read(pipe.fileno(), 1 << 16) if waiting else b""
+    return os.read(pipe.fileno(), READ_BYTES) if waiting else b""

@@ -4,19 +4,22 @@ import io
 import json
 import select
 import socket
-import time
 from dataclasses import dataclass
 from http.client import HTTPResponse
 from typing import Any
 
+from .patience import Patience
 from .steps import Json, Steps
 
 PATIENCE = 45.0  # seconds
-LARGE = 1 << 16  # bytes
+LARGE_ANSWER = 1 << 16  # bytes, like the next
+READ_BYTES = 1 << 18
 
 
 @dataclass(frozen=True)
 class Endpoint:
+    """Where a server listens on loopback. Its token stays out of tracebacks."""
+
     port: int
     token: str
 
@@ -43,7 +46,7 @@ def exchange(endpoint: Endpoint, method: str, path: str, body: bytes = b"") -> S
     )
     unsent = memoryview(head.encode() + body)
     received: Any = _Received()
-    began = time.monotonic()
+    patience = Patience(PATIENCE)
     with socket.socket() as link:
         link.setblocking(False)
         link.connect_ex(("127.0.0.1", endpoint.port))
@@ -56,11 +59,11 @@ def exchange(endpoint: Endpoint, method: str, path: str, body: bytes = b"") -> S
                     break
             elif writable:
                 unsent = unsent[link.send(unsent) :]
-            elif time.monotonic() - began > PATIENCE:
+            elif patience.is_over():
                 raise TimeoutError(f"no answer in {PATIENCE:g} seconds")
             else:
                 yield
-    large = received.tell() > LARGE
+    large = received.tell() > LARGE_ANSWER
     received.seek(0)
     response = HTTPResponse(received)
     response.begin()
@@ -73,7 +76,7 @@ def exchange(endpoint: Endpoint, method: str, path: str, body: bytes = b"") -> S
 def _receive(link: socket.socket, received: io.BytesIO) -> bool:
     """Take what has arrived, and say whether more may follow."""
     try:
-        return received.write(link.recv(1 << 18)) > 0
+        return received.write(link.recv(READ_BYTES)) > 0
     except ConnectionResetError:
         # A server that refuses a large body resets the connection after its answer.
         return False

@@ -8,37 +8,49 @@ from http.client import HTTPException
 
 from . import release
 from .exchange import exchange
+from .patience import Patience
 from .process import ServerProcess
-from .steps import Failure, Json, Steps, pause
+from .steps import Failure, Json, Progress, Steps, pause
 
-SLOWEST_POLL = 0.1  # seconds, like the next
+SLOWEST_POLL = 0.1  # seconds, like the next three
+DYING_SECONDS = 0.3  # from a process's closing its sockets until it is seen to be dead
 STALL_PATIENCE = 180.0
-
-Progress = Callable[[float, str], None]
+COMPUTING_SECONDS = 1.0  # of the server's CPU time: more than answering polls uses up in `STALL_PATIENCE`
+POLL_SHARE = 0.1  # the pause between polls, as a share of the job's age
 
 
 class Server:
+    """Each call gives steps that end with the answer, or raise Failure."""
+
     def __init__(self, start: Callable[[], ServerProcess]) -> None:
         self._start = start
         self._abandoned: list[Steps[None]] = []
         self.process: ServerProcess | None = None
+        self.has_died = False  # since it was last stopped on purpose
 
     @property
     def running(self) -> bool:
         return self.process is not None and self.process.alive
 
     def stop(self) -> None:
+        """The next call starts it again."""
         if self.process:
             self.process.stop()
         self.process = None
+        self.has_died = False
         self._abandoned.clear()
 
     def health(self) -> Steps[Json]:
+        """Its version, and the state of its model."""
         return self._call(self._started(), "GET", "/v1/health")
 
     def check(self, diagram: bytes) -> Steps[Json]:
         """The diagram's `problems` and, if it could be read, its normal form."""
         return self._call(self._started(), "POST", "/v1/check", diagram)
+
+    def read_plan(self, plan: bytes) -> Steps[Json]:
+        """A plan file in its normal form, with a diagram."""
+        return self._call(self._started(), "POST", "/v1/plans", plan)
 
     def edit(self, request: Json) -> Steps[Json]:
         """The plan, with a wall or a door moved."""
@@ -67,27 +79,37 @@ class Server:
             raise
 
     def cancel_abandoned(self) -> Steps[None]:
+        """End the jobs that nobody waits for any more."""
         while self._abandoned:
             with suppress(Failure):
                 yield from self._abandoned.pop()
 
-    def _outcome(self, process: ServerProcess, name: str, show_progress: Progress) -> Steps[Json]:
-        began = moved = time.monotonic()
-        progress = 0.0
-        while (job := (yield from self._call(process, "GET", f"/v1/jobs/{name}")))["state"] != "done":
+    def _outcome(self, process: ServerProcess, job_id: str, show_progress: Progress) -> Steps[Json]:
+        """A job has stalled only if it makes no progress and the server does not compute either."""
+        began = time.monotonic()
+        patience = Patience(STALL_PATIENCE)
+        progress = cpu_seconds = 0.0
+        while (job := (yield from self._call(process, "GET", f"/v1/jobs/{job_id}")))["state"] != "done":
             if job["state"] in {"failed", "cancelled"}:
                 raise Failure(job.get("message") or f"The server's job ended as {job['state']}.")
+            if job["progress"] > progress or job["cpu_seconds"] > cpu_seconds + COMPUTING_SECONDS:
+                patience = Patience(STALL_PATIENCE)
+                cpu_seconds = job["cpu_seconds"]
             if job["progress"] > progress:
-                progress, moved = job["progress"], time.monotonic()
+                progress = job["progress"]
                 show_progress(progress, "Drawing plans")
-            if time.monotonic() - moved > STALL_PATIENCE:
+            if patience.is_over():
                 raise _stopped(process, f"its job made no progress in {STALL_PATIENCE:g} seconds.")
-            yield from pause(min(SLOWEST_POLL, (time.monotonic() - began) / 10))
+            yield from pause(min(SLOWEST_POLL, POLL_SHARE * (time.monotonic() - began)))
+        if notice := job.get("notice") or process.notice:
+            job["message"] = f"{job.get('message', '')} {notice}".strip()
         return job
 
     def _started(self) -> ServerProcess:
         if self.process is None or not self.process.alive:
+            has_died = self.has_died or self.process is not None
             self.stop()
+            self.has_died = has_died
             self.process = self._start()
         return self.process
 
@@ -105,8 +127,9 @@ def _answer(process: ServerProcess, method: str, path: str, body: bytes = b"") -
     try:
         status, answer = yield from exchange(endpoint, method, path, body)
     except (OSError, HTTPException, ValueError) as error:
-        yield from pause(0.3)  # a dying process closes its sockets before it is seen to be dead
-        raise _stopped(process, f"it does not answer ({error})." if process.alive else process.last_words()) from error
+        yield from pause(DYING_SECONDS)
+        cause = f"it does not answer ({error})." if process.alive else process.last_words()
+        raise _stopped(process, cause) from error
     if status >= 400:
         raise Failure(answer.get("message") or f"The server refused the request with status {status}.")
     return answer

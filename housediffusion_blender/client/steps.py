@@ -1,12 +1,13 @@
 """Long work is a generator that yields wherever it would wait: a timer steps it, a script runs it to its end."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
 Json = dict[str, Any]
+Progress = Callable[[float, str], None]  # the share that is done, and the stage in words
 
 
 class Failure(Exception):
@@ -14,6 +15,7 @@ class Failure(Exception):
 
 
 def pause(seconds: float) -> Steps[None]:
+    """Steps that take so long."""
     until = time.monotonic() + seconds
     while time.monotonic() < until:
         yield

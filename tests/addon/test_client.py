@@ -2,11 +2,16 @@
 
 import os
 import sys
+import time
+from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from housediffusion_blender.client import program
+from housediffusion_blender.client import patience, program
+from housediffusion_blender.client import server as calls
 from housediffusion_blender.client.process import ServerProcess
 from housediffusion_blender.client.server import Server
 from housediffusion_blender.client.steps import Failure, finish
@@ -65,3 +70,28 @@ def test_a_program_in_the_working_folder_is_never_run(tmp_path, monkeypatch):
     assert Path(program.find_program()).resolve() != Path(stranger).resolve()
     with pytest.raises(Failure, match="full path"):
         program.find_program("./housediffusion")
+
+
+@pytest.mark.parametrize(("cpu_share", "stalls"), [(0.02, False), (0.001, True)])
+def test_a_job_without_progress_has_stalled_only_if_the_server_is_idle(monkeypatch, cpu_share, stalls):
+    polls = iter(range(1000))
+
+    def answer(*_):
+        yield
+        poll = next(polls)
+        state = "done" if poll == 999 else "running"
+        return {"id": "a", "state": state, "progress": 0, "cpu_seconds": poll * cpu_share}
+
+    monkeypatch.setattr(patience, "time", SimpleNamespace(monotonic=count().__next__))  # a second for each poll
+    monkeypatch.setattr(calls, "SLOWEST_POLL", 0)
+    monkeypatch.setattr(Server, "_call", answer)
+    steps = Server(lambda: SimpleNamespace(notice="", stop=lambda cause: None)).generate({}, lambda *_: None)
+    with pytest.raises(Failure, match="made no progress") if stalls else nullcontext():
+        list(steps)
+
+
+def test_time_asleep_does_not_count_against_the_server(monkeypatch):
+    waiting = patience.Patience(45)
+    next_morning = time.monotonic() + 40_000
+    monkeypatch.setattr(patience, "time", SimpleNamespace(monotonic=lambda: next_morning))
+    assert not waiting.is_over()

@@ -9,12 +9,13 @@ import pytest
 import housediffusion_blender
 from housediffusion_blender.client import exchange, release, server
 from housediffusion_blender.client.steps import finish
-from housediffusion_blender.editor import background, tasks
+from housediffusion_blender.editor import background, tasks, work
 from housediffusion_blender.editor.checks import CHECKS
-from housediffusion_blender.editor.connection import SERVER, chosen_program, preferences
+from housediffusion_blender.editor.connection import GPU_GIVEN_UP, SERVER, chosen_program, preferences
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.editor.upkeep import UPKEEP
 from housediffusion_blender.scene.roots import active_root, plan_of
+from model_server.diffusion.devices import present_gpus
 from model_server.resources import WEIGHTS
 from tests.addon.driving import overlay_words, start_generating, tick_until
 from tests.addon.processes import ends, posix_only, python, script
@@ -181,6 +182,23 @@ def test_a_job_that_makes_no_progress(survives, monkeypatch):
         start_generating(the_house(), count=64)
         tick_until()
     assert "made no progress" in message()
+
+
+@pytest.mark.skipif(bool(present_gpus()), reason="needs a computer without a GPU")
+def test_without_a_working_gpu_the_cpu_draws_and_the_panel_says_so(survives):
+    def notice():
+        return finish(SERVER.generate(work.request_for(the_house(), count=1), lambda *_: None)).get("message", "")
+
+    assert (notice(), server_process().cmdline()[-1]) == ("", "cpu")
+    preferences().use_gpu = True
+    try:
+        assert "finds no GPU" in notice()
+        process = server_process()
+        process.kill()
+        assert ends(process)
+        assert (notice(), server_process().cmdline()[-1]) == (GPU_GIVEN_UP, "cpu")
+    finally:
+        preferences().use_gpu = False
 
 
 def test_disabling_the_addon_ends_the_server(job):

@@ -1,7 +1,9 @@
-"""Setting up, examining and restarting the server."""
+"""Setting up, examining, restarting and removing the server."""
+
+from typing import Any
 
 import bpy
-from bpy.types import Context, Object
+from bpy.types import Context, Event, Object
 
 from ...client.steps import Failure
 from ...editor.shutdown import stop_server
@@ -18,7 +20,7 @@ class UpkeepOperator(ReadingOperator):
 
 
 class HOUSEDIFFUSION_OT_set_up_server(UpkeepOperator):
-    """Download Python and PyTorch, and install the model server in the add-on's own folder"""
+    """Download Python and PyTorch, and install the model server in a folder of its own"""
 
     bl_idname = "housediffusion.set_up_server"
     bl_label = "Set Up Server"
@@ -33,6 +35,20 @@ class HOUSEDIFFUSION_OT_set_up_server(UpkeepOperator):
 
     def run(self, context: Context) -> None:
         UPKEEP.start(UPKEEP.set_up, self.options.is_invoke)
+
+
+class HOUSEDIFFUSION_OT_remove_server(UpkeepOperator):
+    """Delete the Python, PyTorch and server that Set Up Server installed. Your diagrams and houses stay"""
+
+    bl_idname = "housediffusion.remove_server"
+    bl_label = "Remove Server"
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        return context.window_manager.invoke_confirm(self, event)  # type: ignore[union-attr]
+
+    def run(self, context: Context) -> None:
+        stop_server()
+        UPKEEP.start(UPKEEP.remove, self.options.is_invoke)
 
 
 class HOUSEDIFFUSION_OT_doctor(UpkeepOperator):
@@ -68,6 +84,7 @@ class HOUSEDIFFUSION_OT_restart_server(ReadingOperator):
 
 CLASSES = (
     HOUSEDIFFUSION_OT_set_up_server,
+    HOUSEDIFFUSION_OT_remove_server,
     HOUSEDIFFUSION_OT_doctor,
     HOUSEDIFFUSION_OT_cancel_upkeep,
     HOUSEDIFFUSION_OT_restart_server,

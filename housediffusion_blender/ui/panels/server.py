@@ -21,6 +21,7 @@ def needs_set_up() -> bool:
 
 
 def draw_set_up(layout: Any, context: Context, again: bool = False) -> None:
+    """The Set Up Server button with what it will download, or the progress of any upkeep."""
     if UPKEEP.running:
         progress_bar(layout, UPKEEP.progress, UPKEEP.stage, "housediffusion.cancel_upkeep")
         return
@@ -33,8 +34,6 @@ def draw_set_up(layout: Any, context: Context, again: bool = False) -> None:
         "A fresh server cures a damaged or outdated one." if again else "A server on this computer draws the plans."
     )
     paragraph(layout, context, f"{reason} Setting it up downloads about {size}.", margin=BOXED)
-    if environment.has_nvidia_gpu():
-        layout.prop(preferences(), "use_nvidia")
     if UPKEEP.failure:
         paragraph(layout, context, UPKEEP.failure, "ERROR", alert=True, margin=BOXED)
     if not bpy.app.online_access:
@@ -46,6 +45,7 @@ def draw_set_up(layout: Any, context: Context, again: bool = False) -> None:
 
 
 def draw_findings(layout: Any, context: Context) -> None:
+    """What the last check or set-up found."""
     for finding in UPKEEP.findings:
-        words = f"{finding['name']}: {finding['detail']} {'' if finding['ok'] else finding['cure'] or ''}"
+        words = f"{finding['name']}: {finding['detail']} {finding['cure']}"
         paragraph(layout, context, words, "CHECKMARK" if finding["ok"] else "ERROR", alert=not finding["ok"])

@@ -10,7 +10,7 @@ from stand_ins import stand_in_for_uv
 
 def offer_a_uv_that_never_ends():
     environment, uv = d.addon("client.environment"), stand_in_for_uv(Path.cwd(), "exec /bin/sleep 600")
-    environment.DOWNLOADS["machines"][environment.machine()]["uv"] = uv
+    environment.DOWNLOADS["machines"][environment.computer.kind()]["uv"] = uv
 
 
 def steps():
