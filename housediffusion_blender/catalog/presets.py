@@ -15,8 +15,6 @@ class Preset:
     number: int  # what a .blend file stores, so it never changes
     label: str
     settings: Settings
-    units_per_metre: float = 1.0  # in FBX and OBJ; glTF is always in metres with Y up
-    up_axis: str = "Y"
 
 
 def _load(path: Path) -> dict[str, Preset]:

@@ -6,18 +6,22 @@ from collections.abc import Iterable
 from bpy.types import Object
 
 from ..client.steps import Json
+from ..scene.edits import plan_key
+from ..scene.recovery import plans_with_edits
 from ..scene.roots import plan_of, show_plan
 from .document import digest
-from .properties import MAX_SEED, variants_of
+from .properties import MAX_SEED, Variant, variants_of
 from .summaries import EDITED, IMPORTED, Summary, summary_of
 
 
 def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool, origin: str) -> int:
-    """New plans take the place of all but the favourites. Returns the index of the best new one."""
+    """New plans take the place of all but the favourites and those with edits. Returns the best one's index."""
     variants = variants_of(root)
     shown = variants.shown.name if keep_shown and variants.shown else None
+    edited = plans_with_edits(root)
     for index in reversed(range(len(variants.plans))):
-        if not variants.plans[index].favourite and variants.plans[index].name != shown:
+        variant = variants.plans[index]
+        if not (variant.favourite or variant.name == shown or plan_key(variant.plan_json) in edited):
             variants.plans.remove(index)
     names = []
     for rank, plan in enumerate(plans, 1):
@@ -38,11 +42,18 @@ def keep_derived(root: Object, plan: Json, origin: str, asked: str | None) -> No
     variants = variants_of(root)
     parent = variants.shown
     asked = asked or (parent.asked if parent else "")
-    if not (parent and parent.origin == origin and (origin == EDITED or not parent.favourite)) or origin == IMPORTED:
+    if not (parent and _gives_way(root, parent, origin)):
         variants.plans.add().favourite = origin in (EDITED, IMPORTED)
         variants.shown_index = len(variants.plans) - 1
     variant, text = variants.plans[variants.shown_index], json.dumps(plan)
     variant.name, variant.plan_json, variant.asked, variant.origin = digest(text), text, asked, origin
+
+
+def _gives_way(root: Object, variant: Variant, origin: str) -> bool:
+    """Whether a plan of that origin, which was derived from a variant, takes its place."""
+    if origin == IMPORTED or variant.origin != origin or (variant.favourite and origin != EDITED):
+        return False
+    return plan_key(variant.plan_json) not in plans_with_edits(root)
 
 
 def show(root: Object, index: int) -> None:

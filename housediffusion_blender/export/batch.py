@@ -1,4 +1,4 @@
-"""Many houses with the settings of one: along a street, or as files."""
+"""Many houses that are like the one on show: along a street, or as files."""
 
 import cmath
 import json
@@ -13,21 +13,23 @@ from ..house.assemble import as_built
 from ..plan.geometry.loops import bounds, contains, sides, unit
 from ..plan.model import OUTSIDE, Plan
 from ..plan.reading import Json, read_plan
-from ..scene.roots import add_root, plan_of, show_plan, style_of, units_per_metre
-from ..scene.settings import copy_settings
-from ..scene.tree import Object, descendants, matrix_under, remove
-from .writing import checked_suffix, drafted, export_house, file_stem
+from ..scene.copies import remove_house
+from ..scene.design import plan_of, settings_of, units_per_metre
+from ..scene.siblings import new_sibling
+from ..scene.tree import Object, hang, place_in
+from .formats import checked_suffix
+from .writing import drafted, export_house, file_stem
 
 _GAP = 4.0  # between neighbours, at scale 1
 
 
 def lay_out_street(context: Any, root: Object, plans: list[Json]) -> list[Object]:
     """New houses in a row along the root's x axis, beyond the houses already there, with entrances towards -y."""
-    style, units = style_of(root), units_per_metre(root)
-    built = [as_built(read_plan(plan), style) for plan in plans]
-    frame, gap = matrix_under(None, root), _GAP * style.scale
+    settings, units = settings_of(root), units_per_metre(root)
+    built = [as_built(read_plan(plan), settings) for plan in plans]
+    frame, gap = place_in(None, root), _GAP * settings.scale
     own = plan_of(root)
-    kerb = bounds(_corners(as_built(read_plan(own), style)))[0].imag if own else 0.0
+    kerb = bounds(_corners(as_built(read_plan(own), settings)))[0].imag if own else 0.0
     depth = max((abs(high - low) for low, high in (bounds(_corners(plan)) for plan in built)), default=0.0)
     taken = _taken_corners(context, root)
     in_the_way = [point.real for point in taken if kerb - gap < point.imag < kerb + depth + gap]
@@ -37,11 +39,11 @@ def lay_out_street(context: Any, root: Object, plans: list[Json]) -> list[Object
         turn = _turn_to_street(shape)
         low, high = bounds([point * turn for point in _corners(shape)])
         place = complex(end + gap, kerb) - low
-        if style.grid:
-            place = complex(math.ceil(place.real / style.grid), round(place.imag / style.grid)) * style.grid
-        house = _sibling(root, plan)
+        if settings.grid:
+            place = complex(math.ceil(place.real / settings.grid), round(place.imag / settings.grid)) * settings.grid
+        house = new_sibling(root, plan)
         move = Matrix.Translation((place.real * units, place.imag * units, 0.0))
-        house.matrix_basis = frame @ move @ Matrix.Rotation(cmath.phase(turn), 4, "Z")
+        hang(house, None, frame @ move @ Matrix.Rotation(cmath.phase(turn), 4, "Z"))
         houses.append(house)
         end = (place + high).real
     return houses
@@ -57,26 +59,15 @@ def write_files(context: Any, root: Object, plans: list[Json], folder: Path | st
         number += 1
         while any((folder / f"{stem}-{number}{taken}").exists() for taken in (suffix, ".json")):
             number += 1
-        path, house = folder / f"{stem}-{number}{suffix}", _sibling(root, plan)
+        path, house = folder / f"{stem}-{number}{suffix}", new_sibling(root, plan)
         try:
             export_house(context, house, path)
         finally:
-            remove([house, *descendants(house)])
+            remove_house(house)
         with drafted(path.with_suffix(".json")) as draft:
             draft.write_text(json.dumps(plan), encoding="utf-8")
         written.append(path)
     return written
-
-
-def _sibling(root: Object, plan: Json) -> Object:
-    house = add_root(root.users_collection[0], root.name)
-    try:
-        copy_settings(root, house)
-        show_plan(house, plan)
-    except Exception:
-        remove([house, *descendants(house)])
-        raise
-    return house
 
 
 def _corners(plan: Plan) -> list[complex]:
@@ -85,12 +76,12 @@ def _corners(plan: Plan) -> list[complex]:
 
 def _taken_corners(context: Any, root: Object) -> list[complex]:
     """The corners of every house in the scene, in metres in the root's frame."""
-    units, into_root, found = units_per_metre(root), matrix_under(None, root).inverted_safe(), []
+    units, into_root, found = units_per_metre(root), place_in(None, root).inverted_safe(), []
     for house in context.scene.objects:
         if plan := plan_of(house):
-            matrix = into_root @ matrix_under(None, house)
+            matrix = into_root @ place_in(None, house)
             origin, x_axis, y_axis = (complex(matrix[0][k], matrix[1][k]) for k in (3, 0, 1))
-            corners = _corners(as_built(read_plan(plan), style_of(house)))
+            corners = _corners(as_built(read_plan(plan), settings_of(house)))
             found += [origin / units + point.real * x_axis + point.imag * y_axis for point in corners]
     return found
 

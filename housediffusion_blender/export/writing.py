@@ -1,103 +1,61 @@
-"""Writing a house as glTF, FBX, OBJ or .blend."""
+"""Exporting a house: staging it, and writing the file so that a failure leaves the old one whole."""
 
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from ..catalog.presets import PRESETS, Preset
 from ..house.naming import words
 from ..plan.errors import HouseError
-from ..plan.reading import read_plan
-from ..scene.roots import parts_of, plan_of, rebuild, units_per_metre
+from ..scene.design import built_units, plan_of
+from ..scene.roots import linked_house_in
 from ..scene.tree import Object
-from .staging import staged
+from .collision import Colliders
+from .engines import ENGINES, engine_of
+from .engines.engine import Engine
+from .formats import FORMATS, checked_suffix
+from .frames import stretch_of
+from .live_copy import stage_live_copy
+from .snapshot import Snapshot
+from .stage import new_stage
+from .viewport import objects_of, read_meshes
 
 _SPARE_BYTES = 1 << 16
 
 
-def _write_gltf(path: Path, _scene: Any, _preset: Preset) -> None:
-    bpy.ops.export_scene.gltf(
-        filepath=str(path),
-        export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",
-        use_active_scene=True,
-        export_extras=True,
-        export_apply=True,
-        export_animations=False,
-    )
-
-
-def _write_fbx(path: Path, _scene: Any, preset: Preset) -> None:
-    bpy.ops.export_scene.fbx(
-        filepath=str(path),
-        apply_scale_options="FBX_SCALE_ALL",  # the unit goes in the header, and no object is scaled
-        axis_up=preset.up_axis,  # type: ignore[arg-type]
-        axis_forward="-Z" if preset.up_axis == "Y" else "Y",
-        mesh_smooth_type="FACE",
-        use_custom_props=True,
-        bake_anim=False,
-        path_mode="COPY",
-        embed_textures=True,
-    )
-
-
-def _write_obj(path: Path, scene: Any, preset: Preset) -> None:
-    bpy.ops.wm.obj_export(
-        filepath=str(path),
-        up_axis=preset.up_axis,  # type: ignore[arg-type]
-        forward_axis="NEGATIVE_Z" if preset.up_axis == "Y" else "Y",
-        path_mode="COPY",
-    )
-    materials = {slot.material for obj in scene.objects for slot in obj.material_slots if slot.material}
-    for node in (node for material in materials if material.node_tree for node in material.node_tree.nodes):
-        if node.type == "TEX_IMAGE" and node.image and node.image.packed_file:  # the exporter only names these
-            path.with_name(bpy.path.basename(node.image.filepath) or node.image.name).write_bytes(
-                node.image.packed_file.data
-            )
-
-
-def _write_blend(path: Path, scene: Any, _preset: Preset) -> None:
-    bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE", compress=True)
-
-
-WRITERS: dict[str, Callable[[Path, Any, Preset], None]] = {
-    ".glb": _write_gltf,
-    ".gltf": _write_gltf,
-    ".fbx": _write_fbx,
-    ".obj": _write_obj,
-    ".blend": _write_blend,
-}
-
-
-def checked_suffix(suffix: str) -> str:
-    """A format's suffix, with its dot and in lower case."""
-    known = f".{suffix.lower().lstrip('.')}"
-    if known not in WRITERS:
-        raise HouseError(f"A house cannot be written as '{suffix}'. End the file's name in {', '.join(WRITERS)}.")
-    return known
-
-
 def file_stem(root: Object) -> str:
+    """A house's name, as the start of a file's."""
     return "_".join(words(root.name)) or "house"
 
 
-def export_house(context: Any, root: Object, path: Path) -> None:
-    """Writes the whole house about its own origin. The file appears only once it is complete."""
-    suffix, plan = checked_suffix(path.suffix), plan_of(root)
-    if not plan:
+def export_house(context: Any, root: Object, path: Path) -> list[str]:
+    """Writes a house about its own origin. Returns the names of the objects that were left out for being hidden."""
+    file_format, engine = FORMATS[checked_suffix(path.suffix)], engine_of(root)
+    if not plan_of(root):
         raise HouseError(f"'{root.name}' has no plan yet. Generate one first.")
     if bpy.data.filepath and path.resolve() == Path(bpy.data.filepath).resolve():
         raise HouseError(f"{path} is the file that is open. Export the house under another name.")
-    rebuild(root)
-    preset = PRESETS[root.housediffusion_house.preset]
-    units = {".fbx": preset.units_per_metre, ".obj": preset.units_per_metre, ".blend": units_per_metre(root)}
-    parts = parts_of(root, read_plan(plan))
-    with drafted(path) as draft, staged(root, parts, units.get(suffix, 1.0), suffix) as scene:
-        _write_scene(context, scene, draft, preset)
+    objects = objects_of(root, context.view_layer)
+    if not any(shown.is_drawn and shown.obj.type != "EMPTY" for shown in objects):
+        raise HouseError(f"Nothing of '{root.name}' is on show. Unhide or restore its parts, then export it.")
+    active = context.view_layer.objects.active
+    stretch = stretch_of(root, instancer=active if linked_house_in(active) == root else None)
+    units_per_metre = engine.units_per_metre if file_format.in_engines_units else 1.0
+
+    with drafted(path) as draft, new_stage(built_units(root) if file_format.is_live else units_per_metre) as stage:
+        read_meshes(objects, root, stage, context.scene.frame_current)
+        colliders = Colliders(stage, root, engine if file_format.has_collision else ENGINES["none"])
+        if file_format.is_live:
+            stage_live_copy(stage, root, objects, stretch, colliders)
+        else:
+            Snapshot(stage, root, stretch, colliders, file_format.has_lists).take(objects)
+        stage.finish()
+        _write_scene(context, stage.scene, draft, engine)
+    return [shown.obj.name for shown in objects if shown.is_hidden and not shown.is_cutter]
 
 
 @contextmanager
@@ -128,14 +86,14 @@ def _confirm(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def _write_scene(context: Any, scene: Any, path: Path, preset: Preset) -> None:
+def _write_scene(context: Any, scene: Any, path: Path, engine: Engine) -> None:
     window = context.window
     shown = window and (window.scene, window.view_layer)
     try:
         if window:
             window.scene = scene
         with context.temp_override(scene=scene, view_layer=scene.view_layers[0], active_object=None, object=None):
-            WRITERS[path.suffix](path, scene, preset)
+            FORMATS[path.suffix].write(path, scene, engine)
     except AttributeError as error:
         raise HouseError(f"Blender's {path.suffix} exporter is switched off. Enable it in the preferences.") from error
     except RuntimeError as error:  # which holds the exporter's traceback

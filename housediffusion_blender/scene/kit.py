@@ -1,4 +1,4 @@
-"""The user's own door and window objects, stretched to fill the openings."""
+"""The designer's own door and window objects, stretched to fill the openings."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,9 @@ from mathutils import Matrix, Vector
 
 from ..house.geometry.shape import Point3
 from ..plan.errors import HouseError
-from .tree import Object, descendants, matrix_under
+from .tree import Object, descendants, place_in
+
+_NO_SIZE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,13 @@ class Kit:
 
 
 def read_kit(top: Object) -> Kit:
+    """Raises HouseError if its meshes have no width or no height."""
     scale = Matrix.Diagonal((*top.scale, 1.0))
-    pieces = [(obj, scale @ matrix_under(top, obj)) for obj in [top, *descendants(top)] if obj.type == "MESH"]
+    pieces = [(obj, scale @ place_in(top, obj)) for obj in [top, *descendants(top)] if obj.type == "MESH"]
     corners = [matrix @ Vector(corner) for obj, matrix in pieces for corner in obj.bound_box]
-    low, high = (Vector([pick((c[axis] for c in corners), default=0.0) for axis in range(3)]) for pick in (min, max))
-    if min(high.x - low.x, high.z - low.z) < 1e-6:
+    low = Vector([min((corner[axis] for corner in corners), default=0.0) for axis in range(3)])
+    high = Vector([max((corner[axis] for corner in corners), default=0.0) for axis in range(3)])
+    if min(high.x - low.x, high.z - low.z) < _NO_SIZE:
         raise HouseError(
             f"'{top.name}' cannot fill an opening: it needs a mesh with a width along X and a height along Z."
         )

@@ -1,66 +1,65 @@
-"""What the builder remembers on each object that it made, and what that says about the user's changes."""
+"""What the builder remembers on each object that it made."""
 
 import json
+import re
 from dataclasses import dataclass, field
 
-from mathutils import Matrix
-
-from .meshes import fingerprint
-from .tree import Object
+from .tree import Object, lineage
 
 PREFIX = "housediffusion"  # of the custom properties that are the add-on's own
 ROOT = f"{PREFIX}_root"
 RECORD = f"{PREFIX}_part"
-CHOSEN_MATERIALS = f"{PREFIX}_materials"
+
+_BLENDERS_NUMBER = re.compile(r"\.\d{3,}$")
 
 
 @dataclass
 class Record:
+    """A part as it was last built. Whatever differs from this is the designer's doing."""
+
     part: str
-    given_name: str  # tells the object from a duplicate that the user made
+    given_name: str
     storey: int = 0
     overhead: bool = False
     hidden: bool = False  # by the cutaway or the top storey
-    placement: list[float] = field(default_factory=list)
-    fingerprint: str = ""
-    roles: list[str] = field(default_factory=list)  # of the material slots
+    never_rendered: bool = False  # by the designer's choice, before it was hidden so
+    parent: str = ""  # the part that it hangs from, or "" for the root
+    placement: list[float] = field(default_factory=list)  # in that parent's frame; empty until it is placed
+    form: str = ""  # see `forms`
+    bounds: list[float] = field(default_factory=list)  # the mesh's lowest and highest corner
+    checksum: int | None = None  # of the mesh; None until it is written
+    edges: int = 0
+    fingerprint: str = ""  # what version 0.1 kept in place of a checksum
+    roles: list[str] = field(default_factory=list)  # of the mesh's surfaces
     source: str = ""  # the kit object that this is a copy of
-    properties: str = "{}"  # the custom properties as they were last written, in JSON
+    source_modifiers: int = 0
+    properties: str = "{}"  # the custom properties, in JSON
+    is_collider: bool = False  # of a .blend export; the next rebuild removes it, since it would no longer fit
+    joined: dict[str, str] = field(default_factory=dict)  # the forms of the parts that were joined into this one
 
     def save(self, obj: Object) -> None:
         obj[RECORD] = json.dumps(vars(self))
+
+
+def record_of(obj: Object) -> Record | None:
+    """A duplicate of a part has one too: only the house's roster says which object is the part."""
+    return Record(**json.loads(obj[RECORD])) if RECORD in obj else None
+
+
+def was_renamed(obj: Object, record: Record) -> bool:
+    """By the designer, and not by Blender's numbering of like names."""
+    return _BLENDERS_NUMBER.sub("", obj.name) != _BLENDERS_NUMBER.sub("", record.given_name)
 
 
 def is_root(obj: Object | None) -> bool:
     return obj is not None and ROOT in obj
 
 
-def record_of(obj: Object) -> Record | None:
-    return Record(**json.loads(obj[RECORD])) if RECORD in obj else None
+def root_above(obj: Object | None) -> Object | None:
+    """The root of the house that an object is, or hangs from."""
+    return next(filter(is_root, lineage(obj)), None)
 
 
-def forget(obj: Object) -> None:
-    """Makes an object the user's own."""
-    obj.pop(RECORD, None)
-
-
-def flat(matrix: Matrix) -> list[float]:
-    return [*matrix[0][:], *matrix[1][:], *matrix[2][:]]
-
-
-def was_moved(obj: Object, record: Record) -> bool:
-    return any(abs(now - then) > 1e-4 for now, then in zip(flat(obj.matrix_basis), record.placement, strict=False))
-
-
-def was_reshaped(obj: Object, record: Record) -> bool:
-    if not record.fingerprint:
-        return False
-    if obj.type != "MESH" or obj.data.is_editmode or len(obj.vertex_groups):
-        return True
-    return fingerprint(obj.data) != record.fingerprint
-
-
-def has_additions(obj: Object, record: Record) -> bool:
-    """Whether the user has given the object something that would be lost with it."""
-    keys = {key for key in set(obj.keys()) - {"cycles", *json.loads(record.properties)} if not key.startswith(PREFIX)}
-    return not record.source and bool(obj.modifiers or obj.constraints or obj.animation_data or keys)
+def own_properties(obj: Object) -> list[str]:
+    """The names of the custom properties that are not bookkeeping, the add-on's or Cycles'."""
+    return [key for key in obj.keys() if not key.startswith((PREFIX, "cycles"))]  # noqa: SIM118

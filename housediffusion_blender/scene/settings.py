@@ -20,10 +20,13 @@ from ..catalog.presets import PRESETS
 from ..catalog.settings import LIMITS, LOOKS, ROOFS, Settings
 from ..plan.errors import HouseError
 from ..plan.limits import STOREYS
-from .records import RECORD, is_root
+from .records import is_root, root_above
 from .roots import rebuild
-from .sync import update_visibility
+from .roster import parts_in
+from .storage import HouseDiffusionListedObject, HouseDiffusionSetAsideEdit
 from .tree import Object
+from .upkeep import settle, why_read_only
+from .visibility import update_visibility
 
 _paused: list[Object] = []
 
@@ -39,6 +42,8 @@ def _without_rebuilds(root: Object) -> Iterator[None]:
 
 def configure(root: Object, **values: Any) -> None:
     """Changes several settings, in order, with one rebuild. Raises HouseError for a value out of range."""
+    if reason := why_read_only(root):
+        raise HouseError(f"{reason}.")
     for name, value in values.items():
         _check(name, value)
     with _without_rebuilds(root):
@@ -56,19 +61,9 @@ def _check(name: str, value: Any) -> None:
         raise HouseError(f"The {label} must be between {LIMITS[name][0]:g} and {LIMITS[name][1]:g}, not {value:g}.")
 
 
-def copy_settings(source: Object, target: Object) -> None:
-    settings = source.housediffusion_house
-    names = ["preset", *asdict(Settings()), "cutaway", "door_object", "window_object"]
-    with _without_rebuilds(target):
-        for entry in settings.rooms:
-            copy = target.housediffusion_house.rooms.add()
-            copy.name, copy.ceiling_height, copy.windows = entry.name, entry.ceiling_height, entry.windows
-    configure(target, **{name: getattr(settings, name) for name in names})
-
-
 def _changed(self: Any, _context: Any) -> None:
     root = self.id_data
-    if root not in _paused:
+    if root not in _paused and not why_read_only(root):
         try:
             rebuild(root)
         except HouseError as error:  # an update has nobody to raise to; the panel shows it
@@ -78,15 +73,21 @@ def _changed(self: Any, _context: Any) -> None:
 def _preset_changed(self: Any, _context: Any) -> None:
     values = asdict(PRESETS[self.preset].settings)
     del values["grid"]
-    configure(self.id_data, **values)
+    if not why_read_only(self.id_data):
+        configure(self.id_data, engine="", **values)
 
 
 def _view_changed(self: Any, _context: Any) -> None:
-    update_visibility(self.id_data)
+    root = self.id_data
+    if not why_read_only(root):
+        settle(root)
+        update_visibility(root)
 
 
 def _can_be_kit(_self: Any, obj: Object) -> bool:
-    return obj.type in {"MESH", "EMPTY"} and RECORD not in obj and not is_root(obj)
+    house = root_above(obj)
+    is_part = house and obj in parts_in(house).values()
+    return obj.type in {"MESH", "EMPTY"} and not is_part and not is_root(obj)
 
 
 def _number(key: str, name: str, description: str, soft_max: float, step: int = 5) -> Any:
@@ -118,7 +119,7 @@ def _kit(kind: str) -> Any:
 
 class HouseDiffusionRoomSettings(bpy.types.PropertyGroup):
     ceiling_height: FloatProperty(
-        name="Ceiling (m)",
+        name="Ceiling",
         description="This room's own ceiling height; 0 follows the plan and the storey",
         min=0.0,
         max=LIMITS["storey_height"][1],
@@ -135,11 +136,18 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     plan: StringProperty(options={"HIDDEN"})
     problem: StringProperty(options={"HIDDEN"})
     rooms: CollectionProperty(type=HouseDiffusionRoomSettings)
+    parts: CollectionProperty(type=HouseDiffusionListedObject)
+    set_aside: CollectionProperty(type=HouseDiffusionSetAsideEdit)
+    parts_index: IntProperty(name="Deleted part", default=-1, options={"HIDDEN"})
+    set_aside_index: IntProperty(name="Edit that is set aside", default=-1, options={"HIDDEN"})
+    built_scale: FloatProperty(description="The scale at the last rebuild", options={"HIDDEN"})
+    built_units: FloatProperty(description="The scene's units to the metre at the last rebuild", options={"HIDDEN"})
+    engine: StringProperty(description="The engine that exports are for, if not the preset's", options={"HIDDEN"})
 
     preset: EnumProperty(
         name="Preset",
-        description="Resets the look and sizes, and sets the axes, units and collision of exports",
-        items=[(name, preset.label, "") for name, preset in PRESETS.items()],
+        description="Resets the look, the sizes and the engine",
+        items=[(name, preset.label, "", preset.number) for name, preset in PRESETS.items()],
         options=set(),
         update=_preset_changed,
     )
@@ -162,20 +170,20 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     look: _choice("look", LOOKS)
     roof: _choice("roof", ROOFS)
     scale: _number("scale", "Scale", "Multiplies the plan's width and depth", 4.0)
-    storey_height: _number("storey_height", "Storey (m)", "From one floor to the next", 6.0)
-    inner_wall: _number("inner_wall", "Inner Walls (m)", "Thickness of the walls between rooms", 0.5, step=1)
-    outer_wall: _number("outer_wall", "Outer Walls (m)", "Thickness of the walls that face the open air", 0.6, step=1)
-    door_width: _number("door_width", "Door Width (m)", "Narrower doors grow to this, by up to 0.3 m each way", 2.5)
-    slant_allowance: _number("slant_allowance", "In Slanted Walls (+m)", "Wider doors and stairs, for navigation", 0.6)
-    door_height: _number("door_height", "Door Height (m)", "Also where the windows end", 4.0)
+    storey_height: _number("storey_height", "Storey", "From one floor to the next", 6.0)
+    inner_wall: _number("inner_wall", "Inner Walls", "Thickness of the walls between rooms", 0.5, step=1)
+    outer_wall: _number("outer_wall", "Outer Walls", "Thickness of the walls that face the open air", 0.6, step=1)
+    door_width: _number("door_width", "Door Width", "Narrower doors grow to this, by up to 0.3 m each way", 2.5)
+    slant_allowance: _number("slant_allowance", "In Slanted Walls", "Wider doors and stairs, for navigation", 0.6)
+    door_height: _number("door_height", "Door Height", "Also where the windows end", 4.0)
     window_scale: _number("window_scale", "Window Width (x)", "Multiplies the widths of the plan's windows", 2.0)
-    window_height: _number("window_height", "Window Height (m)", "A bedroom's; other rooms are in proportion", 3.0)
+    window_height: _number("window_height", "Window Height", "A bedroom's; other rooms are in proportion", 3.0)
     roof_pitch: _number("roof_pitch", "Pitch (°)", "The slope of the roof", 60.0, step=100)
-    eaves: _number("eaves", "Eaves (m)", "How far the roof reaches beyond the walls, where there is room", 1.0)
+    eaves: _number("eaves", "Eaves", "How far the roof reaches beyond the walls, where there is room", 1.0)
     leaf_angle: _number("leaf_angle", "Doors Open (°)", "How far the leaves stand open", 90.0, step=100)
-    step_rise: _number("step_rise", "Step Rise (m)", "The highest that a step may be", 0.2, step=1)
-    step_run: _number("step_run", "Step Run (m)", "The depth of a step, where the room is long enough", 0.5, step=1)
-    stair_width: _number("stair_width", "Stair Width (m)", "A flight that nearly fills its room grows to fill it", 3.0)
-    grid: _number("grid", "Grid (m)", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
+    step_rise: _number("step_rise", "Step Rise", "The highest that a step may be", 0.2, step=1)
+    step_run: _number("step_run", "Step Run", "The depth of a step, where the room is long enough", 0.5, step=1)
+    stair_width: _number("stair_width", "Stair Width", "A flight that nearly fills its room grows to fill it", 3.0)
+    grid: _number("grid", "Grid", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
     door_object: _kit("door")
     window_object: _kit("window")

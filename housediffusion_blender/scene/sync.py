@@ -1,215 +1,221 @@
-"""Bringing the objects under a root up to date with its parts, without undoing anything that the user did."""
+"""One rebuild: bringing a house's objects up to date with its parts, without undoing anything that the designer did."""
 
 import json
 from typing import Any
 
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
-from ..house.assemble import Part, Properties
-from ..house.geometry.buffers import Buffers
-from .kit import Kit
-from .materials import Library, role_of
-from .meshes import fingerprint, write_mesh
-from .records import CHOSEN_MATERIALS, Record, flat, forget, has_additions, is_root, record_of, was_moved, was_reshaped
-from .tree import Object, descendants, move_up, remove
+from ..house.assemble import Properties
+from ..house.surfaces import role_of
+from . import belongings, edits
+from .design import Target, built_units, units_per_metre
+from .leaving import retire
+from .meshes import Arrays, checksum, stamp_faces, write_mesh
+from .paint import FLAT, Palette, smooth
+from .records import Record, record_of
+from .roster import Roster, members
+from .shelf import unshelve
+from .survey import Built, is_storey, plain, survey
+from .tree import Object, flat, hang, local_matrix, remove, unflat
+from .visibility import cut_away
 
 _MARKER_DISPLAY = {"player_start": ("ARROWS", 0.6), "room": ("PLAIN_AXES", 0.2)}
-
-
-def _members(root: Object) -> list[Object]:
-    """What hangs from a root, less any other house that does."""
-    found = {root: None}
-    for obj in descendants(root):
-        if obj.parent in found and not is_root(obj):
-            found[obj] = None
-    return list(found)[1:]
-
-
-def built_objects(root: Object) -> dict[str, tuple[Object, Record]]:
-    """The objects that the builder owns, by part. A duplicate of one is the user's."""
-    found: dict[str, tuple[Object, Record]] = {}
-    for obj in _members(root):
-        if (record := record_of(obj)) and (record.part not in found or obj.name == record.given_name):
-            found[record.part] = obj, record
-    return found
-
-
-def discard_edits(root: Object) -> None:
-    """Lets the next rebuild overwrite the parts that the user has moved or reshaped."""
-    for obj, record in built_objects(root).values():
-        record.placement = []
-        if record.fingerprint and obj.type == "MESH":
-            obj.vertex_groups.clear()
-            obj.shape_key_clear()
-            record.fingerprint = ""
-        record.save(obj)
-
-
-def update_visibility(root: Object) -> None:
-    _show(root, list(built_objects(root).values()))
-
-
-def _show(root: Object, built: list[tuple[Object, Record]]) -> None:
-    """Hides the storeys above the top one and, in a cutaway, what covers that."""
-    settings, storeys = root.housediffusion_house, {record.storey for _, record in built}
-    top = max((storey for storey in storeys if storey <= settings.top_storey), default=min(storeys, default=0))
-    for obj, record in built:
-        hidden = record.storey > top or (settings.cutaway and record.overhead and record.storey == top)
-        if hidden != record.hidden and obj.get("marker") != "storey":
-            obj.hide_viewport = obj.hide_render = record.hidden = hidden
-            record.save(obj)
-
-
-def _placement(part: Part, units_per_metre: float) -> Matrix:
-    return Matrix.Translation(Vector(part.location) * units_per_metre) @ Matrix.Rotation(part.turn, 4, "Z")
+_USUAL_DISPLAY = ("PLAIN_AXES", 0.05)
 
 
 class Sync:
-    """One rebuild. An edited part stands in for the built one until the plan changes; then it is set aside."""
+    def __init__(self, root: Object, targets: list[Target]) -> None:
+        self.root = root
+        self.settings = root.housediffusion_house
+        self.targets = {target.name: target for target in targets}
+        self.units_per_metre = units_per_metre(root)
+        self.collections = root.users_collection
+        self.palette = Palette(root)
+        self.roster = Roster(root)
+        self.waiting = survey(self.roster)
+        self.placed: dict[str, Built] = {}
 
-    def __init__(self, root: Object, look: str, units_per_metre: float, kits: dict[str, Kit]) -> None:
-        self.root, self.look, self.units_per_metre, self.kits = root, look, units_per_metre, kits
-        self.library, self.collections = Library(), root.users_collection
-        self.waiting = built_objects(root)
-        self.done: dict[str | None, Object] = {None: root}
-        self.placed: list[tuple[Object, Record]] = []
-        self.unwanted: list[Object] = []
-        self.swept = False  # whether every reshaped part has been set aside already
-        owned = {obj for obj, _ in self.waiting.values()}
-        self.users_objects = [obj for obj in _members(root) if obj not in owned]
+    def run(self, plan_changed: bool) -> None:
+        root, parts = self.root, set(self.roster.present.values())
+        own = [obj for obj in members(root, tuple(parts)) if obj not in parts]
+        standing = [obj for obj in own if plan_changed and obj.parent in parts]
+        frames = {obj: belongings.frame_of(obj, root) for obj in standing if not belongings.follows_plan(obj.parent)}
+        cutters = self._cutters_to_slide(parts)
 
-    def run(self, parts: list[Part], plan_changed: bool) -> None:
-        for obj in self.users_objects:
-            forget(obj)
-        if plan_changed:
-            self._leave_the_old_plan()
-        for part in parts:
-            if part.slot:
-                self._place_kit(part, self.kits[str(part.properties["kit"])])
-            else:
-                self._place(part, part.name, _placement(part, self.units_per_metre))
-        self._clear_away()
-        _show(self.root, self.placed)
+        self._set_aside_misfits(has_own_objects=bool(own))
+        returning = self._returning_edits()
+        absent = self.roster.deleted | self._joined_parts(returning)
+        for name, target in self.targets.items():
+            if name not in absent:
+                self._place(target)
+        self.roster.present = {name: part.obj for name, part in self.placed.items()}
+        self._put_back(returning)
+        retire(self.waiting, self.roster)
+        self.roster.save()
 
-    def _leave_the_old_plan(self) -> None:
-        """What the user made for the old plan stays where it stands, while the markers around it move."""
-        for obj in self.users_objects:
-            if record_of(obj.parent):
-                move_up(obj, self.root)
-        displaced: set[Object] = set()
-        for name, (obj, record) in list(self.waiting.items()):
-            follows_plan = obj.get("marker") not in {"storey", "player_start"}
-            if obj.parent in displaced or was_reshaped(obj, record) or (follows_plan and was_moved(obj, record)):
-                displaced.add(obj)
-                del self.waiting[name]
-                self._set_aside(obj, record, lift=obj.parent not in displaced)
-        self.swept = True
+        for obj, frame in frames.items():
+            if obj.parent:  # or it was set aside with the part that it was cut from
+                belongings.keep_frame(obj, frame, root)
+        belongings.take_back(own, self.roster.present, root)
+        for cutter, centre in cutters.items():
+            belongings.slide(cutter, centre, root)
+        cut_away(root, list(self.placed.values()))
+        self.settings.built_scale = self.settings.scale
+        self.settings.built_units = self.units_per_metre
 
-    def _place_kit(self, part: Part, kit: Kit) -> None:
-        for number, (source, matrix) in enumerate(kit.pieces, 1):
-            fit = kit.fit(part.slot or (1.0, 0.0, 1.0), self.units_per_metre)
-            self._place(part, f"{part.name}_{number}", fit @ matrix, source)
+    def _cutters_to_slide(self, parts: set[Object]) -> dict[Object, Any]:
+        """Where each Boolean cutter must go to keep its place on the plan, if the plan's scale has changed."""
+        before = (self.settings.built_scale or self.settings.scale) * built_units(self.root)
+        ratio = self.settings.scale * self.units_per_metre / before
+        cutters = belongings.cutters_of(parts) - parts if ratio != 1 else set()
+        return {obj: belongings.centre_of(obj, self.root) * ratio for obj in cutters if not obj.library}
 
-    def _place(self, part: Part, name: str, matrix: Matrix, source: Object | None = None) -> None:
-        obj, record = self.waiting.pop(name, (None, None))
-        if obj and record and source and (record.source != source.name or obj.data != source.data):
-            self._retire(obj, record)
-            obj = None
-        if not (obj and record):
-            obj, record = self._create(part, name, source)
-        if record.storey != part.storey:  # the room has gone to another storey
-            obj.parent, record.storey = self.done[part.parent], part.storey
-        if not was_moved(obj, record):
-            obj.matrix_basis = matrix
-            record.placement = flat(obj.matrix_basis)
-        if part.shape and (self.swept or not was_reshaped(obj, record)):
-            self._write(obj, record, part.mesh, part.origin)
-        _write_properties(obj, record, part.properties)
-        record.save(obj)
-        self.done[name] = obj
-        self.placed.append((obj, record))
+    def _fits(self, forms: dict[str, str]) -> bool:
+        return all(name in self.targets and self.targets[name].form == form for name, form in forms.items())
 
-    def _create(self, part: Part, name: str, source: Object | None) -> tuple[Object, Record]:
-        title = f"{self.root.name}.{name}"
+    def _set_aside_misfits(self, has_own_objects: bool) -> None:
+        needs = edits.needed_forms(self.waiting)
+        misfits = [self.waiting[name] for name, forms in needs.items() if not self._fits(forms)]
+        for part in [part for part in misfits if part.edited]:
+            pieces = edits.pieces_of(part, self.root) if has_own_objects and part.reshaped else []
+            edits.set_aside(part, needs[part.record.part], self.roster, pieces)
+
+    def _returning_edits(self) -> dict[str, int]:
+        """By part, the number of the latest edit that fits again, unless the part has been edited since."""
+        returning: dict[str, int] = {}
+        taken = self.roster.deleted | self._joined_parts({})
+        for index, entry in reversed(list(enumerate(self.settings.set_aside))):
+            details = edits.Details.of(entry)
+            names = {entry.name, *details.joined}
+            if details.superseded or names & taken or not self._fits(details.forms):
+                continue
+            if not any(self.waiting[name].edited for name in names & self.waiting.keys()):
+                returning[entry.name] = index
+                taken |= names
+        return returning
+
+    def _joined_parts(self, returning: dict[str, int]) -> set[str]:
+        """Those whose faces are in another part's edited mesh."""
+        joined = {name for part in self.waiting.values() for name in part.record.joined}
+        return joined.union(*(edits.Details.of(self.settings.set_aside[index]).joined for index in returning.values()))
+
+    def _put_back(self, returning: dict[str, int]) -> None:
+        for name in [name for name in self.placed if name in returning]:  # parents first
+            entry = self.settings.set_aside[returning[name]]
+            edits.put_back(entry, self.placed[name], self.root, self.palette)
+        edits.discard(self.root, list(returning.values()))
+
+    def _place(self, target: Target) -> None:
+        part = self._object_for(target)
+        record = part.record
+        if not part.moved or (is_storey(part.obj) and not part.reparented):
+            self._hang(part, target)
+        if target.source:
+            self._share_mesh(part, target.source)
+        elif target.part.shape:
+            self._write(part, target)
+        record.form, record.bounds = target.form, target.bounds
+        record.storey, record.overhead = target.part.storey, target.part.overhead
+        _write_properties(part.obj, record, target.part.properties)
+        record.save(part.obj)
+        self.placed[target.name] = part
+
+    def _object_for(self, target: Target) -> Built:
+        part = self.waiting.pop(target.name, None)
+        if not part and (obj := self.roster.shelved.pop(target.name, None)):
+            unshelve(obj, self.root)
+            part = Built(obj, record_of(obj) or Record(target.name, obj.name), None)
+            part.record.placement = []
+        if part and target.source and part.record.source != target.source.name and not part.is_dressed():
+            for child in part.obj.children:
+                belongings.let_go(child, target.name, self.root)
+            remove([part.obj])
+            part = None
+        return part or self._create(target)
+
+    def _create(self, target: Target) -> Built:
+        title, source = f"{self.root.name}.{target.name}", target.source
         if source:
             obj = source.copy()
-            obj.name, obj.hide_viewport, obj.hide_render = title, False, False
+            obj.name = title
+            obj.hide_viewport = obj.hide_render = False
+        elif target.part.shape:
+            obj = bpy.data.objects.new(title, bpy.data.meshes.new(title))
         else:
-            obj = bpy.data.objects.new(title, bpy.data.meshes.new(title) if part.shape else None)
-        if obj.type == "EMPTY":
-            obj.empty_display_type, size = _MARKER_DISPLAY.get(str(part.properties["marker"]), ("PLAIN_AXES", 0.05))
+            obj = bpy.data.objects.new(title, None)
+            marker = str(target.part.properties.get("marker"))
+            obj.empty_display_type, size = _MARKER_DISPLAY.get(marker, _USUAL_DISPLAY)
             obj.empty_display_size = size * self.units_per_metre
-        if part.properties.get("marker") == "storey":
-            obj.hide_viewport = True  # or the viewport would draw a dashed line from it to every room and door
-        obj.parent = self.done[part.parent]
-        obj.matrix_parent_inverse = Matrix()
+            obj.hide_viewport = marker == "storey"  # or a dashed line would run from it to every room and door
         for collection in self.collections:
             collection.objects.link(obj)
-        return obj, Record(name, obj.name, part.storey, part.overhead, source=source.name if source else "")
+        return Built(obj, Record(target.name, obj.name, source_modifiers=len(obj.modifiers)), None)
 
-    def _write(self, obj: Object, record: Record, data: Buffers, origin: complex) -> None:
-        chosen = self._chosen_materials(obj, record)
-        if obj.data.users > 1:  # the user's linked duplicate keeps the old mesh
-            obj.data = obj.data.copy()
-        mesh = obj.data
-        record.roles = [role_of(self.look, surface) for surface in data.surfaces]
-        materials = [chosen.get(role) or self.library[role] for role in record.roles]
-        if list(mesh.materials) != materials:
-            mesh.materials.clear()
-            for material in materials:
-                mesh.materials.append(material)
-        write_mesh(mesh, data, origin, self.units_per_metre)
-        record.fingerprint = fingerprint(mesh)
+    def _hang(self, part: Built, target: Target) -> None:
+        """From its parent, or from what is left above a parent that was deleted."""
+        obj, record = part.obj, part.record
+        parent, matrix = target.part.parent, target.matrix
+        while parent and parent not in self.placed:
+            matrix = self.targets[parent].matrix @ matrix
+            parent = self.targets[parent].part.parent
+        parent_object = self.placed[parent].obj if parent else self.root
+        placement = flat(matrix)
+        if placement != record.placement or obj.parent != parent_object:
+            offset = local_matrix(obj) @ unflat(record.placement).inverted_safe() if part.moved else Matrix()
+            hang(obj, parent_object, offset @ matrix)
+        record.parent, record.placement = parent or "", placement
 
-    def _chosen_materials(self, obj: Object, record: Record) -> dict[str, Any]:
-        """The materials that the user put in place of the shared ones. The root keeps them for parts that return."""
-        kept = self.root.get(CHOSEN_MATERIALS, {})
-        before = dict(kept.get(record.part, {}))
-        chosen = dict(before)
-        for role, material in zip(record.roles, obj.data.materials, strict=False):
-            chosen.pop(role, None)
-            if material and material != self.library[role]:
-                chosen[role] = material
-        if chosen != before:
-            if CHOSEN_MATERIALS not in self.root:
-                self.root[CHOSEN_MATERIALS] = {}
-            self.root[CHOSEN_MATERIALS][record.part] = chosen
-        return chosen
+    def _share_mesh(self, part: Built, source: Object) -> None:
+        obj, record = part.obj, part.record
+        if obj.data != source.data and not part.reshaped:
+            unwanted, obj.data = obj.data, source.data
+            if not unwanted.users:
+                bpy.data.meshes.remove(unwanted)
+        record.source, record.checksum = source.name, checksum(source.data)
 
-    def _set_aside(self, obj: Object, record: Record, lift: bool = True) -> None:
-        if lift:
-            move_up(obj, self.root)
-        forget(obj)
-        obj.pop("marker", None)
-        obj.name = f"{obj.name}_edited"
-        if record.hidden:
-            obj.hide_viewport = obj.hide_render = False
-
-    def _retire(self, obj: Object, record: Record) -> None:
-        if was_reshaped(obj, record) or was_moved(obj, record) or has_additions(obj, record):
-            self._set_aside(obj, record)
+    def _write(self, part: Built, target: Target) -> None:
+        obj, record, buffers = part.obj, part.record, target.part.mesh
+        arrays = Arrays.of(buffers, target.part.origin, self.units_per_metre)
+        roles = [role_of(self.settings.look, surface) for surface in buffers.surfaces]
+        written = arrays.checksum()
+        if obj.type != "MESH" or (written, roles) == (record.checksum, record.roles):
             return
-        if record.roles:
-            self._chosen_materials(obj, record)
-        self.unwanted.append(obj)
+        is_new = not record.roles
+        reshaped = part.reshaped
+        if not is_new:
+            self.palette.note_choices(obj, record, part.paint)
+        materials = self.palette.materials(record.part, roles)
+        if reshaped and (roles == record.roles or len(roles) != len(record.roles)):
+            return
+        if obj.data.users > 1 or obj.data.library:  # the designer's linked duplicate keeps the old mesh
+            obj.data = obj.data.copy()
+        if reshaped:
+            edits.repaint(obj, part.paint.slots, materials)
+        else:
+            smoothing = FLAT if is_new else part.paint.smoothing
+            _fill_slots(obj, materials if is_new else materials + part.spare_materials())
+            write_mesh(obj.data, arrays)
+            stamp_faces(obj.data, record.part, buffers.face_surfaces)
+            if smoothing:
+                smooth(obj.data, smoothing)
+            record.checksum, record.edges = written, len(obj.data.edges)
+        record.roles = roles
 
-    def _clear_away(self) -> None:
-        for obj, record in self.waiting.values():
-            self._retire(obj, record)
-        unwanted = set(self.unwanted)
-        for obj in descendants(self.root) if unwanted else []:
-            if obj.parent in unwanted and obj not in unwanted:
-                move_up(obj, self.root)
-        remove(self.unwanted)
+
+def _fill_slots(obj: Object, materials: list[Any]) -> None:
+    if [slot.material for slot in obj.material_slots] != materials:
+        obj.data.materials.clear()
+        for material in materials:
+            obj.data.materials.append(material)
 
 
 def _write_properties(obj: Object, record: Record, properties: Properties) -> None:
-    """Writes the values that have changed since the last build, so a value that the user typed stays."""
+    """Writes the values that have changed since the last build, but not over one that the designer typed."""
     text = json.dumps(properties, ensure_ascii=False).encode(errors="replace").decode()
     if text != record.properties:
         before = json.loads(record.properties)
         for key, value in json.loads(text).items():
-            if before.get(key) != value:
+            if key not in before or plain(obj.get(key)) == before[key] != value:
                 obj[key] = value
         record.properties = text

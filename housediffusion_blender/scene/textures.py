@@ -6,10 +6,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..catalog.room_types import Colour
+from ..catalog.finishes import Colour, hex_code
 
 _SIZE = 256
-_V, _U = (np.arange(_SIZE).reshape(shape) / _SIZE for shape in ((-1, 1), (1, -1)))
+_U = np.arange(_SIZE)[None, :] / _SIZE  # across the image, from 0 to 1
+_V = _U.T
 
 
 def _joints(position: np.ndarray, count: int, pixels: int) -> np.ndarray:
@@ -43,9 +44,9 @@ PATTERNS: dict[str, Callable[[], np.ndarray]] = {
 
 
 def pattern_image(pattern: str, colour: Colour) -> Any:
-    code = bytes(round(255 * channel) for channel in colour).hex()
-    name = f"{pattern}_{code}.png"
-    image: Any = bpy.data.images.get(name)
+    """A pattern in a colour, drawn the first time that it is asked for."""
+    name = f"{pattern}_{hex_code(colour).removeprefix('#')}.png"
+    image: Any = bpy.data.images.get((name, None))
     if image:
         return image
     pixels = np.ones((_SIZE, _SIZE, 4), np.float32)

@@ -1,6 +1,7 @@
 """Walking and placing objects without the dependency graph, which skips hidden objects and lags behind changes."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import bpy
@@ -8,36 +9,76 @@ from mathutils import Matrix
 
 Object = Any  # bpy.types.Object, with the properties that the add-on registers
 
+_SAME_PLACE = 1e-4  # what single precision may leave between two equal matrices
 
-def descendants(top: Object) -> list[Object]:
-    """Parents before their children."""
+
+def descendants(*tops: Object) -> list[Object]:
+    """Parents before their children. None of the tops is among them."""
     children = defaultdict(list)
+    given = set(tops)
     for obj in bpy.data.objects:
-        children[obj.parent].append(obj)
-    found = list(children[top])
+        if obj not in given:
+            children[obj.parent].append(obj)
+    found = [child for top in tops for child in children[top]]
     for obj in found:
         found += children[obj]
     return found
 
 
-def matrix_under(top: Object | None, obj: Object) -> Matrix:
-    """An object's place in the frame of one of its ancestors, or of the world."""
-    matrix = Matrix()
-    while obj and obj != top:
-        matrix = (obj.matrix_parent_inverse if obj.parent else Matrix()) @ obj.matrix_basis @ matrix
+def lineage(obj: Object | None) -> Iterator[Object]:
+    """An object, its parent, and so on up."""
+    while obj:
+        yield obj
         obj = obj.parent
-    return matrix
 
 
-def move_up(obj: Object, top: Object) -> None:
-    """Makes an object the child of one of its ancestors, where it stands."""
-    frame = matrix_under(top, obj.parent) @ obj.matrix_parent_inverse
-    obj.parent = top
+def local_matrix(obj: Object) -> Matrix:
+    """An object's place in its parent's frame."""
+    return obj.matrix_parent_inverse @ obj.matrix_basis if obj.parent else obj.matrix_basis.copy()
+
+
+def place_in(frame: Object | None, obj: Object | None) -> Matrix:
+    """An object's place in another's frame. None stands for the world."""
+    matrix = Matrix()
+    for ancestor in lineage(obj):
+        if ancestor == frame:
+            return matrix
+        matrix = local_matrix(ancestor) @ matrix
+    return place_in(None, frame).inverted_safe() @ matrix if frame else matrix
+
+
+def hang(obj: Object, parent: Object | None, matrix: Matrix) -> None:
+    """Gives an object a parent, and a place in that parent's frame."""
+    if obj.parent != parent:
+        obj.parent = parent
+    obj.matrix_basis = matrix
+    is_sheared = not same_place(flat(obj.matrix_basis), flat(matrix))
+    obj.matrix_parent_inverse = matrix @ obj.matrix_basis.inverted_safe() if is_sheared else Matrix()
+
+
+def reparent(obj: Object, parent: Object) -> None:
+    """Gives an object another parent where it stands. Its own location, rotation and scale stay as they are."""
+    frame = place_in(parent, obj.parent) @ (obj.matrix_parent_inverse if obj.parent else Matrix())
+    obj.parent = parent
     obj.matrix_parent_inverse = frame
 
 
-def remove(objects: list[Object]) -> None:
+def flat(matrix: Matrix) -> list[float]:
+    """The twelve numbers that say where a matrix puts things."""
+    return [*matrix[0][:], *matrix[1][:], *matrix[2][:]]
+
+
+def unflat(numbers: Sequence[float]) -> Matrix:
+    return Matrix((numbers[:4], numbers[4:8], numbers[8:], (0, 0, 0, 1)))
+
+
+def same_place(first: list[float], second: list[float]) -> bool:
+    """Whether two flat matrices are equal but for rounding."""
+    return first == second or all(abs(a - b) <= _SAME_PLACE for a, b in zip(first, second, strict=True))
+
+
+def remove(objects: Iterable[Object]) -> None:
     """Deletes objects, and the meshes that only they use."""
-    meshes = [obj.data for obj in objects if obj.type == "MESH" and obj.data.users == 1]
-    if objects:
+    if objects := list(objects):
+        meshes = [obj.data for obj in objects if obj.type == "MESH" and obj.data.users == 1]
         bpy.data.batch_remove([*objects, *meshes])

@@ -13,7 +13,7 @@ from mathutils.bvhtree import BVHTree
 from housediffusion_blender.catalog.settings import Settings
 from housediffusion_blender.house.assemble import Part, house_parts
 from housediffusion_blender.plan.reading import read_plan
-from housediffusion_blender.scene.sync import built_objects
+from housediffusion_blender.scene.roster import parts_in
 
 
 class Model:
@@ -102,7 +102,7 @@ def assert_clean(model: Model) -> None:
 
 
 def objects_of(root: Any) -> dict[str, Any]:
-    return {name: obj for name, (obj, _) in built_objects(root).items()}
+    return parts_in(root)
 
 
 def extent(obj: Any) -> np.ndarray:

@@ -12,7 +12,8 @@ import pytest
 import trimesh
 
 from housediffusion_blender.export import batch
-from housediffusion_blender.export.writing import WRITERS, export_house
+from housediffusion_blender.export.formats import FORMATS
+from housediffusion_blender.export.writing import export_house
 from housediffusion_blender.plan.errors import HouseError
 from housediffusion_blender.scene.roots import active_root, new_root, plan_of, show_plan
 from housediffusion_blender.scene.settings import configure
@@ -39,10 +40,9 @@ def gltf_meshes(path):
     return {node: scene.geometry[name].copy().apply_transform(upright @ place) for node, (place, name) in nodes.items()}
 
 
-def test_an_export_is_whole_and_about_the_houses_origin_whatever_the_scene_shows(context, root, tmp_path):
+def test_an_export_is_whole_and_about_the_houses_origin_whatever_the_cutaway_hides(context, root, tmp_path):
     add_box("Not the house")
-    add_box("Table", parent=root).hide_set(True)
-    objects_of(root)["bed_floor"].hide_viewport = True
+    add_box("Table", parent=root)
     root.location, root.rotation_euler.z = (30, 40, 5), 1
     meshes = gltf_meshes(export(tmp_path / "house.glb"))
     assert "Table" in meshes
@@ -65,6 +65,8 @@ def test_names_are_the_same_for_every_house_and_the_scene_is_left_as_it_was(cont
 
 def test_gltf_is_in_metres_under_any_unit_scale(context, root, tmp_path):
     context.scene.unit_settings.scale_length = 0.01
+    assert gltf_meshes(export(tmp_path / "early.glb"))["bed_floor"].bounds[1] == pytest.approx([7, 5, 0], abs=1e-4)
+    bpy.ops.housediffusion.rebuild_house()
     add_box("Table", (100, 100, 100), parent=root).modifiers.new("Triangles", "TRIANGULATE")
     path = export(tmp_path / "house.glb")
     assert gltf_meshes(path)["bed_floor"].bounds[1] == pytest.approx([7, 5, 0], abs=1e-4)
@@ -88,7 +90,7 @@ def test_ids_in_any_script_and_with_markup_stay_text(root, tmp_path):
     assert ids["deck"].encode() in export(tmp_path / "house.fbx").read_bytes()
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_every_format_is_written_to_a_path_with_spaces_and_accents(root, tmp_path, suffix):
     configure(root, look="massing")
     path = export(tmp_path / "Mes maisons été" / f"Château n° 1{suffix}")
@@ -196,7 +198,7 @@ def test_a_blend_opens_as_a_live_house(root, tmp_path):
         export(tmp_path / "house.blend")
 
 
-@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("suffix", FORMATS)
 def test_a_full_disk_keeps_the_old_file(root, tmp_path, suffix):
     resource = pytest.importorskip("resource")
     configure(root, look="massing")

@@ -92,7 +92,7 @@ def test_a_room_follows_the_plan_to_another_storey(root):
     assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(2.8)
     show_plan(root, flat())
     assert extent(objects_of(root)["bed_floor"])[0, 2] == pytest.approx(0)
-    assert not [obj for obj in bpy.data.objects if "edited" in obj.name]
+    assert not root.housediffusion_house.set_aside
 
 
 def test_stairs_that_do_not_fit_are_reported_until_they_do(root):
@@ -153,53 +153,6 @@ def test_the_users_objects_survive_where_they_stand(root):
     assert extent(lamp) == pytest.approx(place)
 
 
-def test_an_edited_mesh_stands_in_until_the_plan_changes_and_is_then_set_aside(root):
-    walls = objects_of(root)["bed_walls"]
-    walls.data.vertices[0].co.z += 9
-    edited = extent(walls)
-    root.housediffusion_house.storey_height = 4
-    assert objects_of(root)["bed_walls"] == walls
-    assert extent(walls) == pytest.approx(edited)
-
-    plan = flat()
-    plan["rooms"][2]["polygon"][2] = [7, 5.5]
-    show_plan(root, plan)
-    assert objects_of(root)["bed_walls"] != walls
-    assert walls.name.endswith("_edited")
-    assert extent(walls) == pytest.approx(edited)
-
-
-def test_a_mesh_in_edit_mode_is_left_alone_and_looking_at_it_is_no_edit(context, root):
-    walls = context.view_layer.objects.active = objects_of(root)["bed_walls"]
-    bpy.ops.object.mode_set(mode="EDIT")
-    root.housediffusion_house.storey_height = 4
-    bpy.ops.object.mode_set(mode="OBJECT")
-    assert extent(walls)[1, 2] == pytest.approx(2.6)
-    root.housediffusion_house.storey_height = 5
-    assert extent(walls)[1, 2] == pytest.approx(4.8)
-
-
-def test_moved_parts_stay_until_the_edits_are_discarded(root):
-    objects = objects_of(root)
-    objects["player_start"].location = (1, 2, 0)
-    objects["bed_floor"].data.vertices[0].co.z = 1
-    root.housediffusion_house.scale = 2
-    assert tuple(objects["player_start"].location) == (1, 2, 0)
-    bpy.ops.housediffusion.discard_house_edits()
-    assert tuple(objects["player_start"].location) == pytest.approx((1.6, 1, 0))
-    assert extent(objects["bed_floor"])[1] == pytest.approx([14, 10, 0])
-
-
-def test_a_moved_room_does_not_displace_the_next_plan(root):
-    old = objects_of(root)
-    old["room_bed"].location.x += 10
-    plan = flat()
-    plan["rooms"][3]["polygon"][2] = [3, 7]
-    show_plan(root, plan)
-    assert extent(old["bed_floor"])[0, 0] == pytest.approx(14)
-    assert extent(objects_of(root)["bed_floor"])[0, 0] == pytest.approx(4)
-
-
 def test_duplicates_and_modifiers_are_the_users(context, root):
     objects = objects_of(root)
     twin = objects["bed_walls"].copy()
@@ -237,14 +190,12 @@ def test_several_houses_share_materials_and_keep_their_own_settings(context, roo
 
 
 def test_a_house_reopens_and_still_rebuilds(root, tmp_path):
-    objects_of(root)["bed_floor"].data.vertices[0].co.z = 1
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))
     root = active_root(bpy.context)
     root.housediffusion_house.scale = 2
     assert plan_of(root) == flat()
     assert extent(objects_of(root)["living_floor"])[1, 0] == pytest.approx(8)
-    assert extent(objects_of(root)["bed_floor"])[1, 2] == pytest.approx(1)
     assert all(image.packed_file for image in bpy.data.images if image.name.endswith(".png"))
 
 

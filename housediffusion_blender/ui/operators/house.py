@@ -1,50 +1,46 @@
-"""The house's operators."""
+"""Exporting and rebuilding a house, and what the designer can do about their edits to it."""
 
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context
 
-from ...export.writing import WRITERS, export_house, file_stem
-from ...plan.errors import HouseError
-from ...scene.roots import active_root, rebuild
-from ...scene.sync import discard_edits
+from ...export.engines import ENGINES
+from ...export.formats import FORMATS
+from ...export.writing import export_house, file_stem
+from ...scene import recovery
+from ...scene.roots import rebuild
+from ...scene.roster import deleted_parts
+from .base import LISTED, LISTED_UNRECORDED, UNSAVED, HouseOperator, Outcome, ReadingOperator, the_root
 
-
-class _OnHouse:
-    """An operator that needs a built house, and reports what goes wrong with it."""
-
-    @classmethod
-    def poll(cls: Any, context: Any) -> bool:
-        root = active_root(context)
-        if not (root and root.housediffusion_house.plan):
-            cls.poll_message_set("Generate a house first")
-            return False
-        return True
-
-    def execute(self: Any, context: Any) -> Any:
-        try:
-            self.act(context, active_root(context))
-        except HouseError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+_MOST_NAMES = 3  # in one report
+_ALL = -1
 
 
-class HOUSEDIFFUSION_OT_export_house(_OnHouse, bpy.types.Operator):
+def _needs_house(root: Any) -> str:
+    return "" if root and root.housediffusion_house.plan else "Generate a house first"
+
+
+class HOUSEDIFFUSION_OT_export_house(ReadingOperator):
+    """Write the house as you see it, with the cutaway closed, in its engine's axes and units and with collision"""
+
     bl_idname = "housediffusion.export_house"
     bl_label = "Export House"
-    bl_description = "Write the whole house, with its preset's axes, units and collision"
+    bl_options = LISTED_UNRECORDED
 
     filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
-    suffix: StringProperty(default=".glb", options={"HIDDEN", "SKIP_SAVE"})
-    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in WRITERS), options={"HIDDEN"})
+    suffix: StringProperty(default=".glb", options=UNSAVED)
+    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in FORMATS), options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: Any, _event: Any) -> Any:
-        root: Any = active_root(context)
-        self.filepath = self.filepath or f"{file_stem(root)}{self.suffix}"
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        return _needs_house(root)
+
+    def invoke(self, context: Any, _event: Any) -> Outcome:
+        self.filepath = self.filepath or f"{file_stem(the_root(context))}{self.suffix}"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -56,36 +52,122 @@ class HOUSEDIFFUSION_OT_export_house(_OnHouse, bpy.types.Operator):
         self.filepath += self.suffix
         return True
 
-    def act(self, context: Any, root: Any) -> None:
+    def run(self, context: Context) -> None:
         path = Path(bpy.path.abspath(self.filepath))
-        export_house(context, root, path)
-        self.report({"INFO"}, f"Wrote {path}")
+        hidden = export_house(context, the_root(context), path)
+        if not hidden:
+            self.report({"INFO"}, f"Wrote {path}")
+            return
+        more = f" and {len(hidden) - _MOST_NAMES} more" if len(hidden) > _MOST_NAMES else ""
+        self.report({"WARNING"}, f"Wrote {path.name} without what you hid: {', '.join(hidden[:_MOST_NAMES])}{more}")
 
 
-class HOUSEDIFFUSION_OT_rebuild_house(_OnHouse, bpy.types.Operator):
-    bl_idname = "housediffusion.rebuild_house"
-    bl_label = "Rebuild"
-    bl_description = "Bring back deleted parts, and follow a changed kit or unit scale. Your edits stay"
-    bl_options = {"REGISTER", "UNDO"}
+class _PartsOperator(HouseOperator):
+    """It changes a built house, and leaves Edit Mode to do so."""
 
-    def act(self, _context: Any, root: Any) -> None:
-        rebuild(root)
+    bl_options = LISTED
+    modes = ("OBJECT", "EDIT_MESH")
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        return _needs_house(root)
 
 
-class HOUSEDIFFUSION_OT_discard_house_edits(_OnHouse, bpy.types.Operator):
-    bl_idname = "housediffusion.discard_house_edits"
-    bl_label = "Discard Edits"
-    bl_description = "Rebuild the parts that you have moved or reshaped. Objects that you added stay"
-    bl_options = {"REGISTER", "UNDO"}
-
-    def invoke(self, context: Any, event: Any) -> Any:
+class _DiscardingOperator(_PartsOperator):
+    def invoke(self, context: Any, event: Any) -> Outcome:
         return context.window_manager.invoke_confirm(self, event)
 
-    def act(self, context: Any, root: Any) -> None:
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
-        discard_edits(root)
-        rebuild(root)
+
+class HOUSEDIFFUSION_OT_choose_engine(_PartsOperator):
+    """The engine that exports are for. It sets their axes, units and collision, and leaves the house's sizes alone"""
+
+    bl_idname = "housediffusion.choose_engine"
+    bl_label = "Engine"
+
+    engine: EnumProperty(items=[(name, engine.label, engine.description) for name, engine in ENGINES.items()])
+
+    def run(self, context: Context) -> None:
+        root: Any = the_root(context)
+        root.housediffusion_house.engine = self.engine
 
 
-CLASSES = (HOUSEDIFFUSION_OT_export_house, HOUSEDIFFUSION_OT_rebuild_house, HOUSEDIFFUSION_OT_discard_house_edits)
+class HOUSEDIFFUSION_OT_rebuild_house(_PartsOperator):
+    """Follow a changed kit or unit scale. Your edits stay"""
+
+    bl_idname = "housediffusion.rebuild_house"
+    bl_label = "Rebuild"
+
+    def run(self, context: Context) -> None:
+        rebuild(the_root(context))
+
+
+class HOUSEDIFFUSION_OT_discard_house_edits(_DiscardingOperator):
+    """Build the parts that you moved, reshaped or deleted afresh. Materials, modifiers and your own objects stay"""
+
+    bl_idname = "housediffusion.discard_house_edits"
+    bl_label = "Discard Edits"
+
+    def run(self, context: Context) -> None:
+        recovery.discard_edits(the_root(context))
+
+
+class HOUSEDIFFUSION_OT_restore_parts(_PartsOperator):
+    """Build what you deleted again, as it was"""
+
+    bl_idname = "housediffusion.restore_parts"
+    bl_label = "Restore"
+
+    part: StringProperty(description="A deleted part's name; empty for all of them", options=UNSAVED)
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        return _needs_house(root) or ("" if deleted_parts(root) else "No part has been deleted")
+
+    def run(self, context: Context) -> None:
+        recovery.restore_parts(the_root(context), [self.part] if self.part else None)
+
+
+class _SetAsideOperator(_PartsOperator):
+    index: IntProperty(description="An edit's place in the list; -1 for all", default=_ALL, options=UNSAVED)
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        return _needs_house(root) or ("" if root.housediffusion_house.set_aside else "No edit is set aside")
+
+
+class HOUSEDIFFUSION_OT_bring_back_edit(_SetAsideOperator):
+    """Put this edit on the part as it is now, stretched to its size"""
+
+    bl_idname = "housediffusion.bring_back_edit"
+    bl_label = "Bring Back"
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        if properties.index == _ALL:
+            return "Put the edits that were made in this plan on its parts as they are now, stretched to their sizes"
+        return recovery.why_not_bring_back(the_root(context), properties.index) or str(cls.__doc__)
+
+    def run(self, context: Context) -> None:
+        root = the_root(context)
+        recovery.bring_back(root, recovery.made_in_this_plan(root) if self.index == _ALL else [self.index])
+
+
+class HOUSEDIFFUSION_OT_discard_set_aside(_DiscardingOperator, _SetAsideOperator):
+    """Delete what is set aside, so that it never comes back"""
+
+    bl_idname = "housediffusion.discard_set_aside"
+    bl_label = "Discard"
+
+    def run(self, context: Context) -> None:
+        recovery.discard_set_aside(the_root(context), None if self.index == _ALL else self.index)
+
+
+CLASSES = (
+    HOUSEDIFFUSION_OT_export_house,
+    HOUSEDIFFUSION_OT_choose_engine,
+    HOUSEDIFFUSION_OT_rebuild_house,
+    HOUSEDIFFUSION_OT_discard_house_edits,
+    HOUSEDIFFUSION_OT_restore_parts,
+    HOUSEDIFFUSION_OT_bring_back_edit,
+    HOUSEDIFFUSION_OT_discard_set_aside,
+)

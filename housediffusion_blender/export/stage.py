@@ -1,0 +1,91 @@
+"""A throwaway scene, from which a file is written. Striking it leaves the designer's file as it was."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import bpy
+
+from ..house.naming import Names
+from ..house.surfaces import UNSEEN
+from ..scene.materials import new_material
+from ..scene.tree import Object
+from ..scene.upkeep import unwatched
+
+_COLLECTIONS = {"OBJECT": "objects", "MESH": "meshes", "SCENE": "scenes", "MATERIAL": "materials"}
+
+
+class Stage:
+    def __init__(self, units_per_metre: float) -> None:
+        self.units_per_metre = units_per_metre
+        self._owned: dict[Any, None] = {}
+        self._displaced: list[tuple[Any, str]] = []
+        self._hidden: list[Object] = []
+        self._names = Names()
+        self.scene = self.own(bpy.data.scenes.new("house"))
+        self.scene.unit_settings.scale_length = 1 / units_per_metre
+        self._give_name(self.scene, "house")
+
+    def own(self, block: Any) -> Any:
+        """Has a data block removed with the stage, and returns it."""
+        self._owned[block] = None
+        return block
+
+    def add(self, name: str, data: Any = None) -> Object:
+        """A new object in the scene."""
+        obj = self.own(bpy.data.objects.new("staged", data))
+        self.scene.collection.objects.link(obj)
+        self.name(obj, name)
+        return obj
+
+    def name(self, obj: Object, wanted: str) -> None:
+        """Names an object of the stage, and its mesh if that is the stage's too."""
+        self._give_name(obj, self._names.claim(wanted))
+        if obj.type == "MESH" and obj.data in self._owned and obj.data.users == 1:
+            self._give_name(obj.data, obj.name)
+
+    def hide(self, collider: Object) -> None:
+        """Makes a mesh transparent, and marks it invisible in the formats that can."""
+        collider.data.materials.append(self._unseen_material)
+        self._hidden.append(collider)
+
+    def finish(self) -> None:
+        """Works out every object's place."""
+        self.scene.view_layers[0].update()
+        for obj in self._hidden:  # not before, since Blender skips hidden objects
+            obj.hide_viewport = obj.hide_render = True
+
+    def strike(self) -> None:
+        bpy.data.batch_remove(list(self._owned))
+        for holder, name in self._displaced:
+            holder.name = name
+
+    @cached_property
+    def _unseen_material(self) -> Any:
+        material = self.own(new_material(UNSEEN))
+        self._give_name(material, UNSEEN)
+        return material
+
+    def _give_name(self, block: Any, name: str) -> None:
+        """Names a block exactly. Whatever has that name steps aside until the stage is struck."""
+        block.name = name
+        if block.name == name:
+            return
+        holder = getattr(bpy.data, _COLLECTIONS[block.id_type]).get((name, None))
+        if holder and not holder.is_property_readonly("name"):
+            if holder not in self._owned:
+                self._displaced.append((holder, name))
+            holder.name = f"~{name}"
+            block.name = name
+
+
+@contextmanager
+def new_stage(units_per_metre: float) -> Iterator[Stage]:
+    """An empty stage, which is struck when the block ends."""
+    with unwatched():
+        stage = Stage(units_per_metre)
+        try:
+            yield stage
+        finally:
+            stage.strike()

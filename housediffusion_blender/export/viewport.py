@@ -1,0 +1,144 @@
+"""What the viewport shows of a house, once the cutaway is closed: which objects, where, and with what meshes."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ..scene.belongings import cutters_of
+from ..scene.records import record_of
+from ..scene.roster import entries_of, parts_in
+from ..scene.tree import Object, descendants, place_in
+from .stage import Stage
+
+_MADE_OF_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+@dataclass
+class Shown:
+    """One object of a house."""
+
+    obj: Object
+    name: str  # in an export
+    place: Matrix  # in the root's frame
+    is_part: bool
+    is_hidden: bool  # by the designer
+    is_cutter: bool
+    base: Any = None  # its mesh without modifiers
+    mesh: Any = None  # and with them
+    instances: list[tuple[str, Any, Matrix]] = field(default_factory=list)  # name, mesh, place in the object's frame
+
+    @property
+    def is_drawn(self) -> bool:
+        return not (self.is_hidden or self.is_cutter)
+
+
+def objects_of(root: Object, view_layer: Any) -> list[Shown]:
+    """A house's parts and all that hangs from them or from the root. Their meshes are left to `read_meshes`."""
+    names = {obj: name for name, obj in parts_in(root).items()}
+    objects = [obj for obj in (*names, *descendants(root, *names)) if obj.users_collection]
+    cutters = cutters_of([*objects, *(entry.object for entry in entries_of(root))]) - names.keys()
+    is_hidden = _Hiding(root, view_layer).hides
+    return [
+        Shown(obj, names.get(obj, obj.name), place_in(root, obj), obj in names, is_hidden(obj), obj in cutters)
+        for obj in objects
+    ]
+
+
+class _Hiding:
+    """The designer's ways to hide an object: its eye, its screen, and those of its collections."""
+
+    def __init__(self, root: Object, view_layer: Any) -> None:
+        self._view_layer = view_layer
+        layers = [view_layer.layer_collection]
+        for layer in layers:
+            layers += [child for child in layer.children if not (child.hide_viewport or child.collection.hide_viewport)]
+        self._open = {layer.collection for layer in layers if not layer.exclude}
+        # A house that is shown only through instances of its collection, or that is in another scene.
+        self._is_elsewhere = self._open.isdisjoint(root.users_collection)
+
+    def hides(self, obj: Object) -> bool:
+        if obj.type == "EMPTY" and obj.instance_type == "NONE":  # a marker has nothing to hide
+            return False
+        if obj.hide_viewport and not ((record := record_of(obj)) and record.hidden):
+            return True
+        if self._is_elsewhere:
+            return False
+        return self._open.isdisjoint(obj.users_collection) or obj.hide_get(view_layer=self._view_layer)
+
+
+def read_meshes(objects: list[Shown], root: Object, stage: Stage, frame: int) -> None:
+    """Fills in the meshes and instances of the objects that are drawn, at a frame of the scene's animation."""
+    to_evaluate = []
+    for shown in objects:
+        obj = shown.obj
+        if shown.is_drawn and obj.type == "MESH":
+            shown.base = shown.mesh = _mesh_of(obj, stage)
+        if shown.is_drawn and _needs_evaluating(obj):
+            to_evaluate.append(shown)
+    if to_evaluate:
+        _evaluate(to_evaluate, root, stage, frame)
+
+
+def _mesh_of(obj: Object, stage: Stage) -> Any:
+    """With what is being done to it in Edit Mode, and with the materials that are linked to the object."""
+    on_object = any(slot.link == "OBJECT" for slot in obj.material_slots)
+    if not (obj.data.is_editmode or on_object):
+        return obj.data
+    if obj.mode == "EDIT":
+        obj.update_from_editmode()
+    mesh = stage.own(obj.data.copy())
+    for number, slot in enumerate(obj.material_slots):
+        mesh.materials[number] = slot.material
+    return mesh
+
+
+def _needs_evaluating(obj: Object) -> bool:
+    if obj.modifiers or obj.instance_type != "NONE" or _is_steered(obj):
+        return True
+    return bool(obj.data.shape_keys) if obj.type == "MESH" else obj.type in _MADE_OF_FACES
+
+
+def _is_steered(obj: Object) -> bool:
+    """Whether its place depends on more than its parents' and its own transforms."""
+    while obj.parent and not obj.constraints and obj.parent_type == "OBJECT":
+        obj = obj.parent
+    return bool(obj.parent)
+
+
+def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> None:
+    """Blender skips what the cutaway hides. A twin of each object, in the same place in another scene, stands in."""
+    scene = stage.own(bpy.data.scenes.new("twins"))
+    scene.frame_current = frame
+    twins = {}
+    for shown in objects:
+        twin = stage.own(shown.obj.copy())
+        twin.hide_viewport = False
+        if shown.base:
+            twin.data = shown.base
+        scene.collection.objects.link(twin)
+        twins[twin] = shown
+    scene.collection.objects.link(root)
+    scene.view_layers[0].update()
+    depsgraph = scene.view_layers[0].depsgraph
+    into_house = root.evaluated_get(depsgraph).matrix_world.inverted_safe()
+
+    meshes: dict[int, Any] = {}
+    for instance in depsgraph.object_instances:
+        source = instance.object
+        shown = twins.get((instance.parent if instance.is_instance else source).original)
+        if not shown or source.type != "MESH":  # a curve's or a text's faces come as an instance of a mesh
+            continue
+        key = source.data.as_pointer()
+        if key not in meshes:
+            meshes[key] = stage.own(bpy.data.meshes.new_from_object(source))
+        if not instance.is_instance:
+            shown.mesh = meshes[key]
+            continue
+        place = instance.parent.matrix_world.inverted_safe() @ instance.matrix_world
+        name = shown.name if source.original in twins else source.original.name
+        shown.instances.append((name, meshes[key], place))
+    for twin, shown in twins.items():
+        if _is_steered(shown.obj):
+            shown.place = into_house @ twin.evaluated_get(depsgraph).matrix_world

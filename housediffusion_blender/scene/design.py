@@ -1,0 +1,121 @@
+"""What a root's plan and settings call for: its parts, and the objects that should stand for them."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import bpy
+from mathutils import Matrix, Vector
+
+from ..catalog.settings import Settings
+from ..house.assemble import Part, assemble, house_parts
+from ..house.surfaces import role_of
+from ..plan.model import Plan
+from ..plan.reading import Json, read_plan
+from .forms import forms_of
+from .kit import read_kit
+from .materials import Library
+from .records import is_root
+from .tree import Object
+
+Design = tuple[Plan, Settings, frozenset[str]]  # all that a house's parts depend on
+_prepared: list[tuple[Design, list[Part]]] = []  # the latest, until it is built
+
+
+@dataclass(frozen=True)
+class Target:
+    """One object that the house should have."""
+
+    name: str
+    part: Part
+    matrix: Matrix  # in the frame of the part's parent, in the scene's units
+    form: str
+    bounds: list[float]  # of its mesh, in the scene's units
+    source: Object | None = None  # the object of the designer's kit that it copies
+
+
+def plan_of(root: Object) -> Json | None:
+    """The plan that a house stands as."""
+    text = is_root(root) and root.housediffusion_house.plan
+    return json.loads(text) if text else None
+
+
+def room_key(room_id: str) -> str:
+    """The name of a room's entry in the settings."""
+    return json.dumps(room_id)
+
+
+def settings_of(root: Object) -> Settings:
+    """A root's settings, as the builder takes them."""
+    values = {field.name: getattr(root.housediffusion_house, field.name) for field in fields(Settings)}
+    # Blender keeps single precision, in which 2.8 is 2.79999995.
+    return Settings(**{name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()})  # type: ignore[arg-type]
+
+
+def units_per_metre(root: Object) -> float:
+    """In the scene that holds a root."""
+    scene: Any = next(iter(root.users_scene), bpy.context.scene)
+    return float(f"{1 / scene.unit_settings.scale_length:.6g}")
+
+
+def built_units(root: Object) -> float:
+    """The units to the metre that a house stands in. The scene's may have changed since it was built."""
+    return float(f"{root.housediffusion_house.built_units:.6g}") or units_per_metre(root)
+
+
+def prepare(root: Object, plan: Json) -> Iterator[None]:
+    """Works out a plan's meshes and materials in small steps, so that `show_plan` has only to swap them in."""
+    design = _design(root, read_plan(plan))
+    parts: list[Part] = []
+    for parts in assemble(*design):  # noqa: B007
+        yield
+    surfaces = set()
+    for part in parts:
+        surfaces |= set(part.mesh.surfaces if part.shape else ())
+        yield
+    for surface in surfaces:
+        Library()[role_of(design[1].look, surface)]
+        yield
+    _prepared[:] = [(design, parts)]
+
+
+def parts_of(root: Object, plan: Plan) -> list[Part]:
+    """A plan's parts under a root's settings."""
+    design = _design(root, plan)
+    return _prepared.pop()[1] if _prepared and _prepared[0][0] == design else house_parts(*design)
+
+
+def targets_of(root: Object, parts: list[Part]) -> list[Target]:
+    """Parents first. A slot for the designer's kit takes one object for each mesh of that kit."""
+    kits = {kind: read_kit(obj) for kind, obj in _kit_objects(root).items()}
+    units = units_per_metre(root)
+    forms = forms_of(parts, units)
+    targets = []
+    for part in parts:
+        form, bounds = forms[part.name]
+        if part.slot:
+            kit = kits[str(part.properties["kit"])]
+            fit = kit.fit(part.slot, units)
+            for number, (source, matrix) in enumerate(kit.pieces, 1):
+                targets.append(Target(f"{part.name}_{number}", part, fit @ matrix, form + source.name, [], source))
+        else:
+            matrix = Matrix.Translation(Vector(part.location) * units) @ Matrix.Rotation(part.turn, 4, "Z")
+            targets.append(Target(part.name, part, matrix, form, [bound * units for bound in bounds]))
+    return targets
+
+
+def _design(root: Object, plan: Plan) -> Design:
+    entries = {entry.name: entry for entry in root.housediffusion_house.rooms}
+    rooms = []
+    for room in plan.rooms:
+        if entry := entries.get(room_key(room.id)):
+            ceiling = round(entry.ceiling_height, 3) or room.ceiling_height
+            room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
+        rooms.append(room)
+    return replace(plan, rooms=rooms), settings_of(root), frozenset(_kit_objects(root))
+
+
+def _kit_objects(root: Object) -> dict[str, Object]:
+    settings = root.housediffusion_house
+    return {kind: obj for kind, obj in (("door", settings.door_object), ("window", settings.window_object)) if obj}

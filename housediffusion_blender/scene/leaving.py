@@ -1,0 +1,90 @@
+"""Taking parts out of the scene: those that the plan or the look has no more, and those that the designer deleted."""
+
+import bpy
+
+from .belongings import let_go
+from .edits import needed_forms, set_aside
+from .meshes import read_stamps, stamp_of
+from .paint import Palette
+from .roster import Roster
+from .shelf import shelve
+from .survey import Built, survey
+from .tree import Object, flat, lineage, place_in, remove, reparent, unflat
+
+
+def retire(leaving: dict[str, Built], roster: Roster) -> None:
+    """Removes parts that have no edits on them. One that the designer has dressed, or uses, is shelved instead."""
+    if not leaving:
+        return
+    root, palette = roster.root, Palette(roster.root)
+    names = {part.obj: name for name, part in leaving.items()}
+    users = bpy.data.user_map(subset=list(names))
+    for obj in {user for each in users.values() for user in each if isinstance(user, bpy.types.Object)}:
+        if obj.parent in names and obj not in names:
+            let_go(obj, names[obj.parent], root)
+    usual_users = {root, *root.users_collection, *root.users_scene}
+    unwanted = []
+    for name, part in leaving.items():
+        obj = part.obj
+        if obj.type == "MESH" and not part.record.source:
+            palette.note_choices(obj, part.record, part.paint)
+        roster.present.pop(name, None)
+        is_used = any(getattr(user, "parent", None) not in names for user in users[obj] - usual_users)
+        if (is_used or part.is_dressed()) and not part.record.is_collider:
+            roster.shelved[name] = obj
+        else:
+            unwanted.append(obj)
+    for name in leaving.keys() & roster.shelved.keys():
+        shelve(roster.shelved[name], root)
+    roster.save()
+    remove(unwanted)
+
+
+def note_deletions(root: Object, in_scene: set[Object]) -> None:
+    """Books the parts that have left the scene as deleted, or as joined to another. Their edits are set aside."""
+    roster = Roster(root)
+    for obj in in_scene.intersection(roster.shelved.values()):
+        shelve(obj, root)
+    missing = [name for name, obj in roster.present.items() if obj not in in_scene]
+    missing = [name for name in missing if not (roster.present[name] and roster.present[name].users_collection)]
+    if not missing:
+        return
+    built = survey(roster)
+    needs = needed_forms(built)
+    leaving = {name: built.pop(name) for name in missing if name in built}
+    roster.deleted |= set(missing) - _note_joins(leaving, built)
+    for name in missing:
+        del roster.present[name]
+    _close_ranks(built, roster, {part.obj for part in leaving.values()})
+    for name, part in leaving.items():
+        if part.edited and name in needs:
+            set_aside(part, needs[name], roster, pieces=[])
+    retire(leaving, roster)
+    roster.save()
+
+
+def _note_joins(leaving: dict[str, Built], staying: dict[str, Built]) -> set[str]:
+    """The names of the parts whose faces are now in another part's mesh."""
+    by_stamp = {stamp_of(name): part.record for name, part in leaving.items()}
+    joined = set()
+    for part in staying.values():
+        if part.obj.type == "MESH" and len(part.obj.data.edges) != part.record.edges:
+            for stamp in by_stamp.keys() & set(read_stamps(part.obj.data)[0].tolist()):
+                record = by_stamp[stamp]
+                part.record.joined |= {record.part: record.form} | record.joined
+                part.record.save(part.obj)
+                joined.add(record.part)
+    return joined
+
+
+def _close_ranks(staying: dict[str, Built], roster: Roster, gone: set[Object]) -> None:
+    """Hangs the parts of a deleted marker from what is left above it. That is no move of the designer's."""
+    names = {obj: name for name, obj in roster.present.items()}
+    for part in staying.values():
+        obj, record = part.obj, part.record
+        if obj.parent in gone and not part.reparented and record.placement:
+            parent = next((each for each in lineage(obj.parent) if each in names), roster.root)
+            record.placement = flat(place_in(parent, obj.parent) @ unflat(record.placement))
+            record.parent = names.get(parent, "")
+            record.save(obj)
+            reparent(obj, parent)

@@ -1,0 +1,105 @@
+"""A part's materials and smoothing, which carry over to any shape unless they were set face by face."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import bmesh
+import numpy as np
+
+from .materials import Library
+from .meshes import face_values, read_stamps, stamp_of
+from .records import PREFIX, Record
+from .tree import Object
+
+CHOSEN_MATERIALS = f"{PREFIX}_materials"  # on a root: by part and role, what the designer put in a material's place
+FLAT, SMOOTH = 0.0, math.pi  # edges that bend by less than such an angle are smooth
+_USUAL_ANGLE = math.radians(30)  # that of Shade Smooth by Angle
+
+
+@dataclass(frozen=True)
+class Paint:
+    """How a mesh is painted now."""
+
+    slots: dict[int, int]  # the material slot of each surface that still has faces
+    mixed: bool  # whether some surface has several materials
+    smoothing: float | None  # None if it was set face by face, or edge by edge
+
+    @property
+    def by_hand(self) -> bool:
+        return self.mixed or self.smoothing is None
+
+
+def read_paint(mesh: Any, part: str) -> Paint:
+    stamps, surfaces = read_stamps(mesh)
+    own = stamps == stamp_of(part)
+    face_slots = face_values(mesh, "material_index", np.int32)
+    pairs = set(zip(surfaces[own].tolist(), face_slots[own].tolist(), strict=True))
+    slots = {surface: surface if (surface, surface) in pairs else slot for surface, slot in sorted(pairs)}
+    return Paint(slots, mixed=len(pairs) > len(slots), smoothing=_smoothing(mesh))
+
+
+def _smoothing(mesh: Any) -> float | None:
+    flat_faces = face_values(mesh, "sharp_face", bool)
+    angle = _parting_angle(mesh) if "sharp_edge" in mesh.attributes else SMOOTH
+    if angle is None or not flat_faces.any():
+        return angle
+    return FLAT if flat_faces.all() else None
+
+
+def _parting_angle(mesh: Any) -> float | None:
+    """An angle that parts the smooth edges from the sharp ones, if there is one."""
+    solid = bmesh.new()
+    solid.from_mesh(mesh)
+    bends = [(edge.smooth, edge.calc_face_angle()) for edge in solid.edges if edge.is_contiguous]
+    solid.free()
+    gentlest_sharp = min((bend for smooth, bend in bends if not smooth), default=None)
+    steepest_smooth = max((bend for smooth, bend in bends if smooth), default=0.0)
+    if gentlest_sharp is None:
+        return _USUAL_ANGLE if steepest_smooth < _USUAL_ANGLE else SMOOTH
+    if steepest_smooth < _USUAL_ANGLE < gentlest_sharp:
+        return _USUAL_ANGLE
+    return (steepest_smooth + gentlest_sharp) / 2 if steepest_smooth + math.radians(0.1) < gentlest_sharp else None
+
+
+def smooth(mesh: Any, angle: float) -> None:
+    """Shades a whole mesh."""
+    if sharp_edges := mesh.attributes.get("sharp_edge"):
+        mesh.attributes.remove(sharp_edges)
+    if angle == FLAT:
+        mesh.shade_flat()
+        return
+    mesh.shade_smooth()
+    if angle < SMOOTH:
+        mesh.set_sharp_from_angle(angle=angle)
+
+
+class Palette:
+    """One house's materials: the shared ones, and those that the designer chose. A choice holds for one look."""
+
+    def __init__(self, root: Object) -> None:
+        self._root = root
+        self._library = Library()
+
+    def materials(self, part: str, roles: list[str]) -> list[Any]:
+        chosen = self._chosen(part)
+        return [chosen.get(role) or self._library[role] for role in roles]
+
+    def note_choices(self, obj: Object, record: Record, paint: Paint) -> None:
+        """Reads which materials a part's surfaces have now, before its mesh is replaced."""
+        before = self._chosen(record.part)
+        chosen = dict(before)
+        materials = {number: slot.material for number, slot in enumerate(obj.material_slots)}
+        for surface, role in enumerate(record.roles):
+            if surface in paint.slots:
+                chosen.pop(role, None)
+                material = materials.get(paint.slots[surface])
+                if material and material != self._library[role]:
+                    chosen[role] = material
+        if chosen != before:
+            if CHOSEN_MATERIALS not in self._root:
+                self._root[CHOSEN_MATERIALS] = {}
+            self._root[CHOSEN_MATERIALS][record.part] = chosen
+
+    def _chosen(self, part: str) -> dict[str, Any]:
+        return dict(self._root.get(CHOSEN_MATERIALS, {}).get(part, {}))
