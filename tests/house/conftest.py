@@ -5,6 +5,7 @@ import bpy
 import pytest
 
 from housediffusion_blender import scene
+from housediffusion_blender.editor import properties
 from housediffusion_blender.scene.roots import new_root, show_plan
 from housediffusion_blender.ui.operators.house import CLASSES
 from tests.house.sample_plans import flat
@@ -14,12 +15,14 @@ from tests.house.sample_plans import flat
 def context() -> Iterator[Any]:
     """An empty Blender with the builder registered."""
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    register_operators, unregister_operators = bpy.utils.register_classes_factory(CLASSES)
+    register_classes, unregister_classes = bpy.utils.register_classes_factory((*properties.CLASSES, *CLASSES))
     scene.register()
-    register_operators()
+    register_classes()
+    properties.register()
     yield bpy.context
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    unregister_operators()
+    properties.unregister()
+    unregister_classes()
     scene.unregister()
 
 
