@@ -9,9 +9,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 import shapely
 
@@ -23,8 +23,10 @@ NEEDED_COLUMNS = ("site_id", "floor_id", "apartment_id", "entity_type", "entity_
 OTHER_SPELLINGS = {"geom": "geometry"}  # Modified Swiss Dwellings'
 DELIMITERS = ",;\t"
 LONGEST_HEADER = 2**16
+MOST_TITLE_LINES = 20  # above the header
 LONGEST_FIELD = 2**24
 NO_APARTMENT = "d41d8cd98f00b204e9800998ecf8427e"  # the hash of nothing
+RESIDENTIAL = "residential"
 
 ANY_LIVING_SPACE = "ROOM"
 SUBTYPES = {
@@ -40,8 +42,14 @@ SUBTYPES = {
 }
 TYPES = {subtype: kind for kind, subtypes in SUBTYPES.items() for subtype in subtypes}
 NOT_ROOMS = {"SHAFT", "VOID", "OUTDOOR_VOID", "LIGHTWELL", "ELEVATOR"}
-ENTITY_TYPES = {"area", "opening", "separator", "feature"}
+NEITHER_ROOM_NOR_DOOR = {"separator", "feature"}
 DOORS = {"DOOR", "ENTRANCE_DOOR"}
+
+
+class Header(NamedTuple):
+    columns: list[str]
+    delimiter: str
+    line: int
 
 
 class Entity(NamedTuple):
@@ -53,19 +61,22 @@ class Entity(NamedTuple):
     plan: str  # floors that are alike share it; version 1 has none
     subtype: str
     geometry: str
+    is_residential: bool
 
 
 def read(path: Path) -> Iterator[Dwelling | Dropped]:
     """Each floor of each flat. Of the floors of a site that are alike, one is kept."""
     with closing(sqlite3.connect("")) as database:  # an empty name is a temporary file
         database.execute(f"CREATE TABLE entities ({', '.join(Entity._fields)})")
-        database.executemany("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?)", _entities(path))
+        database.executemany("INSERT INTO entities VALUES (?, ?, ?, ?, ?, ?, ?)", _entities(path))
         entities = map(Entity._make, database.execute("SELECT * FROM entities ORDER BY site, floor, flat, rowid"))
         for _, of_site in groupby(entities, lambda entity: entity.site):
             first_floors: dict[str, str] = {}
             for floor, of_floor in groupby(of_site, lambda entity: entity.floor):
                 for flat in _flats(of_floor):
-                    if first_floors.setdefault(flat[0].plan or _rooms_hash(flat), floor) == floor:
+                    if not any(entity.is_residential for entity in flat if entity.flat):
+                        yield Dropped("it is not residential")
+                    elif first_floors.setdefault(flat[0].plan or _rooms_hash(flat), floor) == floor:
                         yield _dwelling(flat)
                     else:
                         yield Dropped("it repeats another floor of its building")
@@ -89,18 +100,29 @@ def _rooms_hash(flat: list[Entity]) -> str:
 def _entities(path: Path) -> Iterator[Entity]:
     """The rooms and doors of the flats."""
     for row in _rows(path):
-        if row.get("unit_usage", "RESIDENTIAL").upper() != "RESIDENTIAL":  # version 1 has only flats
-            continue
-        flat = "" if row["apartment_id"] == NO_APARTMENT else row["apartment_id"]
         kind = row["entity_type"].lower()
-        subtype = row["entity_subtype"].upper()
-        is_room = kind == "area" and subtype not in NOT_ROOMS
-        is_door = kind == "opening" and subtype in DOORS
-        entity = Entity(row["site_id"], row["floor_id"], flat, row.get("plan_id", ""), subtype, row["geometry"])
-        if is_door or (is_room and flat):
+        if kind in NEITHER_ROOM_NOR_DOOR:
+            continue
+        entity = Entity(
+            site=_id(row["site_id"]),
+            floor=_id(row["floor_id"]),
+            flat="" if row["apartment_id"] == NO_APARTMENT else row["apartment_id"],
+            plan=_id(row.get("plan_id", "")),
+            subtype=keyword(row["entity_subtype"]).upper(),
+            geometry=" ".join(row["geometry"].split()),
+            is_residential=keyword(row.get("unit_usage", RESIDENTIAL)) == RESIDENTIAL,  # version 1 has only flats
+        )
+        is_room = kind == "area" and entity.subtype not in NOT_ROOMS
+        is_door = kind == "opening" and entity.subtype in DOORS
+        if is_door or (is_room and entity.flat):
             yield entity
-        elif flat and kind not in ENTITY_TYPES:  # it may be a room, so its flat must not pass as whole
+        elif entity.flat and kind not in ("area", "opening"):  # it may be a room, so its flat must not pass as whole
             yield entity._replace(geometry="")
+
+
+def _id(cell: str) -> str:
+    """pandas writes 12 as 12.0 in a column that has gaps."""
+    return cell.removesuffix(".0")
 
 
 def _rows(path: Path) -> Iterator[dict[str, str]]:
@@ -108,25 +130,33 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
     csv.field_size_limit(LONGEST_FIELD)
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            first_line = file.readline(LONGEST_HEADER)
-            rows = csv.reader(chain([first_line], file), delimiter=max(DELIMITERS, key=first_line.count))
-            names = (keyword(name) for name in next(rows, []))
-            header = [OTHER_SPELLINGS.get(name, name) for name in names]
-            if missing := [name for name in NEEDED_COLUMNS if name not in header]:
-                raise BadInput(
-                    f"{path}: its first line names no column '{missing[0]}'. Give Swiss Dwellings' geometries.csv."
-                )
+            header = _read_header(file)
+            rows = csv.reader(file, delimiter=header.delimiter)
             for row in rows:
                 cells = [cell.strip() for cell in row]
                 if not any(cells):
                     continue
-                if len(cells) != len(header):
-                    raise BadInput(
-                        f"{path}: line {rows.line_num} has {len(cells)} of {len(header)} columns. Is it cut short?"
-                    )
-                yield dict(zip(header, cells, strict=True))
+                if len(cells) != len(header.columns):
+                    place = f"{path}: line {header.line + rows.line_num}"
+                    raise BadInput(f"{place} has {len(cells)} of {len(header.columns)} columns. Is it cut short?")
+                yield dict(zip(header.columns, cells, strict=True))
     except (UnicodeDecodeError, csv.Error) as error:
         raise BadInput(f"{path}: this is not a CSV file in UTF-8 ({error}). Save it as one.") from error
+
+
+def _read_header(file: TextIO) -> Header:
+    """Read up to the line that names the columns."""
+    fewest_missing = list(NEEDED_COLUMNS)
+    for number in range(1, MOST_TITLE_LINES + 2):
+        line = file.readline(LONGEST_HEADER)
+        delimiter = max(DELIMITERS, key=line.count)
+        names = (keyword(name) for name in next(csv.reader([line], delimiter=delimiter), []))
+        columns = [OTHER_SPELLINGS.get(name, name) for name in names]
+        missing = [name for name in NEEDED_COLUMNS if name not in columns]
+        if not missing:
+            return Header(columns, delimiter, number)
+        fewest_missing = min(fewest_missing, missing, key=len)
+    raise BadInput(f"{file.name}: it has no column '{fewest_missing[0]}'. Give Swiss Dwellings' geometries.csv.")
 
 
 def _dwelling(flat: list[Entity]) -> Dwelling | Dropped:

@@ -3,6 +3,7 @@ import json
 import os
 import pickle
 import zipfile
+from codecs import BOM_UTF8
 from itertools import pairwise
 from random import Random
 
@@ -103,11 +104,30 @@ def swiss_file(path, rows, version="version 3", delimiter=","):
 @pytest.mark.parametrize(("version", "delimiter"), [("version 3", ";"), ("version 1", ","), ("modified", ",")])
 def test_swiss_dwellings_in_each_spelling_and_any_order(tmp_path, version, delimiter):
     rows = swiss_rows(SWISS_FLAT) + swiss_rows(SWISS_FLAT, apartment_id="above", floor_id=2)
+    because = {"it repeats another floor of its building": 1}
     if version != "version 1":
         rows += swiss_rows(SWISS_FLAT, apartment_id="shop", unit_usage="COMMERCIAL")
+        because["it is not residential"] = 1
     Random(0).shuffle(rows)
     summary = imported(swiss_file(tmp_path / "geometries.csv", rows, version, delimiter), tmp_path / "plans")
-    assert (summary["imported"], summary["because"]) == (1, {"it repeats another floor of its building": 1})
+    assert (summary["imported"], summary["because"]) == (1, because)
+
+
+@pytest.mark.parametrize("title", ["", "sep=,\r\n", "Swiss Dwellings; exported today\r\n,,,\r\n"])
+def test_a_swiss_file_as_a_spreadsheet_leaves_it_gives_the_same_flat(tmp_path, title):
+    rows = swiss_rows(SWISS_FLAT)
+    clean = list(swiss.read(swiss_file(tmp_path / "clean.csv", rows)))
+    rows[0] |= {"site_id": 7.0, "floor_id": 1.0, "unit_usage": "Residental", "entity_subtype": " Room "}
+    rows[1]["geometry"] = rows[1]["geometry"].replace(" ", "\N{NO-BREAK SPACE}")
+    path = swiss_file(tmp_path / "saved.csv", rows)
+    path.write_bytes(title.encode() + path.read_bytes().removeprefix(BOM_UTF8))
+    assert list(swiss.read(path)) == clean
+
+
+def test_a_csv_file_of_another_kind_is_refused_by_the_column_it_lacks(tmp_path):
+    (path := tmp_path / "simulations.csv").write_text("site_id,floor_id,apartment_id,area_id\n1,2,a,3\n")
+    with pytest.raises(BadInput, match="no column 'entity_type'"):
+        import_source(path, tmp_path / "plans")
 
 
 def test_swiss_doors_that_name_no_flat_join_the_rooms_they_touch(tmp_path):
