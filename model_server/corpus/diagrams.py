@@ -36,9 +36,6 @@ def random_diagrams(*families: Callable[[Random], Programme], seed: int = 0) -> 
             continue
 
 
-unseen_diagrams = random_diagrams
-
-
 def diagram_of(conditioning: Conditioning, name: str | None = None) -> Diagram:
     """Its rooms and doors, without controls. A room's id is its type, numbered where there are several."""
     types = conditioning.types

@@ -178,7 +178,7 @@ def test_a_fallback_plan_is_marked(ops, built, variants):
 def test_the_benchmark_measures_a_valid_diagram_and_tidies_up(ops):
     assert not finish(SERVER.check(json.dumps(large_diagram()).encode()))["problems"]
     figures = measure(repeats=1)
-    assert figures["panel click to visible house (ms)"] > 0
-    assert figures["live update to visible house (ms)"] > 0
+    assert figures["click_to_house"]["slowest_ms"] > 0
+    assert figures["drag_to_house"]["plans_found"] == 1
     assert not bpy.data.objects
     assert not SERVER.running

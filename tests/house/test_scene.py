@@ -225,11 +225,10 @@ def test_a_bad_plan_is_refused_and_changes_nothing(root, key, index, change, mes
 
 
 def test_the_benchmark_counts_triangles_and_tidies_up(context, monkeypatch):
-    monkeypatch.setattr(benchmark, "_ROUNDS", 1)
-    monkeypatch.setattr(benchmark, "_LARGE", 20)
+    monkeypatch.setattr(benchmark, "LARGE_ROOMS", 20)
     plan = random_plan(0, size=5)
     assert len(plan["rooms"]) >= 10
-    assert 500 < benchmark.measure(plan)["blockout triangles"] < 5000
+    assert 500 < benchmark.measure(plan, repeats=1)["blockout"]["triangles"] < 5000
     assert not bpy.data.objects
 
 

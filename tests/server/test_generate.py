@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from model_server.corpus import programmes
-from model_server.corpus.diagrams import unseen_diagrams
+from model_server.corpus.diagrams import random_diagrams
 from model_server.floorplan.svg import draw_plan
 from tests.server.checks import shapes_of
 
 UNSEEN = list(
-    islice(unseen_diagrams(programmes.open_flat, programmes.hall_flat, programmes.house, programmes.level), 8)
+    islice(random_diagrams(programmes.open_flat, programmes.hall_flat, programmes.house, programmes.level), 8)
 )
 
 

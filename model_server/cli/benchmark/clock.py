@@ -1,24 +1,16 @@
-"""Timing, memory, and the cost that ours is held against."""
+"""Timing and memory."""
 
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from typing import TypeVar
 
 import psutil
-import torch
 
 from model_server.evaluation.percentiles import MEDIAN, percentile
 
-# The paper's configuration, drawing four plans that are padded to 100 corners each.
-PAPER_WEIGHTS = 26_500_000
-PAPER_WIDTH = 512
-PAPER_TOKENS = 400
-PAPER_STEPS = 1000
-TIMED_STEPS = 5
 PERCENTILES = {"median_ms": MEDIAN, "p95_ms": 95}
 POLL_SECONDS = 0.02
 KIB = 2**10
@@ -27,13 +19,15 @@ MIB = 2**20
 Item = TypeVar("Item")
 
 
-def seconds(action: Callable[[Item], object], items: Iterable[Item]) -> list[float]:
+def seconds(
+    action: Callable[[Item], object], items: Iterable[Item], clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """How long the action takes on each item."""
     times = []
     for item in items:
-        start = time.perf_counter()
+        start = clock()
         action(item)
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return times
 
 
@@ -42,19 +36,11 @@ def summary(times: Sequence[float], paper: float | None = None) -> dict[str, flo
     figures: dict[str, float] = {"cases": len(times)}
     for name, rank in PERCENTILES.items():
         if (value := percentile(times, rank)) is not None:
-            figures[name] = round(1000 * value)
-    figures["slowest_ms"] = round(1000 * max(times))
+            figures[name] = round(1000 * value, 1)
+    figures["slowest_ms"] = round(1000 * max(times), 1)
     if paper and (usual := percentile(times, MEDIAN)):
         figures["times_faster"] = round(paper / usual)
     return figures
-
-
-def paper_seconds() -> float:
-    """A floor under the paper's cost on this processor: its matrix products and nothing else."""
-    matrices = list(torch.randn(PAPER_WEIGHTS // PAPER_WIDTH**2, PAPER_WIDTH, PAPER_WIDTH))
-    tokens = torch.randn(PAPER_TOKENS, PAPER_WIDTH)
-    one_product = median(seconds(tokens.mm, matrices * TIMED_STEPS))
-    return PAPER_STEPS * len(matrices) * one_product
 
 
 def peak_mib(pid: int) -> int:

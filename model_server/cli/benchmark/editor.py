@@ -1,6 +1,5 @@
 """What the editor takes of a frame on a large diagram, and how soon the house answers a click or a drag."""
 
-import statistics
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -25,9 +24,11 @@ from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
 from housediffusion_blender.ui.viewport.overlay import bubbles_in
 from housediffusion_blender.ui.viewport.pointer import Pointer
 from housediffusion_blender.ui.viewport.view import Viewport
+from model_server.cli.benchmark.clock import seconds, summary
 
 ROOMS = 60
-REPEATS = 7
+FRAMES = 60
+DRAG = 0.3  # metres
 
 
 def large_diagram(count: int = ROOMS) -> Json:
@@ -40,7 +41,7 @@ def large_diagram(count: int = ROOMS) -> Json:
     return {"version": 1, "rooms": rooms, "doors": [["outside", rooms[-1]["id"]], *doors]}
 
 
-def measure(server_options: Sequence[str] = (), repeats: int = REPEATS) -> dict[str, float]:
+def measure(repeats: int, server_options: Sequence[str] = ()) -> Json:
     """Named figures. The options, such as `--weights`, go to the server that it starts."""
     registered = hasattr(bpy.types.Object, "housediffusion_diagram")
     if not registered:
@@ -55,26 +56,27 @@ def measure(server_options: Sequence[str] = (), repeats: int = REPEATS) -> dict[
             registration.unregister()
 
 
-def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, float]:
+def _waits(root: Any, server_options: Sequence[str], repeats: int) -> Json:
     """By the clock, on a two-bedroom home, with the work stepped as often as Blender's timer steps it."""
     document = brief.diagram_for(2, 1, {"balcony"})
     importing.replace_diagram(root, document, finish(arrange(document)))
     ticks: list[float] = []
-    swaps: list[float] = []
-    delays: list[float | None] = []
+    swaps: list[float] = []  # the longest tick of each wait, which puts the house into the scene
 
     def wait(start: Callable[[], None]) -> float:
         began = time.perf_counter()
         start()
         first = len(ticks)
         while tasks.task_of(root):
-            ticks.append(_milliseconds(lambda: delays.append(background.tick())))
-            time.sleep(delays.pop() or 0)
+            tick_began = time.thread_time()
+            delay = background.tick()
+            ticks.append(time.thread_time() - tick_began)
+            time.sleep(delay or 0)
         swaps.append(max(ticks[first:]))
         bpy.context.view_layer.update()  # type: ignore[union-attr]
         if not plan_of(root):
             raise Failure(f"The editor's benchmark got no house: {tasks.notice_of(root)}")
-        return 1000 * (time.perf_counter() - began)
+        return time.perf_counter() - began
 
     def click(seed: int) -> None:
         SERVER.process = SERVER.process or ServerProcess(chosen_program(), server_options)
@@ -82,48 +84,43 @@ def _waits(root: Any, server_options: Sequence[str], repeats: int) -> dict[str, 
 
     def drag(step: int) -> None:
         live = drag_task.follow_diagram(root)
-        diagram_of(root).rooms["bedroom_1"].at[0] += 0.3 * (-1) ** step
+        diagram_of(root).rooms["bedroom_1"].at[0] += -DRAG if step % 2 else DRAG
         live.wish = as_document(diagram_of(root))
         live.release()
 
     SERVER.stop()
     cold, *warm = (wait(partial(click, seed)) for seed in range(repeats + 1))
-    updates = [(wait(partial(drag, step)), not tasks.notice_of(root)) for step in range(repeats)]
+    updates = []
+    found = 0
+    for step in range(repeats):
+        updates.append(wait(partial(drag, step)))
+        found += not tasks.notice_of(root)
     return {
-        "panel click to visible house, cold (ms)": cold,
-        "panel click to visible house (ms)": statistics.median(warm),
-        "panel click to visible house, 95th percentile (ms)": float(np.percentile(warm, 95)),
-        "live update to visible house (ms)": statistics.median(wait for wait, _ in updates),
-        "live updates that found a plan (share)": statistics.mean(float(found) for _, found in updates),
-        "median tick of those (ms)": statistics.median(ticks),
-        "median tick that swaps the house in (ms)": statistics.median(swaps),
-        "longest tick (ms)": max(ticks),
+        "cold_click_to_house": summary([cold]),
+        "click_to_house": summary(warm),
+        "drag_to_house": summary(updates) | {"plans_found": found},
+        "tick": summary(ticks),
+        "swapping_tick": summary(swaps),
     }
 
 
-def _frames(root: Any) -> dict[str, float]:
+def _frames(root: Any) -> Json:
     """In this thread's CPU time. Painting needs a window, so the redraw stops short of the draw calls."""
     document = large_diagram()
     importing.replace_diagram(root, document, finish(arrange(document)))
     viewport = Viewport(np.diag([1 / 55, 1 / 31, 1, 1]), (1920, 1080), (0, 0, 1920, 1080), 1.0)
 
-    def redraw() -> None:
+    def redraw(_frame: int) -> None:
         current = as_document(diagram_of(root))
         fingerprint(current)
         draw_diagram(Canvas(viewport), bubbles_in(viewport, root), current, Verdict(), Pointer())
 
-    def hover() -> None:
+    def hover(_frame: int) -> None:
         bubbles_in(viewport, root).target((960, 540))
 
     step_ends = [time.thread_time(), *(time.thread_time() for _ in arrange(document)), time.thread_time()]
     return {
-        f"redraw of {ROOMS} rooms, without painting (ms)": statistics.median(_milliseconds(redraw) for _ in range(30)),
-        f"pointer move over {ROOMS} rooms (ms)": statistics.median(_milliseconds(hover) for _ in range(30)),
-        f"longest tick laying out {ROOMS} rooms (ms)": 1000 * float(np.diff(step_ends).max()),
+        f"redraw_{ROOMS}_rooms": summary(seconds(redraw, range(FRAMES), time.thread_time)),
+        f"hover_{ROOMS}_rooms": summary(seconds(hover, range(FRAMES), time.thread_time)),
+        f"arranging_tick_{ROOMS}_rooms": summary(np.diff(step_ends).tolist()),
     }
-
-
-def _milliseconds(action: Callable[[], object]) -> float:
-    began = time.thread_time()
-    action()
-    return 1000 * (time.thread_time() - began)

@@ -1,9 +1,6 @@
 """What it costs to build and export a house."""
 
-import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,55 +14,51 @@ from housediffusion_blender.scene import register, unregister
 from housediffusion_blender.scene.roots import add_root, show_plan
 from housediffusion_blender.scene.settings import configure
 from housediffusion_blender.scene.tree import Object, descendants, remove
+from model_server.cli.benchmark.clock import seconds, summary
 
-_ROUNDS = 9
-_LARGE = 100  # rooms
+LARGE_ROOMS = 100
+GAP = 3  # metres between the copies that make up the large house
+SLIDER_STEP = 0.01
 
 
-def measure(plan: Json, clock: Callable[[], float] = time.perf_counter) -> dict[str, float]:
+def measure(plan: Json, repeats: int) -> Json:
     """Named figures for a plan. A rebuild is one step of a slider that changes every mesh."""
-    ours = not hasattr(bpy.types.Object, "housediffusion_house")
-    if ours:
+    registered = hasattr(bpy.types.Object, "housediffusion_house")
+    if not registered:
         register()
     try:
-        blockout, finished = _measure_look(plan, "blockout", clock), _measure_look(plan, "finished", clock)
-        copies = max(round(_LARGE / len(plan["rooms"])), 1)
-        large = _measure_look(_tiled(plan, copies), "blockout", clock, export=False)
+        copies = max(round(LARGE_ROOMS / len(plan["rooms"])), 1)
+        return {
+            "blockout": _measure_look(plan, "blockout", repeats),
+            "finished": _measure_look(plan, "finished", repeats),
+            "large_blockout": _measure_look(_tiled(plan, copies), "blockout", repeats, with_export=False),
+        }
     finally:
-        if ours:
+        if not registered:
             unregister()
-    return {
-        **{f"blockout {name}": value for name, value in blockout.items()},
-        **{f"finished {name}": value for name, value in finished.items()},
-        "blockout rebuild ms at 100 rooms": large["rebuild ms"],
-        "cost per room at 100 rooms, as a ratio": large["rebuild ms"] / copies / blockout["rebuild ms"],
-    }
 
 
-def _measure_look(plan: Json, look: str, clock: Callable[[], float], export: bool = True) -> dict[str, float]:
+def _measure_look(plan: Json, look: str, repeats: int, with_export: bool = True) -> Json:
     context: Any = bpy.context
-
-    def milliseconds(action: Callable[[int], object], rounds: int) -> float:
-        times = []
-        for number in range(rounds):
-            start = clock()
-            action(number)
-            context.view_layer.update()
-            times.append(1000 * (clock() - start))
-        return statistics.median(times)
-
     root: Object = add_root(context.scene.collection, "Benchmark")
+
+    def rebuild(step: int) -> None:
+        configure(root, scale=1 + SLIDER_STEP * (step + 1))
+        context.view_layer.update()
+
     try:
         configure(root, look=look)
         show_plan(root, plan)
         meshes = [obj.data for obj in descendants(root) if obj.type == "MESH"]
         figures = {
-            "triangles": float(sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes)),
-            "rebuild ms": milliseconds(lambda step: configure(root, scale=1.01 + step / 100), _ROUNDS),
+            "rooms": len(plan["rooms"]),
+            "triangles": sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes),
+            "rebuild": summary(seconds(rebuild, range(repeats))),
         }
-        if export:
+        if with_export:
             with tempfile.TemporaryDirectory() as folder:
-                figures["glb export ms"] = milliseconds(lambda _: export_house(context, root, Path(folder, "a.glb")), 3)
+                paths = [Path(folder, f"{number}.glb") for number in range(repeats)]
+                figures["export_glb"] = summary(seconds(lambda path: export_house(context, root, path), paths))
     finally:
         remove([root, *descendants(root)])
     return figures
@@ -77,7 +70,7 @@ def _tiled(plan: Json, copies: int) -> Json:
     tiled: Json = {"rooms": [], "doors": [], "windows": []}
     for copy in range(copies):
         for key, items in tiled.items():
-            items += [_copied(item, copy, (high - low).real + 3) for item in plan.get(key, [])]
+            items += [_copied(item, copy, (high - low).real + GAP) for item in plan.get(key, [])]
     return tiled
 
 

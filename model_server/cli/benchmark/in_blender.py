@@ -1,4 +1,4 @@
-"""The add-on's figures, from a process of its own: python -m ... PLAN REPORT [SERVER OPTIONS]"""
+"""The add-on's figures, from a process of its own: python -m ... PLAN REPORT REPEATS [SERVER OPTIONS]"""
 
 import json
 import os
@@ -10,7 +10,10 @@ import bpy  # noqa: F401  (it makes Blender's other modules importable)
 from model_server.cli.benchmark import editor, house
 
 if __name__ == "__main__":
-    plan, report, *options = sys.argv[1:]
-    figures = {"editor": editor.measure(options), "house": house.measure(json.loads(Path(plan).read_bytes()))}
+    plan, report, repeats, *options = sys.argv[1:]
+    figures = {
+        "editor": editor.measure(int(repeats), options),
+        "house": house.measure(json.loads(Path(plan).read_bytes()), int(repeats)),
+    }
     Path(report).write_text(json.dumps(figures))
     os._exit(0)  # after undo steps and exports, bpy can hang as it shuts down

@@ -12,7 +12,8 @@ from typing import Any
 import torch
 
 from model_server.cli.benchmark import cases
-from model_server.cli.benchmark.clock import cold, paper_seconds, peak_mib, seconds, summary
+from model_server.cli.benchmark.clock import cold, peak_mib, seconds, summary
+from model_server.cli.benchmark.paper import paper_seconds
 from model_server.errors import Failure
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.generate import Generator
@@ -23,7 +24,7 @@ EXTRAS = {"blender": ("bpy", "blender"), "training": ("numba", "train")}  # a pa
 COLD_COUNT = 4
 PLANS_PER_REPEAT = 10  # in the bulk run, and for the corpus
 BUILD_FORMATS = ("glb", "fbx", "obj", "blend")
-MOST_BLENDER_SECONDS = 600
+MOST_BLENDER_SECONDS = 120  # for each repeat
 
 Figures = dict[str, Any]
 
@@ -43,7 +44,7 @@ def run_benchmark(parts: list[str], repeats: int, weights: Path, device: str) ->
     measures = {
         "http": lambda: _http(flats, options, paper),
         "commands": lambda: _commands(flats, house, options),
-        "blender": lambda: _blender(house, options),
+        "blender": lambda: _blender(house, repeats, options),
         "training": lambda: _training(repeats, generator.device, threads),
     }
     report: Figures = {"device": generator.device.type, "threads": threads, "paper_seconds": round(paper, 1)}
@@ -123,13 +124,14 @@ def _commands(flats: list[Plan], house: Figures, options: list[str]) -> Figures:
     return report
 
 
-def _blender(house: Figures, options: list[str]) -> Figures:
+def _blender(house: Figures, repeats: int, options: list[str]) -> Figures:
     with tempfile.TemporaryDirectory() as folder:
         plan = Path(folder, "plan.json")
         report = Path(folder, "report.json")
         plan.write_text(json.dumps(house))
-        command = [sys.executable, "-m", "model_server.cli.benchmark.in_blender", str(plan), str(report), *options]
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=MOST_BLENDER_SECONDS)
+        program = [sys.executable, "-m", "model_server.cli.benchmark.in_blender"]
+        command = [*program, str(plan), str(report), str(repeats), *options]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=MOST_BLENDER_SECONDS * repeats)
         return dict(json.loads(report.read_bytes()))
 
 
