@@ -137,12 +137,13 @@ def train(
     corpus: Annotated[Path, Option(help="The synthetic corpus's folder; missing plans are made.")] = Path(
         "runs/corpus"
     ),
-    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="60,000")] = None,
+    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="80,000")] = None,
     steps: Annotated[int | None, Option(min=0, show_default="the configuration's")] = None,
     batch_tokens: Annotated[int | None, Option(min=1, help="A batch's size, over all processes.")] = None,
     hold_out: Annotated[int | None, Option(min=1, help="Leave out plans with this many rooms.")] = None,
     float32: Annotated[bool, Option("--float32", help="Do not use bfloat16.")] = False,
     compiled: Annotated[bool, Option("--compile", help="Faster, but needs a C++ compiler.")] = False,
+    warm_start: Annotated[bool, Option("--warm-start", help="Start from --weights, not from random ones.")] = False,
     seed: Seed = 0,
     weights: Weights = WEIGHTS,
     device: Device = "auto",
@@ -153,7 +154,7 @@ def train(
     recipe = {"steps": steps, "seed": seed, "batch_tokens": batch_tokens, "hold_out": hold_out}
     if float32:
         recipe["bfloat16"] = False
-    run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe))
+    run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe, warm_start))
 
 
 @app.command()

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from housediffusion_blender.catalog.room_types import ROOM_TYPES
 from model_server.corpus.programmes import HALLS, WET, Programme
 from model_server.floorplan.layout import LATTICE, OUTSIDE
-from model_server.floorplan.room_types import ROOM_TYPES
 
 CONTACT = 5  # cells of shared wall that hold a door
 # The least width, and the usual range of length over width, where they are not those of a squarish room.
@@ -16,8 +16,8 @@ PROPORTIONS = {
     "kitchen": (2.0, 1.0, 1.6),
     "bathroom": (1.5, 1.15, 2.0),
     "balcony": (1.25, 1.9, 3.8),
-    "garage": (3.25, 1.1, 1.8),
-    "stairs": (2.25, 1.5, 2.0),
+    "garage": (3.25, 1.4, 1.95),
+    "stairs": (2.25, 1.8, 2.1),
     "entrance": (1.75, 1.0, 2.2),
     "room": (2.75, 1.0, 1.7),
 }

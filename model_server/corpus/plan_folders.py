@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from model_server.corpus.shards import Example
+from model_server.corpus.examples import Example, envelope_of
 from model_server.errors import BadInput
 from model_server.floorplan.check import checked
 from model_server.floorplan.frame import Frame
@@ -40,6 +40,8 @@ def examples_in(plan: Plan) -> Iterator[Example]:
     frame = Frame.of([room.polygon for room in plan.rooms])
     for level, part in plan.bare_diagram().storeys().items():
         ids = {room.id for room in part.rooms}
-        storey = Tiling(polygons(frame.aligned([room.polygon for room in plan.rooms if room.storey == level])))
+        tiling = Tiling(polygons(frame.aligned([room.polygon for room in plan.rooms if room.storey == level])))
         doors = [door.segment for door in plan.doors if door.kind != "stairs" and ids & {*door.between}]
-        yield part.conditioning(), Layout(storey.loops, frame.into(np.array(doors).reshape(-1, 2, 2))), storey.outline
+        segments = frame.into(np.array(doors).reshape(-1, 2, 2))
+        conditioning = part.conditioning()
+        yield Example(conditioning, Layout(tiling.loops, segments, envelope_of(tiling, conditioning)), tiling.outline)

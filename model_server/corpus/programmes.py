@@ -1,18 +1,19 @@
-"""Random briefs for flats, houses and game levels: which rooms, how large, joined how."""
+"""Random programmes for flats, houses and game levels: which rooms, how large, joined how."""
 
 from dataclasses import dataclass, field
 from random import Random
 
+from housediffusion_blender.catalog.room_types import BASES, ROOM_TYPES
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
-from model_server.floorplan.room_types import ROOM_TYPES
 
 HALLS = ("corridor", "entrance")
+ROOMY = {"garage": 26, "stairs": 11}  # m², with a margin around a car or two flights
 WET = ("kitchen", "bathroom", "utility")
 
 
 @dataclass
 class Programme:
-    """A brief with sizes. Every room but the first opens off an earlier one, its parent."""
+    """A conditioning with sizes. Every room but the first opens off an earlier one, its parent."""
 
     rng: Random
     scale: float = 1.0
@@ -25,6 +26,7 @@ class Programme:
 
     def add(self, name: str, parent: int = OUTSIDE, open_odds: float = 0.01, area: float | None = None) -> int:
         kind, room = ROOM_TYPES[name], len(self.areas)
+        area = area or ROOMY.get(name)
         wanted = (area or kind.typical_area) * self.scale * self.rng.lognormvariate(0, 0.14)
         self.areas.append(min(max(wanted, 1.3 * kind.area[0], 2.2), 0.85 * (kind.area[1] or 99)))
         self.conditioning.types.append(name)
@@ -101,7 +103,7 @@ def hall_flat(rng: Random) -> Programme:
     return flat
 
 
-def house(rng: Random, wings: int = 1) -> Programme:
+def house(rng: Random, wings: int = 1, stairs: float = 0.1) -> Programme:
     """A hall, day rooms, service rooms, and bedrooms along one corridor for each wing."""
     home = Programme(rng, rng.uniform(0.82, 1.15), spare_doors=rng.random() < 0.15, winged=wings > 1)
     hall = home.add("entrance")
@@ -121,7 +123,7 @@ def house(rng: Random, wings: int = 1) -> Programme:
         home.join(garage or utility or kitchen, OUTSIDE)
     home.maybe(0.5, "bathroom", hall)
     home.maybe(0.5, "study", rng.choice((hall, living)))
-    home.maybe(0.1 if wings else 1, "stairs", hall, 0.7)
+    home.maybe(stairs, "stairs", hall, 0.7)
     home.maybe(0.22, "balcony", living)
     for corridor in corridors:
         home.maybe(0.04 if wings == 1 else 0.2, "courtyard", corridor)
@@ -136,7 +138,7 @@ def manor(rng: Random) -> Programme:
 
 
 def ground_floor(rng: Random) -> Programme:
-    return house(rng, wings=0)
+    return house(rng, wings=0, stairs=1)
 
 
 def upper_floor(rng: Random) -> Programme:
@@ -185,5 +187,5 @@ def doodle(rng: Random) -> Programme:
             for name, area in zip(plan.conditioning.types, plan.areas, strict=True)
         ]
         parent = rng.choices(range(len(appeal)), appeal)[0]
-        plan.add(rng.choice(common if plan.chance(0.8) else list(ROOM_TYPES)), parent, 0.15)
+        plan.add(rng.choice(common if plan.chance(0.8) else BASES), parent, 0.15)
     return plan

@@ -1,4 +1,4 @@
-"""Layout by slicing: a rectangle is cut in two again and again, and the cuts are annealed to fit the brief.
+"""Layout by slicing: a rectangle is cut in two again and again, and the cuts are annealed to fit the programme.
 
 Nodes below `leaves` are the blocks and then the notches; later nodes are cuts.
 """

@@ -14,6 +14,8 @@ class Config:
     wall_features: bool = True
     discrete: Literal["lattice", "bits", "none"] = "lattice"
     discrete_blocks: int = 1
+    envelopes: bool = True  # it learns to draw the outer walls with the rooms
+    scales: bool = True  # its inputs and outputs are scaled to the size of the plan
     # The paper's choices:
     per_corner: bool = False  # a token for each corner, seen as points along its wall; rooms attend only to doors
     summed: bool = False  # each kind of attention has the full width, and the norm follows their sum
@@ -22,4 +24,5 @@ class Config:
 
     @classmethod
     def of(cls, fields: dict[str, Any]) -> "Config":
+        """From its fields as JSON holds them."""
         return cls(**{**fields, "stages": tuple(fields["stages"]), "heads": tuple(fields["heads"])})

@@ -4,17 +4,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from model_server.diffusion.hints import UNIT
 from model_server.diffusion.schedule import CANVAS
-from model_server.diffusion.tokens import UNIT
 from model_server.floorplan.layout import LATTICE
 
 
 class Lattice:
     """The odds of the lattice lines around each coordinate's nearest."""
 
-    cell, reach = LATTICE / UNIT, 2
+    cell = LATTICE / UNIT
+    reach = 2  # cells
     inputs, outputs = 1, 2 * reach + 1
-    weight, share = 0.05, 8  # in the loss; it learns from the least noisy eighth of a batch
+    weight = 0.05  # in the loss
+    share = 8  # it learns from the least noisy eighth of a batch
 
     def rounded(self, estimate: Tensor) -> tuple[Tensor, Tensor]:
         nearest = (estimate / self.cell).round()
@@ -33,7 +35,8 @@ class Bits:
 
     cell = CANVAS / 256 / UNIT
     inputs = outputs = 8
-    weight, share = 1.0, 50  # it learns from the last 20 of 1,000 steps
+    weight = 1.0
+    share = 50  # it learns from the last 20 of 1,000 steps
 
     def rounded(self, estimate: Tensor) -> tuple[Tensor, Tensor]:
         whole = ((estimate / self.cell).round() + 128).clamp(0, 255)

@@ -6,16 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from model_server.diffusion.config import Config
+from model_server.diffusion.hints import UNIT
+from model_server.diffusion.layers import Context
 from model_server.diffusion.network import Denoiser
 from model_server.diffusion.schedule import CANVAS, add_noise, angle_of, cosine_metres, step_down
-from model_server.diffusion.tokens import KINDS, UNIT, collate, decode, encode, take
+from model_server.diffusion.tokens import Tokens, collate, decode, encode, take
 from model_server.floorplan.layout import Conditioning, Layout
 
 FEWEST_STEPS, STEPS_PER_ROOT = 0.7, 2.9
 HIGHEST, LOWEST = 5.0, 0.12  # metres of noise; the highest is for each root of a room
+ROOM_AREA = 20.0  # m²; larger rooms need as much noise as several
 SPACING = 0.1  # the steps are even in the level to this power
+PAPERS_STEPS, PAPERS_DISCRETE_TIME = 1000, 0.0315
+NEXT_LEVEL = 0.65  # of a level that sampling starts from, at most
 
 
 @dataclass(frozen=True)
@@ -27,42 +33,25 @@ class Sampling:
     lead: float = 0.55  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
     @classmethod
-    def of(cls, config: Config, rooms: int, steps: int | None = None) -> "Sampling":
+    def of(cls, config: Config, rooms: int, steps: int | None = None, area: float = 0.0) -> "Sampling":
         """A larger plan needs more noise to hide it, and more steps to settle."""
         if config.schedule == "cosine":
-            levels = cosine_metres(torch.linspace(1, 0.001, steps or 1000)).tolist()
-            return cls(
-                tuple(levels), float(cosine_metres(torch.tensor(0.0315))), renewal=1.0, temperature=1.0, lead=0.0
-            )
+            levels = cosine_metres(torch.linspace(1, 0.001, steps or PAPERS_STEPS)).tolist()
+            discrete_below = float(cosine_metres(torch.tensor(PAPERS_DISCRETE_TIME)))
+            return cls(tuple(levels), discrete_below, renewal=1.0, temperature=1.0, lead=0.0)
         steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5)
-        return cls(tuple(np.linspace((HIGHEST * rooms**0.5) ** SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
+        highest = HIGHEST * max(rooms, area / ROOM_AREA) ** 0.5
+        return cls(tuple(np.linspace(highest**SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
     def below(self, metres: float) -> "Sampling":
         """The last steps alone, for a sample that has a drawing to start from."""
-        return replace(self, levels=(metres, *(level for level in self.levels if level < 0.65 * metres)))
+        return replace(self, levels=(metres, *(level for level in self.levels if level < NEXT_LEVEL * metres)))
 
 
 class SampleInput(NamedTuple):
     conditioning: Conditioning
     seed: Sequence[int]
     start: Layout | None = None
-
-
-def draw_corner_counts(network: Denoiser, conditioning: Conditioning, rng: np.random.Generator) -> list[int]:
-    """Counts as the corpus has them for such rooms; odd ones, which bring a slanted wall, only on request."""
-    odds, doors = (
-        network.corner_odds.cpu().numpy()[[KINDS[name] for name in conditioning.types], :, 4::2],
-        conditioning.door_counts(),
-    )
-    # Rooms with a similar number of doors stand in where the corpus has few or none with this number.
-    likeness = 0.02 ** np.abs(np.arange(odds.shape[1]) - np.array(doors)[:, None])
-    totals = (odds * likeness[..., None]).sum(1).cumsum(1)
-    drawn = 4 + 2 * (totals < rng.random((len(totals), 1)) * totals[:, -1:]).sum(1)
-    if conditioning.controls.angled:  # large rooms with few doors are the likeliest to hold a corner of the house
-        appeal = np.array(conditioning.usual_areas()) / (1 + np.array(doors)) * rng.uniform(0.5, 1, len(doors))
-        drawn[np.argsort(-appeal)[: 1 + len(doors) // 3]] += 1
-    asked = conditioning.controls.corners | {room: len(loop) for room, loop in conditioning.controls.locks.items()}
-    return [asked.get(room, count) for room, count in enumerate(drawn.tolist())]
 
 
 @torch.inference_mode()
@@ -73,35 +62,54 @@ def sample(
     trace: bool = False,
     on_step: Callable[[float], None] = lambda share: None,
 ) -> list[list[Layout]]:
-    """For each request a list that ends with its sample; with `trace`, every step before it too."""
-    device, steps = network.corner_odds.device, len(sampling.levels)
+    """For each input a list that ends with its sample; with `trace`, every step before it too."""
+    device, steps = network.device, len(sampling.levels)
     generators = [np.random.default_rng(one.seed) for one in inputs]
+    drawn_counts = network.corner_counts.draw([one.conditioning for one in inputs], generators)
     shapes = [
-        (conditioning, list(map(len, start.rooms)) if start else draw_corner_counts(network, conditioning, rng), start)
-        for (conditioning, _, start), rng in zip(inputs, generators, strict=True)
+        (conditioning, list(map(len, start.rooms)) if start else counts, start)
+        for (conditioning, _, start), counts in zip(inputs, drawn_counts, strict=True)
     ]
     plans = [encode(*shape) for shape in shapes]
     tokens = collate(plans).to(device)
-    draws = np.zeros((steps, *tokens.corners.shape), np.float32)
-    for row, (rng, plan) in enumerate(zip(generators, plans, strict=True)):
-        draws[:, row, : len(plan[-1])] = rng.standard_normal((steps, *plan[-1].shape), np.float32)
-    noises = [take(noise, tokens.source) for noise in torch.from_numpy(draws).to(device) * sampling.temperature]
-
+    noises = _noises(tokens, [len(plan[-1]) for plan in plans], generators, sampling)
     angles = angle_of(torch.tensor(sampling.levels, dtype=torch.float32, device=device)).view(-1, 1, 1, 1)
-    context, noisy, drawings_so_far = network.context(tokens), add_noise(tokens.corners, noises[0], angles[0]), []
-    before = noisy
+    context = network.context(tokens)
+
+    noisy = add_noise(tokens.corners, noises[0], angles[0])
+    history, previous = [], None
     for step, angle in enumerate(angles):
-        drawings_so_far += [noisy] * trace
-        estimates, hidden = network(noisy, angle, context)
-        clean = estimates[-1]
-        if network.config.predicts == "noise":  # at high levels such an estimate is wild
-            clean = clean.clamp(-CANVAS / 2 / UNIT, CANVAS / 2 / UNIT)
-        if network.code and sampling.levels[step] < sampling.discrete_below:
-            exact = network.code.corners(network.discretise(clean, hidden, angle, context), clean)
-            clean = torch.where(tokens.fixed[..., None], tokens.corners, take(exact, tokens.source))
+        if trace:
+            history.append(noisy)
+        clean = _predict(network, noisy, angle, context, exact=sampling.levels[step] < sampling.discrete_below)
         if step + 1 < steps:
-            aim, before = clean.lerp(before, -sampling.lead) if step else clean, clean
+            aim = clean if previous is None else clean.lerp(previous, -sampling.lead)
             noisy = step_down(noisy, aim, noises[step + 1], angle, angles[step + 1], sampling.renewal)
+            previous = clean
         on_step((step + 1) / steps)
-    drawn = torch.stack([*drawings_so_far, clean], 1).cpu().numpy()
-    return [[decode(drawing, *shape) for drawing in row] for row, shape in zip(drawn, shapes, strict=True)]
+    drawings = torch.stack([*history, clean], 1).cpu().numpy()
+    return [[decode(drawing, *shape) for drawing in row] for row, shape in zip(drawings, shapes, strict=True)]
+
+
+def _noises(
+    tokens: Tokens, slots: Sequence[int], generators: Sequence[np.random.Generator], sampling: Sampling
+) -> list[Tensor]:
+    """The noise of each step. A plan's own generator draws it, so the rest of the batch changes nothing."""
+    steps = len(sampling.levels)
+    draws = np.zeros((steps, *tokens.corners.shape), np.float32)
+    for row, (rng, count) in enumerate(zip(generators, slots, strict=True)):
+        draws[:, row, :count] = rng.standard_normal((steps, count, 2), np.float32)
+    noises = torch.from_numpy(draws).to(tokens.corners.device) * sampling.temperature
+    return [take(noise, tokens.source) for noise in noises]
+
+
+def _predict(network: Denoiser, noisy: Tensor, angle: Tensor, context: Context, exact: bool) -> Tensor:
+    """The clean corners. With `exact`, the discrete branch has the last word."""
+    estimates, hidden = network(noisy, angle, context)
+    clean, tokens = estimates[-1], context.tokens
+    if network.config.predicts == "noise":  # at high levels such an estimate is wild
+        clean = clean.clamp(-CANVAS / 2 / UNIT, CANVAS / 2 / UNIT)
+    if not (exact and network.code):
+        return clean
+    corners = network.code.corners(network.discretise(clean, hidden, angle, context), clean)
+    return torch.where(tokens.fixed[..., None], tokens.corners, take(corners, tokens.source))

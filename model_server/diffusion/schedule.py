@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from model_server.diffusion.tokens import UNIT
+from model_server.diffusion.hints import UNIT
 
 CANVAS = 18.0  # metres; the paper maps a square of this side to [-1, 1]
 
@@ -24,11 +24,18 @@ def on_canvas(noisy: Tensor, angle: Tensor) -> Tensor:
     return noisy * scale / (angle.cos() ** 2 + (scale * angle.sin()) ** 2).sqrt()
 
 
+def rescaled(noisy: Tensor, angle: Tensor, scale: Tensor) -> tuple[Tensor, Tensor]:
+    """The same noisy drawing, at the lower angle that the noise has against a plan `scale` times the usual size."""
+    lower = (angle.tan() / scale).atan()
+    return noisy * (lower.cos() / angle.cos()), lower
+
+
 def add_noise(clean: Tensor, noise: Tensor, angle: Tensor) -> Tensor:
     return angle.cos() * clean + angle.sin() * noise
 
 
 def clean_from(noisy: Tensor, prediction: Tensor, angle: Tensor, predicts: str) -> Tensor:
+    """The estimate of x_0 that a predicted noise or velocity implies."""
     if predicts == "noise":
         return (noisy - angle.sin() * prediction) / angle.cos()
     return angle.cos() * noisy - angle.sin() * prediction

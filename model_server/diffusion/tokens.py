@@ -1,29 +1,27 @@
-"""A brief as the network's input.
+"""A conditioning as the network's input.
 
-Each room is a loop of corners, each door a loop of two, and a footprint one more loop, which runs clockwise so that
-its walls face the rooms'. A token holds up to four consecutive corners of one loop, so a rectangle is one token.
-Slots that are left over repeat the loop's last corner.
+Each room is a loop of corners and each door a loop of two. A footprint or an envelope is one more loop, which runs
+clockwise so that its walls face the rooms'. A token holds up to four consecutive corners of one loop, so a rectangle
+is one token. Slots that are left over repeat the loop's last corner.
 """
 
 from collections.abc import Sequence
-from math import log
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from housediffusion_blender.catalog.room_types import BASES
+from model_server.diffusion.hints import FIXED, UNIT, loop_hints
+from model_server.diffusion.relations import PADDING, SELF, loop_relations
 from model_server.floorplan.layout import LATTICE, OUTSIDE, Conditioning, Controls, Layout, signed_area
-from model_server.floorplan.room_types import ROOM_TYPES
 
-UNIT = 4.0  # metres; gives a home's coordinates about unit variance
 SLOTS = 4
-KINDS = {name: number for number, name in enumerate([*ROOM_TYPES, "door", "open", "way in", "footprint"])}
-LABEL_SIZES = (len(KINDS), 20, 5, 16)  # kind, the loop's corners, place in the loop, the room's doors
-AREA, SKETCH, PIN, WIDTH, FIXED, SIZE = slice(0, 2), slice(2, 5), slice(5, 8), slice(8, 10), 10, 11
-SPACE, HINTS = slice(12, 14), 14
-# How one token stands to another. Rooms that are n doors apart are NEIGHBOUR + n - 1, up to FAR.
-SELF, SAME_LOOP, OWN_DOOR, OWN_ROOM, NEIGHBOUR, _, _, _, FAR, SIBLING_DOOR, OTHER, FOOTPRINT, PADDING = range(13)
+# The vocabulary. Weights carry their own, and are put in this order as they load.
+KINDS = {name: number for number, name in enumerate([*BASES, "door", "open", "way in", "footprint", "envelope"])}
+KIND, CORNERS, PIECE, DOORS = range(4)  # a token's labels: also its loop's corners, its place in it, its room's doors
+LABEL_SIZES = (len(KINDS), 33, 8, 32)
 
 
 class Tokens(NamedTuple):
@@ -41,21 +39,13 @@ class Tokens(NamedTuple):
     def to(self, device: torch.device) -> "Tokens":
         return Tokens(*(part.to(device) for part in self))
 
-    def first(self, plans: int) -> "Tokens":
-        return Tokens(*(part[:plans] for part in self))
+    def select(self, plans: slice) -> "Tokens":
+        return Tokens(*(part[plans] for part in self))
 
 
 def take(corners: Tensor, slots: Tensor) -> Tensor:
+    """[B, C, 2]: for each slot, the corner in the slot that it names."""
     return corners.gather(1, slots[..., None].expand(-1, -1, 2))
-
-
-def by_corner(tokens: Tokens, limit: int) -> tuple[Tensor, Tensor]:
-    """For each corner slot: its loop's index and `limit` plus its own, [B, C, 2]; and its relations, [B, C, C]."""
-    piece = tokens.labels[..., 2].repeat_interleave(SLOTS, 1)
-    place = SLOTS * piece + torch.arange(piece.shape[1], device=piece.device) % SLOTS
-    indices = torch.stack([((place == 0).cumsum(1) - 1) % limit, limit + place], -1)
-    relations = tokens.relations.repeat_interleave(SLOTS, 1).repeat_interleave(SLOTS, 2)
-    return indices, relations.masked_fill(relations == NEIGHBOUR, FAR).masked_fill(~tokens.real[:, None], PADDING)
 
 
 def token_count(corner_counts: Sequence[int]) -> int:
@@ -72,56 +62,64 @@ def origin_of(controls: Controls, otherwise: Sequence[np.ndarray] = ()) -> np.nd
     return ((points.min(0) + points.max(0)) / 2 / LATTICE).round() * LATTICE
 
 
+class _Outline(NamedTuple):
+    kind: str
+    corners: int
+    given: np.ndarray | None
+
+
+def _outline_of(controls: Controls) -> _Outline | None:
+    if controls.footprint is not None:
+        return _Outline("footprint", len(controls.footprint), controls.footprint)
+    if controls.envelope is not None:
+        return _Outline("envelope", len(controls.envelope), controls.envelope)
+    return _Outline("envelope", controls.envelope_corners, None) if controls.envelope_corners else None
+
+
 def encode(conditioning: Conditioning, corner_counts: Sequence[int], layout: Layout | None = None) -> list[np.ndarray]:
     """The parts of Tokens for one plan. A layout is one to learn, or to start from."""
-    controls, rooms = conditioning.controls, len(conditioning.types)
+    controls = conditioning.controls
     names = [*conditioning.types, *("way in" if link.b == OUTSIDE else link.kind for link in conditioning.links)]
     sizes = [*corner_counts, *[2] * len(conditioning.links)]
     given = dict(controls.locks)
-    if controls.footprint is not None:
-        given[len(names)] = controls.footprint
-        names.append("footprint")
-        sizes.append(len(controls.footprint))
+    if outline := _outline_of(controls):
+        if outline.given is not None:
+            given[len(names)] = outline.given
+        names.append(outline.kind)
+        sizes.append(outline.corners)
     origin = origin_of(controls, layout.rooms if layout else ())
 
-    counts = np.array(sizes)
-    pieces = -(-counts // SLOTS)
-    loop = np.repeat(np.arange(len(sizes)), pieces)
-    first_token = np.cumsum(pieces) - pieces
-    slot_loop = np.repeat(loop, SLOTS)
-    start, count = SLOTS * first_token[slot_loop], counts[slot_loop]
+    counts = np.array(sizes)  # [loops]
+    pieces = -(-counts // SLOTS)  # [loops]
+    loop = np.repeat(np.arange(len(sizes)), pieces)  # [T]
+    slot_loop = np.repeat(loop, SLOTS)  # [C]
+    start = SLOTS * (np.cumsum(pieces) - pieces)[slot_loop]  # [C] the first slot of each slot's loop
+    count = counts[slot_loop]
     place = np.arange(len(start)) - start
     held = np.minimum(place, count - 1)
 
     corners = np.zeros((len(start), 2), np.float32)
-    known = {**dict(enumerate([*layout.rooms, *layout.doors])), **given} if layout else given
+    known = {**dict(enumerate([*layout.rooms, *layout.doors, layout.envelope])), **given} if layout else given
     if known:
         loops = [_canonical(known.get(number), size) for number, size in enumerate(sizes)]
-        if controls.footprint is not None:
+        if outline:
             loops[-1].reverse()
-        points = [point for corner_loop in loops for point in corner_loop]
-        corners[:] = (np.array(points)[(np.cumsum(counts) - counts)[slot_loop] + held] - origin) / UNIT
+        points = np.array([point for corner_loop in loops for point in corner_loop])
+        corners[:] = (points[(np.cumsum(counts) - counts)[slot_loop] + held] - origin) / UNIT
 
-    doors = np.array(conditioning.door_counts() + [0] * (len(sizes) - rooms))
-    labels = np.stack(
-        [np.array([KINDS[name] for name in names])[loop], counts[loop], place[::SLOTS] // SLOTS, doors[loop]], 1
-    )
-    hints = _hints(conditioning, len(sizes), origin)
+    hints = loop_hints(conditioning, len(sizes), origin)
     hints[list(given), FIXED] = 1
+    fixed = hints[slot_loop, FIXED] > 0
     if layout is None:
-        corners[hints[slot_loop, FIXED] == 0] = 0
-    relations = _relations(conditioning, len(sizes))[loop][:, loop]
+        corners[~fixed] = 0
+    kinds = np.array([KINDS[name] for name in names])
+    doors = np.zeros(len(sizes), int)
+    doors[: len(corner_counts)] = conditioning.door_counts()
+    labels = np.stack([kinds[loop], counts[loop], place[::SLOTS] // SLOTS, doors[loop]], 1)
+    labels = np.minimum(labels, np.array(LABEL_SIZES) - 1)
+    relations = loop_relations(conditioning, len(sizes))[loop][:, loop]
     np.fill_diagonal(relations, SELF)
-    return [
-        np.minimum(labels, np.array(LABEL_SIZES) - 1),
-        hints[loop],
-        relations,
-        start + held,
-        start + (held + 1) % count,
-        place < count,
-        hints[slot_loop, FIXED] > 0,
-        corners,
-    ]
+    return [labels, hints[loop], relations, start + held, start + (held + 1) % count, place < count, fixed, corners]
 
 
 def collate(plans: Sequence[list[np.ndarray]]) -> Tokens:
@@ -145,7 +143,12 @@ def decode(
     for count in corner_counts:
         rooms.append(points[start : start + count])
         start += SLOTS * token_count([count])
-    return Layout(rooms, points[start : start + SLOTS * len(conditioning.links)].reshape(-1, SLOTS, 2)[:, :2])
+    end = start + SLOTS * len(conditioning.links)
+    doors = points[start:end].reshape(-1, SLOTS, 2)[:, :2]
+    outline = _outline_of(conditioning.controls)
+    if outline is None or outline.kind != "envelope":
+        return Layout(rooms, doors)
+    return Layout(rooms, doors, points[end : end + outline.corners][::-1])
 
 
 def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
@@ -155,40 +158,3 @@ def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
     points = (loop[::-1] if size > 2 and signed_area(loop) < 0 else loop).tolist()
     lowest = points.index(min(points, key=lambda point: point[::-1]))
     return points[lowest:] + points[:lowest]
-
-
-def _hints(conditioning: Conditioning, loops: int, origin: np.ndarray) -> np.ndarray:
-    controls, rooms = conditioning.controls, len(conditioning.types)
-    hints = np.zeros((loops, HINTS), np.float32)
-    hints[:, SIZE] = log(rooms / 9)
-    if controls.footprint is not None:
-        hints[:, SPACE] = 1, 3 * log(abs(signed_area(controls.footprint)) / sum(conditioning.usual_areas()))
-    for room, area in controls.areas.items():
-        hints[room, AREA] = 1, 2 * area**0.5 / UNIT - 2
-    for columns, points in ((SKETCH, controls.sketch), (PIN, controls.pins)):
-        for room, point in points.items():
-            hints[room, columns] = 1, *((point - origin) / UNIT)
-    for link, width in controls.widths.items():
-        hints[rooms + link, WIDTH] = 1, width - 1
-    return hints
-
-
-def _relations(conditioning: Conditioning, loops: int) -> np.ndarray:
-    rooms, links = len(conditioning.types), len(conditioning.links)
-    ends = np.zeros((links, rooms + 1), bool)  # the last column is OUTSIDE
-    for number, link in enumerate(conditioning.links):
-        ends[number, link.a] = ends[number, link.b] = True
-    ends = ends[:, :rooms]
-    step = reached = ends.T @ ends
-    relations = np.full((loops, loops), FOOTPRINT)
-    relations[: rooms + links, : rooms + links] = OTHER
-    relations[:rooms, :rooms] = FAR
-    for _ in range(FAR - NEIGHBOUR):
-        relations[:rooms, :rooms] -= reached
-        reached = reached @ step
-    doors = slice(rooms, rooms + links)
-    relations[:rooms, doors][ends.T] = OWN_DOOR
-    relations[doors, :rooms][ends] = OWN_ROOM
-    relations[doors, doors][ends @ ends.T] = SIBLING_DOOR
-    np.fill_diagonal(relations, SAME_LOOP)
-    return relations

@@ -7,7 +7,7 @@ from statistics import mean
 from typing import Any
 
 from model_server.corpus.graphs import graph_hash, recorded_graphs
-from model_server.corpus.shards import read_shard
+from model_server.corpus.shards import read_shard, stored_shards
 from model_server.floorplan.geometry import polygons
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import Picture, likeness
@@ -53,6 +53,6 @@ def nearest_in_corpus(plans: list[tuple[list[str], Picture]], corpus: Path) -> d
 
 
 def _corpus_plans(corpus: Path) -> Iterator[tuple[Conditioning, Layout]]:
-    for shard in sorted(corpus.glob("plans-*.safetensors")):
+    for shard in stored_shards(corpus):
         for conditioning, layout, _ in read_shard(shard):
             yield conditioning, layout

@@ -35,13 +35,14 @@ class ProcessGroup(NamedTuple):
 
 @contextmanager
 def joined(device: torch.device) -> Iterator[ProcessGroup]:
+    """This process's place among those that torchrun started, or a group of one."""
     if not distributed.is_available() or not distributed.is_torchelastic_launched():
         yield ProcessGroup(device)
         return
     local_rank = int(os.environ["LOCAL_RANK"])
     if device.type == "cuda":
         torch.cuda.set_device(device := torch.device("cuda", local_rank))
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    distributed.init_process_group("nccl" if device.type == "cuda" and distributed.is_nccl_available() else "gloo")
     try:
         yield ProcessGroup(device, distributed.get_rank(), distributed.get_world_size(), local_rank)
     finally:

@@ -21,11 +21,11 @@ class Recipe:
     weight_decay: float = 0.05
     tenth_every: int | None = None  # steps; instead of the warm-up and the linear decay
     bfloat16: bool = True
-    large_from: int | None = None  # the step from which large plans come twice as often, and with more noise
     bays: float = 0.0  # the odds that a plan gets two more corners on an outer wall
     hold_out: int | None = None  # plans with this many rooms are left out
 
     def rate_at(self, step: int) -> float:
+        """The learning rate."""
         if self.tenth_every:
             return self.rate * 0.1 ** (step // self.tenth_every)
         return self.rate * min((step + 1) / WARM_UP, 1, (1 - step / self.steps) / DECAY_SHARE)
@@ -42,11 +42,13 @@ _PAPER = Config(
     summed=True,
     predicts="noise",
     schedule="cosine",
+    envelopes=False,
+    scales=False,
 )
 _PAPERS_RECIPE = Recipe(250_000, batch_plans=512, optimiser="adamw", rate=1e-3, tenth_every=100_000, bfloat16=False)
 
 CONFIGURATIONS = {
-    "standard": (Config(), Recipe(large_from=5500)),
+    "standard": (Config(), Recipe()),
     "small": (Config(width=80, stages=(2, 2, 1)), Recipe(700, batch_tokens=1024, rate=4e-3)),
     "tiny": (Config(width=24, stages=(1, 1), heads=(1, 1, 1), pair_width=4), Recipe(100, batch_tokens=200, rate=0.02)),
     "paper": (_PAPER, _PAPERS_RECIPE),

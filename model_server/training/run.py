@@ -1,22 +1,32 @@
 """`housediffusion train`: gather the plans, then train with checkpoints and a progress bar."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import torch
 from rich.progress import MofNCompleteColumn, Progress
 
 from model_server.console import messages
-from model_server.corpus.shards import Example, read_shard, shard_paths, synthesise_missing
-from model_server.diffusion.devices import choose_device
+from model_server.corpus.examples import Example
+from model_server.corpus.graphs import record_graphs
+from model_server.corpus.plan_folders import read_examples
+from model_server.corpus.shards import read_shard, shard_paths, synthesise_missing, synthesiser_version
+from model_server.diffusion.config import Config
+from model_server.diffusion.devices import Placement
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
+from model_server.resources import WEIGHTS
+from model_server.training import checkpoints
+from model_server.training.checkpoints import Provenance
 from model_server.training.process_group import ProcessGroup, joined
-from model_server.training.recipes import FINE_TUNING, configuration
+from model_server.training.recipes import FINE_TUNING, Recipe, configuration
 from model_server.training.trainer import Trainer
 
 CHECKPOINT_STEPS = 250
-CORPUS_PLANS = 60_000
+CORPUS_PLANS = 80_000
 REHEARSAL = 0.25  # synthetic plans for each of the user's, so that fine-tuning forgets less
 
 
@@ -32,6 +42,7 @@ class Run:
     device: str
     compiled: bool
     recipe: dict[str, Any]  # what replaces the configuration's own settings; None replaces nothing
+    warm_start: bool = False  # the configuration starts from `weights`, not from random ones
 
     @property
     def fine_tunes(self) -> bool:
@@ -39,48 +50,81 @@ class Run:
 
 
 def train(run: Run) -> None:
-    config, recipe = configuration(run.config or "standard", run.without)
-    start = None
-    if run.fine_tunes:
-        if run.without:
-            raise BadInput("Fine-tuning keeps the network whole. Drop --without, or name a --config to start afresh.")
-        start = load_weights(run.weights)[0]
-        config, recipe = start.config, FINE_TUNING
-    recipe = replace(recipe, **{name: value for name, value in run.recipe.items() if value is not None})
+    """Train, or go on where the run in `out` stopped. If a GPU fails, the CPU goes on from the last checkpoint."""
+    start, earlier = load_weights(run.weights) if run.fine_tunes or run.warm_start else (None, {})
+    config, recipe = _configuration(run, start.config if start else None)
+    placement = Placement(run.device)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with (
-        joined(choose_device(run.device)) as group,
-        Progress(*columns, console=messages, disable=group.rank > 0) as bar,
-    ):
-        examples = [example for example in _examples(run, group, bar) if len(example[0].types) != recipe.hold_out]
+    with joined(placement.device) as group, Progress(*columns, console=messages, disable=group.rank > 0) as bar:
+        own = read_examples(run.data) if run.data else []
+        synthetic = _synthetic_plans(run, len(own), group, bar)
+        examples = [example for example in own + synthetic if len(example.layout.rooms) != recipe.hold_out]
         if not examples:
             raise BadInput("No plans are left to train on. Give more, or change --hold-out.")
-        trainer = Trainer(examples, config, recipe, group, run.compiled)
-        if start:
-            trainer.start_from(start, fingerprint(run.weights))
-        trainer.resume(run.out)
-        if group.rank == 0 and recipe.steps == 0:
-            trainer.save(run.out)
-        task, errors = bar.add_task("Training", total=recipe.steps, completed=trainer.step), []
-        while trainer.step < recipe.steps:
-            errors.append(trainer.advance())
-            bar.advance(task)
-            if group.rank == 0 and (trainer.step % CHECKPOINT_STEPS == 0 or trainer.step == recipe.steps):
-                trainer.save(run.out)
-                messages.log(f"step {trainer.step}: error {sum(errors) / len(errors):.4f}")
-                errors.clear()
+        provenance = Provenance(
+            start=fingerprint(run.weights) if start else None,
+            starts_from_shipped=start is not None and run.weights == WEIGHTS,
+            own_plans=_hash_of(own) if own else None,
+            corpus=f"{synthesiser_version()}: {len(synthetic)}",
+            graphs=record_graphs((example.conditioning for example in examples), earlier.get("graphs", "")),
+        )
+
+        def train_on(device: torch.device) -> None:
+            trainer = Trainer(examples, config, recipe, group._replace(device=device), run.compiled)
+            if start:
+                trainer.start_from(start)
+            checkpoints.resume(trainer, run.out, provenance)
+            _advance_to_the_end(trainer, run.out, provenance, bar)
+
+        if group.size > 1:  # one process that moved to the CPU would hang the others
+            train_on(group.device)
+        else:
+            placement.run(train_on)
 
 
-def _examples(run: Run, group: ProcessGroup, bar: Progress) -> list[Example]:
-    own, plans = [], CORPUS_PLANS
+def _configuration(run: Run, start: Config | None) -> tuple[Config, Recipe]:
+    config, recipe = configuration(run.config or "standard", run.without)
+    if start and run.fine_tunes:
+        if run.without:
+            raise BadInput("Fine-tuning keeps the network whole. Drop --without, or name a --config to start afresh.")
+        config, recipe = start, FINE_TUNING
+    elif start and replace(start, envelopes=config.envelopes, scales=config.scales) != config:
+        raise BadInput(f"{run.weights} holds another network than this --config. Name its own, or drop --warm-start.")
+    return config, replace(recipe, **{name: value for name, value in run.recipe.items() if value is not None})
+
+
+def _synthetic_plans(run: Run, own: int, group: ProcessGroup, bar: Progress) -> list[Example]:
+    plans = CORPUS_PLANS
     if run.data:
-        from model_server.corpus.plan_folders import read_examples  # training on a finished corpus needs no shapely
-
-        own = read_examples(run.data)
-        plans = min(round(REHEARSAL * len(own)), CORPUS_PLANS) if run.fine_tunes else 0
+        plans = min(round(REHEARSAL * own), CORPUS_PLANS) if run.fine_tunes else 0
     shards = shard_paths(run.corpus, plans if run.plans is None else run.plans)
     task = bar.add_task("Corpus", total=sum(map(len, shards.values())))
-    for ready in synthesise_missing(shards) if group.local_rank == 0 else ():
-        bar.advance(task, ready)
+    if group.local_rank == 0:
+        for ready in synthesise_missing(shards):
+            bar.advance(task, ready)
     group.wait()
-    return own + [example for path in shards for example in read_shard(path)]
+    return [example for path in shards for example in read_shard(path)]
+
+
+def _hash_of(examples: list[Example]) -> str:
+    digest = hashlib.sha256()
+    for conditioning, layout, _ in examples:
+        digest.update(repr((conditioning.types, conditioning.links)).encode())
+        digest.update((np.vstack([*layout.rooms, *layout.doors]).round(3) + 0.0).tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _advance_to_the_end(trainer: Trainer, out: Path, provenance: Provenance, bar: Progress) -> None:
+    steps, saves = trainer.recipe.steps, trainer.group.rank == 0
+    if saves and trainer.step >= steps:
+        checkpoints.save(trainer, out, provenance)  # a kill may have come between the checkpoint and the weights
+        messages.print(f"{out} has had its {trainer.step} steps. Raise --steps to train further.")
+    task = bar.add_task("Training", total=steps, completed=trainer.step)
+    errors = []
+    while trainer.step < steps:
+        errors.append(trainer.advance())
+        bar.advance(task)
+        if saves and (trainer.step % CHECKPOINT_STEPS == 0 or trainer.step == steps):
+            checkpoints.save(trainer, out, provenance)
+            messages.log(f"step {trainer.step}: error {sum(errors) / len(errors):.4f}")
+            errors.clear()

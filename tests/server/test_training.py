@@ -1,7 +1,9 @@
 import json
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,12 +18,15 @@ from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.geometry import is_square, polygons
 from model_server.resources import WEIGHTS
-from model_server.training.batches import with_bay
+from model_server.training import checkpoints
+from model_server.training.augmentation import Task, posed, with_bay
+from model_server.training.checkpoints import Provenance
 from model_server.training.process_group import ProcessGroup
 from model_server.training.recipes import CONFIGURATIONS, configuration
 from model_server.training.run import Run, train
 from model_server.training.trainer import Trainer
 
+RELEASED = Path(__file__).parents[1] / "released/run"
 CPU = ProcessGroup(torch.device("cpu"))
 
 
@@ -55,17 +60,58 @@ def test_training_resumes_exactly(examples, tmp_path):
     for step in range(8):
         straight.advance()
         if step == 3:
-            straight.save(tmp_path)
+            checkpoints.save(straight, tmp_path, Provenance())
     resumed = tiny_trainer(examples, 8)
-    resumed.resume(tmp_path)
+    checkpoints.resume(resumed, tmp_path, Provenance())
     while resumed.step < 8:
         resumed.advance()
-    resumed.save(tmp_path)
+    checkpoints.save(resumed, tmp_path, Provenance())
     network, training = load_weights(tmp_path / "weights.safetensors")
     assert training["step"] == 8
-    torch.testing.assert_close(network.state_dict(), straight.average.state_dict(), atol=0, rtol=0)
+    torch.testing.assert_close(network.state_dict(), straight.ema.state_dict(), atol=0, rtol=0)
     with pytest.raises(BadInput, match="other settings"):
-        tiny_trainer(examples, 8, seed=1).resume(tmp_path)
+        checkpoints.resume(tiny_trainer(examples, 8, seed=1), tmp_path, Provenance())
+
+
+def test_a_checkpoint_of_format_1_is_trained_further(tmp_path):
+    shutil.copytree(RELEASED, tmp_path / "model")
+    before = load_weights(RELEASED / "weights.safetensors")[0]
+    after, training = run(tmp_path, "tiny", plans=30, steps=82, bfloat16=False)
+    assert training["step"] == 82
+    assert 0 < (after.labels[0].weight - before.labels[0].weight).abs().max() < 0.01
+
+
+def test_a_finished_run_is_not_passed_off_as_one_on_other_data(plans_for, flat, tmp_path):
+    for name, plan in zip("ab", plans_for(flat, count=2), strict=True):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "plan.json").write_text(json.dumps(plan.as_json()))
+    run(tmp_path, "tiny", data=tmp_path / "a", steps=1)
+    kept = fingerprint(tmp_path / "model/weights.safetensors")
+    with pytest.raises(BadInput, match="other --data"):
+        run(tmp_path, "tiny", data=tmp_path / "b", steps=1)
+    with pytest.raises(BadInput, match="on other plans"):
+        run(tmp_path, "tiny", data=tmp_path / "a", plans=2, steps=1)
+    assert fingerprint(tmp_path / "model/weights.safetensors") == kept
+
+
+def test_weights_without_a_checkpoint_are_not_replaced(tmp_path):
+    (tmp_path / "model").mkdir()
+    shutil.copy(RELEASED / "weights.safetensors", tmp_path / "model")
+    with pytest.raises(BadInput, match="would replace"):
+        run(tmp_path, "tiny", plans=2, steps=1)
+
+
+@pytest.mark.parametrize("task", Task)
+def test_a_posed_plan_meets_its_own_controls(examples, task):
+    rng, checked = np.random.default_rng(0), 0
+    for example in examples:
+        conditioning, layout = posed(example, task, rng)
+        shapes, controls = polygons(layout.rooms), conditioning.controls
+        assert len(layout.doors) == len(conditioning.links)
+        assert all(shapes[room].area == pytest.approx(area, 1e-3) for room, area in controls.areas.items())
+        assert all(np.array_equal(layout.rooms[room], loop) for room, loop in controls.locks.items())
+        checked += len(controls.areas) + len(controls.locks)
+    assert checked
 
 
 def test_two_processes_make_the_update_of_one_with_their_joint_batch(tmp_path):
@@ -126,4 +172,4 @@ def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out
         (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
     network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=1)
     assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
-    assert 0 < (vector(network) - vector(load_weights(WEIGHTS)[0])).abs().max() < 1e-3
+    assert 0 < (vector(network.continuous) - vector(load_weights(WEIGHTS)[0].continuous)).abs().max() < 1e-3
