@@ -10,8 +10,9 @@ import torch
 
 from model_server.corpus import programmes
 from model_server.corpus.diagrams import random_diagrams
+from model_server.corpus.examples import Example
 from model_server.corpus.graphs import graph_hash, record_graphs, recorded_graphs
-from model_server.corpus.shards import read_shard, shard_paths, synthesise_missing
+from model_server.corpus.shards import shard_paths, write_shard
 from model_server.errors import BadInput
 from model_server.evaluation.distances import frechet, kernel
 from model_server.evaluation.novelty import trained_graphs
@@ -19,7 +20,7 @@ from model_server.evaluation.percentiles import percentile
 from model_server.evaluation.report import Evaluation, evaluate
 from model_server.evaluation.unseen import FAMILIES, inner_loops, unseen_diagrams
 from model_server.floorplan.diagram import Diagram
-from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Layout, Link
 from model_server.floorplan.svg import CONNECTIONS
 
 
@@ -72,9 +73,11 @@ def test_unseen_diagrams_are_like_no_trained_graph_and_half_have_loops():
 
 def test_trained_graphs_come_from_the_weights_or_else_the_corpus(tmp_path):
     assert trained_graphs({}, tmp_path) is None
-    shards = shard_paths(tmp_path, 3)
-    list(synthesise_missing(shards))
-    assert trained_graphs({}, tmp_path) == {graph_hash(example[0]) for path in shards for example in read_shard(path)}
+    square = np.array([[0, 0], [4, 0], [4, 4], [0, 4]])
+    kitchen = Conditioning(["kitchen"], [Link(0, OUTSIDE)])
+    (shard,) = shard_paths(tmp_path, 1)
+    write_shard(shard, [Example(kitchen, Layout([square], square[None, :2]), square)])
+    assert trained_graphs({}, tmp_path) == {graph_hash(kitchen)}
     alone = Conditioning(["room"], [])
     assert trained_graphs({"graphs": record_graphs([alone])}, tmp_path) == {graph_hash(alone)}
 
