@@ -29,7 +29,7 @@ def sample_figures(conditioning: Conditioning, samples: list[Plan]) -> Iterator[
             "survive_repair": isinstance(result, Repaired),
         }
         if isinstance(result, Repaired):
-            picture = Picture.of(result.storey.shapes, conditioning.types)
+            picture = Picture.of(result.tiling.shapes, conditioning.types)
             yield {"kept_from_model": result.kept, "variety": all(likeness(picture, old) <= ALIKE for old in earlier)}
             earlier.append(picture)
 

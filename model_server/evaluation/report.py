@@ -91,9 +91,9 @@ def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
     """Measure a model, write the report and the sheets into `asked.out`, and return the report."""
     outputs = Outputs(asked.out, "evaluate")
     outputs.check([REPORT_FILE, *(f"{kind}.svg" for kind in asked.kinds)])
-    trained_on = trained_graphs(generator.training, asked.corpus)
-    diagrams, real = _diagrams(asked, asked.rooms or generator.training.get("hold_out"), trained_on or set())
-    extractor = FeatureExtractor(asked.features, generator.device) if real else None
+    trained_on = trained_graphs(generator.model.training, asked.corpus)
+    diagrams, real = _diagrams(asked, asked.rooms or generator.model.training.get("hold_out"), trained_on or set())
+    extractor = FeatureExtractor(asked.features, generator.model.device) if real else None
     results = _draw(generator, diagrams, asked)
 
     conditionings = [diagram.conditioning() for diagram in diagrams]
@@ -106,7 +106,7 @@ def evaluate(generator: Generator, asked: Evaluation) -> dict[str, Any]:
     }
     room_counts = Counter(len(diagram.rooms) for diagram in diagrams)
     report = {
-        "weights": generator.fingerprint,
+        "weights": generator.model.fingerprint,
         "diagrams": len(diagrams),
         "unseen": None if trained_on is None else sum(graph_hash(one) not in trained_on for one in conditionings),
         "with_inner_loops": sum(inner_loops(one) > 0 for one in conditionings),

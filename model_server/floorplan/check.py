@@ -4,18 +4,57 @@ from collections import Counter
 from collections.abc import Iterator
 
 import networkx as nx
+from shapely import Polygon
 
+from housediffusion_blender.plan.stairs.stairwells import storey_faults
 from model_server.floorplan.conflicts import contradictions, malformed
 from model_server.floorplan.diagram import MAX_DOORS, MAX_ROOMS, OUTSIDE_ID, Diagram, unknown
+from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.reading import Problem, Refusal, listed
+
+NOTICEABLE = 0.05  # metres by which tidying moves a footprint's wall
+NAMED_DOORS = 4  # in one message
 
 
 def checked(diagram: Diagram) -> Diagram:
     """The diagram, or a Refusal. Each group of rules relies on the one before it."""
-    for rules in ((_names, malformed), (_storeys,), (_reach, _planarity, contradictions)):
+    for rules in ((_names, malformed), (_storeys, _links_between_storeys), (_reach, _planarity, contradictions)):
         if problems := [problem for rule in rules for problem in rule(diagram)]:
             raise Refusal(problems)
     return diagram
+
+
+def notes(diagram: Diagram) -> list[Problem]:
+    """What the designer should know of a checked diagram, though it is drawn all the same."""
+    return [*doors_listed_both_ways(diagram), *_tidied_footprint(diagram)]
+
+
+def doors_listed_both_ways(diagram: Diagram) -> Iterator[Problem]:
+    """A door from a to b and another from b to a, as a table of neighbours gives them, are seldom meant as two."""
+    seen = set()
+    doubled = []
+    for door in diagram.doors:
+        a, b = door.between
+        if (b, a, door.kind) in seen and (b, a) not in doubled:
+            doubled.append((b, a))
+        seen.add((a, b, door.kind))
+    if not doubled:
+        return
+    pairs = [listed(pair) for pair in doubled[:NAMED_DOORS]]
+    if len(doubled) > NAMED_DOORS:
+        pairs.append(f"{len(doubled) - NAMED_DOORS} more")
+    message = (
+        f"A door is listed in both directions, and so is built twice, between {'; '.join(pairs)}. "
+        "A door works both ways: list it once, or twice in the same order if you want two."
+    )
+    yield Problem(message=message, doors=doubled)
+
+
+def _tidied_footprint(diagram: Diagram) -> Iterator[Problem]:
+    if diagram.footprint and (used := used_footprint(diagram)):
+        moved = Polygon(used).hausdorff_distance(Polygon(diagram.footprint))
+        if moved > NOTICEABLE:
+            yield Problem(message=f"The footprint was tidied to {len(used)} walls, up to {moved:.2f} m from yours.")
 
 
 def _names(diagram: Diagram) -> Iterator[Problem]:
@@ -35,30 +74,21 @@ def _names(diagram: Diagram) -> Iterator[Problem]:
 
 
 def _storeys(diagram: Diagram) -> Iterator[Problem]:
-    storeys, rooms = diagram.storeys(), {room.id: room for room in diagram.rooms}
+    storeys = diagram.storeys()
     if 0 not in storeys:
-        yield Problem(message=f"No room is on the ground. Move {listed(list(rooms)[:3])} and the rest to storey 0.")
+        first_rooms = listed(room.id for room in diagram.rooms[:3])
+        yield Problem(message=f"No room is on the ground. Move {first_rooms} and the rest to storey 0.")
     for level, part in storeys.items():
         for things, count, limit in (("rooms", len(part.rooms), MAX_ROOMS), ("doors", len(part.doors), MAX_DOORS)):
             if count > limit:
                 yield Problem(message=f"Storey {level} has {count} {things}. A storey may have at most {limit}.")
-    flights: set[tuple[str, int]] = set()
-    for door in diagram.doors:
-        ends = [rooms[end] for end in door.between if end in rooms]
-        rise, cause = ends[-1].storey - ends[0].storey, None
-        if door.kind != "stairs":
-            cause = "they are on different storeys. Join two 'stairs' rooms with kind 'stairs'." if rise else None
-        elif abs(rise) != 1 or {end.type for end in ends} != {"stairs"}:
-            cause = (
-                "kind 'stairs' joins two 'stairs' rooms on consecutive storeys. Change the rooms, or make it a door."
-            )
-        elif flights & (own := {(ends[0].id, rise), (ends[1].id, -rise)}):
-            cause = "a stairs room has one flight up and one down. Remove this one."
-        else:
-            flights |= own
-        if cause:
-            message = f"Door '{door.between[0]}' to '{door.between[1]}': {cause}"
-            yield Problem(message=message, rooms=[end.id for end in ends], doors=[door.between])
+
+
+def _links_between_storeys(diagram: Diagram) -> Iterator[Problem]:
+    storeys = {room.id: room.storey for room in diagram.rooms}
+    bases = {name: room_type.base for name, room_type in diagram.room_types().items()}
+    for ends, message in storey_faults([(door.between, door.kind) for door in diagram.doors], storeys, bases):
+        yield Problem(message=message, rooms=[end for end in ends if end in storeys], doors=[ends])
 
 
 def _reach(diagram: Diagram) -> Iterator[Problem]:
@@ -88,6 +118,6 @@ def _crossing(diagram: Diagram, graph: nx.Graph) -> Problem:
     cures = (door for door in reversed(doors) if nx.is_planar(nx.restricted_view(graph, [], [door])))
     cure = next(cures, None)
     advice = f"Remove the door between {listed(cure or doors[-1])}" + ("." if cure else "; others must go too.")
-    names = listed(rooms + [OUTSIDE_ID] * (OUTSIDE_ID in knot))
+    names = listed([*rooms, OUTSIDE_ID] if OUTSIDE_ID in knot else rooms)
     message = f"No floor plan has all the doors among {names}: some would have to cross. {advice}"
     return Problem(message=message, rooms=rooms, doors=doors)

@@ -7,12 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, offset, wall_lengths
+from housediffusion_blender.catalog.room_types import STAIRS
+from model_server.floorplan.garages import CAR_LENGTH, garages, takes_car
+from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, as_complex, centres, offset, wall_lengths
 from model_server.floorplan.layout import OUTSIDE, Conditioning
-from model_server.floorplan.room_types import ROOM_TYPES
 
 MIN_FACADE = 1.2  # metres of outer wall
 MIN_COMPACTNESS = 0.72  # of the convex hull's area
+STRAY_ANGLE = 45  # degrees
+TWO_FLIGHTS = 2.0  # the width in metres from which a stair can turn back on itself
+TURNING_STAIR, STRAIGHT_STAIR = 3.0, 5.2  # the length of each, with its landings
 
 
 class Discomfort(NamedTuple):
@@ -21,47 +25,90 @@ class Discomfort(NamedTuple):
     message: str
 
 
-def daylight_walls(storey: Tiling, types: list[str], room: int) -> list[Wall]:
-    open_air = [other for other, name in enumerate(types) if ROOM_TYPES[name].open_air]
-    return storey.between(room, OUTSIDE, *open_air)
+def daylight_walls(tiling: Tiling, conditioning: Conditioning, room: int) -> list[Wall]:
+    """A room's walls that face the outside, a balcony or a courtyard."""
+    open_air = set(range(len(conditioning.types))).difference(conditioning.indoors())
+    return tiling.between(room, OUTSIDE, *sorted(open_air))
 
 
-def compactness(storey: Tiling) -> float:
-    return float(storey.whole.area / storey.whole.convex_hull.area)
+def wanting_daylight(conditioning: Conditioning) -> list[int]:
+    """The rooms that need a window and may have one."""
+    blind = conditioning.controls.blind
+    return [room for room, kind in enumerate(conditioning.room_types()) if kind.needs_daylight and room not in blind]
 
 
-def sketch_strays(storey: Tiling, conditioning: Conditioning) -> float:
-    """The share of doors whose two rooms lie over 45 degrees off the direction between their bubbles."""
+def compactness(tiling: Tiling) -> float:
+    """The share of its convex hull that a storey fills."""
+    return float(tiling.whole.area / tiling.whole.convex_hull.area)
+
+
+def sketch_strays(tiling: Tiling, conditioning: Conditioning) -> float:
+    """The share of doors whose two rooms lie well off the direction between their bubbles."""
     sketch = conditioning.controls.sketch
     pairs = [(a, b) for a, b, _ in conditioning.links if a in sketch and b in sketch]
     if not pairs:
         return 0.0
-    centres = shapely.get_coordinates(shapely.centroid(storey.shapes)) @ [1, 1j]
-    turns = [(centres[a] - centres[b]) * complex(*(sketch[a] - sketch[b])).conjugate() for a, b in pairs]
-    return float(np.mean(np.abs(np.angle(turns, deg=True)) > 45))
+    middles = centres(tiling.shapes)
+    made = as_complex([middles[a] - middles[b] for a, b in pairs])
+    sketched = as_complex([sketch[a] - sketch[b] for a, b in pairs])
+    return float(np.mean(np.abs(np.angle(made * sketched.conj(), deg=True)) > STRAY_ANGLE))
 
 
-def discomforts(storey: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
-    """Sizes that the designer chose are not remarked on."""
-    types, controls = [ROOM_TYPES[name] for name in conditioning.types], conditioning.controls
-    areas = shapely.area(storey.shapes)
-    pinched = shapely.is_empty(offset(storey.shapes, [TOLERANCE - kind.min_width / 2 for kind in types]))
-    boxes = shapely.get_coordinates(shapely.oriented_envelope(storey.shapes)).reshape(-1, 5, 2)
-    for room, kind in enumerate(types):
-        if room not in controls.areas and room not in controls.locks:
-            short, long = sorted(wall_lengths(boxes[room, :4])[:2])
-            if not kind.area[0] <= areas[room] <= (kind.area[1] or inf):
-                verdict = "cramped" if areas[room] < kind.area[0] else "very large"
-                yield Discomfort(room, "size", f"is {verdict} at {areas[room]:.1f} m²")
-            if pinched[room] or long / short > (kind.max_aspect or inf):
-                yield Discomfort(room, "shape", "is too thin")
-            elif conditioning.types[room] == "stairs" and long < (3.0 if short >= 2.0 else 5.2):
-                yield Discomfort(room, "shape", "is too short for a flight and its landings")
-        if kind.needs_daylight and not any(
-            w.length >= MIN_FACADE for w in daylight_walls(storey, conditioning.types, room)
-        ):
+def discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
+    """What the rooms' shapes and places leave to be desired."""
+    yield from _poor_sizes(tiling, conditioning)
+    for room in wanting_daylight(conditioning):
+        if not _faces_daylight(tiling, conditioning, room):
             yield Discomfort(room, "dark", "has no outer wall for a window")
-        if kind.needs_outside and sum(wall.length for wall in storey.between(room, OUTSIDE)) < MIN_FACADE:
+    for room, room_type in enumerate(conditioning.room_types()):
+        if room_type.needs_outside and sum(wall.length for wall in tiling.between(room, OUTSIDE)) < MIN_FACADE:
             yield Discomfort(room, "buried", "is enclosed by other rooms")
-    if controls.footprint is None and compactness(storey) < MIN_COMPACTNESS:
+    if conditioning.controls.footprint is None and compactness(tiling) < MIN_COMPACTNESS:
         yield Discomfort(None, "sprawl", "sprawls")
+
+
+def opening_discomforts(
+    tiling: Tiling, conditioning: Conditioning, doors: np.ndarray, glazed: set[int]
+) -> Iterator[Discomfort]:
+    """What the doors, and the set of rooms that have a window, leave to be desired."""
+    indoors = set(conditioning.indoors())
+    for room in wanting_daylight(conditioning):
+        lit = room in glazed or not indoors.issuperset(conditioning.neighbours(room))  # a balcony's door is glazed
+        if not lit and _faces_daylight(tiling, conditioning, room):
+            yield Discomfort(room, "dark", "has no space for a window")
+    for room, entrances in garages(conditioning).items():
+        if entrances:
+            holds_car = all(takes_car(tiling.shapes[room], doors[number]) for number in entrances)
+        else:
+            holds_car = _sides(tiling.shapes[[room]])[0, 1] >= CAR_LENGTH - TOLERANCE
+        if not holds_car:
+            yield Discomfort(room, "shape", "cannot take a car")
+
+
+def _faces_daylight(tiling: Tiling, conditioning: Conditioning, room: int) -> bool:
+    return sum(wall.length for wall in daylight_walls(tiling, conditioning, room)) >= MIN_FACADE
+
+
+def _sides(shapes: np.ndarray) -> np.ndarray:
+    """The short and the long side of the tightest rectangle around each shape."""
+    boxes = shapely.get_coordinates(shapely.oriented_envelope(shapes)).reshape(-1, 5, 2)
+    return np.sort([wall_lengths(box[:4])[:2] for box in boxes], axis=1)
+
+
+def _poor_sizes(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
+    """Sizes that the designer chose are not remarked on."""
+    types = conditioning.room_types()
+    chosen = conditioning.controls.areas.keys() | conditioning.controls.locks.keys()
+    areas = shapely.area(tiling.shapes)
+    pinched = shapely.is_empty(offset(tiling.shapes, [TOLERANCE - room_type.min_width / 2 for room_type in types]))
+    for room, (room_type, (short, long)) in enumerate(zip(types, _sides(tiling.shapes), strict=True)):
+        if room in chosen:
+            continue
+        least, most = room_type.area
+        if not least <= areas[room] <= (most or inf):
+            verdict = "cramped" if areas[room] < least else "very large"
+            yield Discomfort(room, "size", f"is {verdict} at {areas[room]:.1f} m²")
+        if pinched[room] or long / short > (room_type.max_aspect or inf):
+            yield Discomfort(room, "shape", "is too thin")
+        elif room_type.base == STAIRS and long < (TURNING_STAIR if short >= TWO_FLIGHTS else STRAIGHT_STAIR):
+            yield Discomfort(room, "shape", "is too short for a flight and its landings")

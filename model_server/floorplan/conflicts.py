@@ -3,43 +3,47 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
+from math import prod
 
 import numpy as np
 import shapely
 from shapely import Point, Polygon
 
+from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usual_size
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
-from model_server.floorplan.geometry import TOLERANCE, corners, offset
+from model_server.floorplan.footprints import area_inside, on_used_footprint, used_footprint
+from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines
 from model_server.floorplan.reading import Problem, listed
 from model_server.floorplan.validity import (
     AREA_TOLERANCE,
-    DOOR_MARGIN,
-    MIN_DOOR,
     MIN_PASSAGE,
     MIN_WALL,
     has_jog,
-    has_slit,
+    least_wall,
     too_narrow,
+    without_narrows,
 )
 
 SLACK = 2 * TOLERANCE  # coordinates are often rounded to millimetres
+AREA_SLACK = 0.001  # as a share of the footprint
+MAX_FOOTPRINT_WALLS = 128  # once it is tidied
+CROSSED = "crosses itself or has no area. List its corners in order."
 
 
 def malformed(diagram: Diagram) -> Iterator[Problem]:
+    """Controls that are wrong by themselves."""
     for room in diagram.rooms:
         if room.pinned and room.at is None:
             yield _about(f"Room '{room.id}' is pinned but has no 'at'. Add one, or unpin it.", room)
         if room.polygon and (flaw := _flaw(Polygon(room.polygon))):
             yield _about(f"The polygon of room '{room.id}' {flaw}", room)
-    if diagram.footprint:
-        outline = Polygon(diagram.footprint)
-        if flaw := _flaw(outline):
-            yield _about(f"The footprint {flaw}")
-        elif has_slit(outline):
-            yield _about(f"The footprint has a gap under {MIN_PASSAGE:g} m wide. Widen it, or close it.")
+    if diagram.footprint and (flaw := _footprint_flaw(diagram)):
+        yield _about(f"The footprint {flaw}")
 
 
 def contradictions(diagram: Diagram) -> Iterator[Problem]:
+    """Controls that rule each other out."""
+    diagram = on_used_footprint(diagram)
     for level, part in diagram.storeys().items():
         locks = {room.id: Polygon(room.polygon) for room in part.rooms if room.polygon}
         yield from _against_locks(part, locks)
@@ -48,6 +52,7 @@ def contradictions(diagram: Diagram) -> Iterator[Problem]:
             yield from _against_footprint(part, locks, Polygon(diagram.footprint))
     for column in diagram.stairwells():
         yield from _unlike_stairs(column)
+        yield from _cramped_stairs(column)
 
 
 def _about(message: str, *rooms: Room) -> Problem:
@@ -56,7 +61,7 @@ def _about(message: str, *rooms: Room) -> Problem:
 
 def _flaw(shape: Polygon) -> str | None:
     if not shape.is_valid:
-        return "crosses itself or has no area. List its corners in order."
+        return CROSSED
     if too_narrow(offset(shape, SLACK / 2)):
         return f"has a part under {MIN_PASSAGE:g} m wide. Widen it."
     if has_jog(corners(shape) * (1 + SLACK / MIN_WALL)):
@@ -64,9 +69,22 @@ def _flaw(shape: Polygon) -> str | None:
     return None
 
 
+def _footprint_flaw(diagram: Diagram) -> str | None:
+    if used := used_footprint(diagram):
+        too_many = f"has {len(used)} walls even when tidied. It may have at most {MAX_FOOTPRINT_WALLS}."
+        return too_many if len(used) > MAX_FOOTPRINT_WALLS else None
+    shape = area_inside(diagram.footprint or [])
+    if shape is None:
+        return CROSSED
+    if without_narrows(shape).is_empty:
+        return f"is under {MIN_PASSAGE:g} m wide. Lengths are in metres: enlarge it."
+    return f"is too ragged to tidy, or all but encloses a yard. Widen or close its gaps under {MIN_PASSAGE:g} m."
+
+
 def _area_range(room: Room) -> tuple[float, float]:
     if room.polygon:
-        return (Polygon(room.polygon).area,) * 2
+        area = Polygon(room.polygon).area
+        return area, area
     if room.area:
         return room.area * (1 - AREA_TOLERANCE), room.area * (1 + AREA_TOLERANCE)
     return MIN_PASSAGE**2, np.inf
@@ -74,7 +92,8 @@ def _area_range(room: Room) -> tuple[float, float]:
 
 def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem]:
     for locked in (room for room in part.rooms if room.polygon):
-        shape, subject = locks[locked.id], f"Room '{locked.id}' is locked to a polygon"
+        shape = locks[locked.id]
+        subject = f"Room '{locked.id}' is locked to a polygon"
         if locked.area and abs(shape.area / locked.area - 1) > AREA_TOLERANCE:
             yield _about(f"{subject} of {shape.area:.1f} m², but its 'area' is {locked.area:g}. Drop one.", locked)
         if locked.corners and locked.corners != (count := len(corners(shape))):
@@ -91,13 +110,12 @@ def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem
 
 
 def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem]:
-    needs = defaultdict(list)
+    needs: dict[tuple[str, ...], float] = defaultdict(float)
     for door in part.doors:
-        needs[tuple(sorted(door.between))].append(
-            max(door.width or 0, MIN_DOOR) + 2 * DOOR_MARGIN * (door.kind != "open")
-        )
-    for (a, b), lengths in needs.items():
-        rooms, need = [end for end in (a, b) if end in locks], max(lengths)
+        pair = tuple(sorted(door.between))
+        needs[pair] = max(needs[pair], least_wall(door.kind, door.width))
+    for (a, b), need in needs.items():
+        rooms = [end for end in (a, b) if end in locks]
         if len(rooms) == 2:
             region = offset(locks[b], SLACK)
             cause = f"The locked rooms {listed(rooms)} share no wall"
@@ -116,18 +134,19 @@ def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Proble
 
 
 def _longest_wall_within(loop: np.ndarray, region: Polygon) -> float:
-    walls = shapely.linestrings(np.stack([loop, np.roll(loop, -1, 0)], 1))
-    return float(shapely.length(shapely.get_parts(shapely.intersection(walls, region))).max(initial=0))
+    stretches = shapely.get_parts(shapely.intersection(wall_lines(loop), region))
+    return float(shapely.length(stretches).max(initial=0))
 
 
 def _against_footprint(part: Diagram, locks: dict[str, Polygon], footprint: Polygon) -> Iterator[Problem]:
     """The ground storey fills the footprint, and those above stand on it."""
     least, most = np.sum([_area_range(room) for room in part.rooms], 0)
     sized = [room for room in part.rooms if room.area or room.polygon] or part.rooms
-    names, has = listed(room.id for room in sized), f"the footprint has {footprint.area:.1f} m²"
-    if least > 1.001 * footprint.area:
+    names = listed(room.id for room in sized)
+    has = f"the footprint has {footprint.area:.1f} m²"
+    if least > (1 + AREA_SLACK) * footprint.area:
         yield _about(f"With {names}, the rooms need {least:.1f} m², but {has}. Shrink them, or enlarge it.", *sized)
-    if part.footprint and most < 0.999 * footprint.area:
+    if part.footprint and most < (1 - AREA_SLACK) * footprint.area:
         yield _about(f"{names} cover {most:.1f} m² at most, but {has}. Leave one area free, or shrink it.", *sized)
     reach = offset(footprint, SLACK)
     for room in part.rooms:
@@ -145,6 +164,19 @@ def _unlike_stairs(column: list[Room]) -> Iterator[Problem]:
             "corners": a.corners and b.corners and a.corners != b.corners,
             "area": not (a.polygon and b.polygon) and max(low_a, low_b) > min(high_a, high_b),
         }
-        for key in filter(differences.__getitem__, differences):
+        for key in (key for key, differs in differences.items() if differs):
             message = f"The stairs '{a.id}' and '{b.id}' lie one above the other, but differ in '{key}'. Set it on one."
             yield _about(message, a, b)
+
+
+def _cramped_stairs(column: list[Room]) -> Iterator[Problem]:
+    """Controls that leave no room for a stair, even before there are doors."""
+    least = prod(least_size(len(column)))
+    width, length = usual_size([])
+    for room in column:
+        if room.polygon and not holds_stair(room.polygon, [[] for _ in column]):
+            cure = f"Unlock it, or make it about {width:g} by {length:g} m."
+            yield _about(f"No stair fits in the polygon of room '{room.id}'. {cure}", room)
+        elif not room.polygon and _area_range(room)[1] < least:
+            cure = f"A stair needs {least:.1f} m², and an easy one {width * length:.1f}. Raise or drop its 'area'."
+            yield _about(f"No stair fits in the {room.area:g} m² of room '{room.id}'. {cure}", room)

@@ -1,4 +1,4 @@
-"""Which rooms an unrepaired drawing really joins. Missing plus extra connections is the paper's compatibility."""
+"""Which rooms an unrepaired sample really joins. Missing plus extra connections is the paper's compatibility."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from model_server.floorplan.layout import OUTSIDE, Conditioning, Layout
 
 DOOR_REACH = 0.25  # metres
 SHORTEST_DOOR = 0.4
+OPEN_GROUND = 0.1  # the share of an entrance's reach that must lie outside every room
 
 
 class Joins(NamedTuple):
@@ -20,13 +21,14 @@ class Joins(NamedTuple):
 
 def joins(layout: Layout, conditioning: Conditioning) -> Joins:
     """A door joins the two rooms that it reaches most; an entrance, one room and open ground."""
-    shapes, drawn = enclosed(layout.rooms), set()
+    shapes = enclosed(layout.rooms)
     built = shapely.union_all(shapes)
+    drawn = set()
     for link, segment in zip(conditioning.links, shapely.linestrings(layout.doors), strict=True):  # type: ignore[arg-type]
         reach = segment.buffer(DOOR_REACH)
         covered = shapely.area(shapely.intersection(shapes, reach))
         ends = [room for room in np.argsort(-covered)[:2].tolist() if covered[room] > 0]
-        if link.b == OUTSIDE and reach.difference(built).area > 0.1 * reach.area:
+        if link.b == OUTSIDE and reach.difference(built).area > OPEN_GROUND * reach.area:
             ends = [*ends[:1], OUTSIDE]
         if len(ends) == 2 and segment.length >= SHORTEST_DOOR:
             drawn.add((max(ends), min(ends)))

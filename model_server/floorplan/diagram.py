@@ -1,26 +1,30 @@
 """The bubble diagram: what the designer asks for."""
 
-import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from shapely import Polygon
 
+from housediffusion_blender.catalog.definitions import CatalogError, keyword
+from housediffusion_blender.catalog.room_types import ROOM_TYPES, RoomType, RoomTypes, find_type, room_types
+from housediffusion_blender.plan.limits import FARTHEST, STOREYS, VERSION
+from housediffusion_blender.plan.model import OUTSIDE as OUTSIDE_ID
+from housediffusion_blender.plan.model import Kind
+from housediffusion_blender.plan.stairs.stairwells import stairwells
 from model_server.floorplan.geometry import corners
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link
-from model_server.floorplan.room_types import ROOM_TYPES
+from model_server.floorplan.reading import Problem, Refusal
 
-VERSION = 1
-OUTSIDE_ID = "outside"
-STOREYS = range(-1, 5)
 MAX_ROOMS, MAX_DOORS = 60, 200  # on each storey
-ROOM_CONTROLS, DIAGRAM_CONTROLS = ("polygon", "pinned", "corners", "area"), ("footprint", "angled_walls")
+ROOM_CONTROLS = ("polygon", "pinned", "corners", "area")
+DIAGRAM_CONTROLS = ("footprint", "angled_walls")
 MAX_CORNERS = 32
-MAX_COORDINATE = 10_000
+MAX_FOOTPRINT_POINTS = 2000
 
 
 def unknown(what: str, given: str, known: Any) -> str:
@@ -31,18 +35,13 @@ def unknown(what: str, given: str, known: Any) -> str:
 
 
 def _keyword(text: Any) -> Any:
-    return _folded(text) if isinstance(text, str) else text
+    return keyword(text) if isinstance(text, str) else text
 
 
-def _folded(text: str) -> str:
-    """'Living Room' as 'living_room'."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().casefold())
-
-
-def _room_type(name: str) -> str:
-    if name not in ROOM_TYPES:
-        raise ValueError(unknown("type", name, ROOM_TYPES))
-    return name
+def _defined(types: dict[str, Any]) -> dict[str, Any]:
+    """The designer's types under their stored names, if the catalog takes them."""
+    room_types(types)
+    return {keyword(name): definition for name, definition in types.items()}
 
 
 def _printable(text: str) -> str:
@@ -67,18 +66,18 @@ def _end(name: str) -> str:
     return OUTSIDE_ID if name.lower() == OUTSIDE_ID else name
 
 
-_SPELLINGS = WithJsonSchema({"type": "string", "enum": list(ROOM_TYPES)})
 Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 Id = Annotated[Text, Field(min_length=1), AfterValidator(_end)]
 Tags = Annotated[list[Text], Field(max_length=32)]
-TypeName = Annotated[str, BeforeValidator(_keyword), AfterValidator(_room_type), _SPELLINGS]
+TypeName = Annotated[Text, Field(examples=list(ROOM_TYPES))]
 DoorKind = Annotated[Literal["door", "open", "stairs"], BeforeValidator(_keyword)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Version = Annotated[Whole, Field(ge=1), AfterValidator(_readable)]
-Coordinate = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Coordinate = Annotated[Number, Field(ge=-FARTHEST, le=FARTHEST)]
 Point = tuple[Coordinate, Coordinate]
 Loop = Annotated[list[Point], Field(min_length=3, max_length=2 * MAX_CORNERS)]
+Footprint = Annotated[list[Point], Field(min_length=3, max_length=MAX_FOOTPRINT_POINTS)]
 
 
 class Document(BaseModel):
@@ -112,7 +111,21 @@ class RoomIdentity(Document):
     windows: bool | None = None
 
 
+def resolve_types(rooms: Iterable[RoomIdentity], types: RoomTypes) -> None:
+    """Give each room its type's stored name, however it was spelt, or refuse it."""
+    problems = []
+    for room in rooms:
+        try:
+            room.type = find_type(room.type, types).name
+        except CatalogError as error:
+            problems.append(Problem(message=f"Room '{room.id}', 'type': {error}", rooms=[room.id]))
+    if problems:
+        raise Refusal(problems)
+
+
 class DoorIdentity(Document):
+    """What a door keeps from the diagram to the plan."""
+
     between: tuple[Id, Id]
     kind: DoorKind = "door"
     tags: Tags | None = None
@@ -137,26 +150,39 @@ def _long_form(door: Any) -> Any:
 class Diagram(Authored):
     version: Version = VERSION
     name: Text | None = None
+    types: Annotated[dict[str, Any], AfterValidator(_defined)] | None = None
     rooms: list[Room] = Field(min_length=1, max_length=MAX_ROOMS * len(STOREYS))
     doors: list[Annotated[Door, BeforeValidator(_long_form, Door | tuple[Id, Id])]] = Field(
         default=[], max_length=MAX_DOORS * len(STOREYS)
     )
-    footprint: Loop | None = None
+    footprint: Footprint | None = None
     follow_sketch: bool | None = None
     angled_walls: bool | None = None
+
+    @model_validator(mode="after")
+    def _types_are_known(self) -> Self:
+        resolve_types(self.rooms, room_types(self.types))
+        return self
 
     @model_validator(mode="after")
     def _doors_use_the_rooms_spelling(self) -> Self:
         """'HALL' means the room 'hall', unless several rooms are spelt so nearly alike."""
         spellings = defaultdict(list)
         for room in self.rooms:
-            spellings[_folded(room.id)].append(room.id)
+            spellings[keyword(room.id)].append(room.id)
+        meant = {spelling: ids[0] for spelling, ids in spellings.items() if len(ids) == 1}
         for door in self.doors:
-            a, b = (rooms[0] if len(rooms := spellings[_folded(end)]) == 1 else end for end in door.between)
+            a, b = (end if end == OUTSIDE_ID else meant.get(keyword(end), end) for end in door.between)
             door.between = a, b
         return self
 
+    def room_types(self) -> dict[str, RoomType]:
+        """Each room's type, by the room's id."""
+        types = room_types(self.types)
+        return {room.id: types[room.type] for room in self.rooms}
+
     def has_controls(self) -> bool:
+        """Whether it sets any control that a plan can miss."""
         rooms = any(getattr(room, key) for room in self.rooms for key in ROOM_CONTROLS)
         return rooms or any(getattr(self, key) for key in DIAGRAM_CONTROLS)
 
@@ -179,13 +205,9 @@ class Diagram(Authored):
     def stairwells(self) -> list[list[Room]]:
         """The rooms that stairs join, each column of them from the bottom up."""
         rooms = {room.id: room for room in self.rooms}
-        links = (door.between for door in self.doors if door.kind == "stairs")
-        above = dict(sorted(ends, key=lambda end: rooms[end].storey) for ends in links)
-        columns = [[rooms[name]] for name in above if name not in above.values()]
-        for column in columns:
-            while column[-1].id in above:
-                column.append(rooms[above[column[-1].id]])
-        return columns
+        stairs = (door.between for door in self.doors if door.kind == Kind.STAIRS)
+        columns = stairwells(stairs, {room.id: room.storey for room in self.rooms})
+        return [[rooms[name] for name in column] for column in columns]
 
     def conditioning(self) -> Conditioning:
         """One storey of a checked diagram, in numbers."""
@@ -201,7 +223,9 @@ class Diagram(Authored):
             widths={k: door.width for k, door in enumerate(self.doors) if door.width},
             footprint=corners(Polygon(self.footprint)) if self.footprint else None,
             angled=bool(self.angled_walls),
-            blind={k for k, room in rooms if room.windows is False},
+            blind={k for k, room in rooms if room.windows is False or room.storey < 0},
         )
         links = [Link(max(pair), min(pair), door.kind) for pair, door in zip(ends, self.doors, strict=True)]
-        return Conditioning([room.type for room in self.rooms], links, controls)
+        types = list(self.room_types().values())
+        named = {k: room_type for k, room_type in enumerate(types) if room_type.name != room_type.base}
+        return Conditioning([room_type.base for room_type in types], links, controls, named)

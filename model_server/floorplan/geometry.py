@@ -1,4 +1,4 @@
-"""Polygons, and the walls that they share."""
+"""Polygons, and the walls that they share. A loop is an array of corners that does not repeat its first."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,6 +11,28 @@ from shapely import Polygon
 from model_server.floorplan.layout import OUTSIDE, following, signed_area
 
 TOLERANCE = 0.001  # metres
+DECIMALS = 6  # of the coordinates that are worked with and written
+LEAST_TURN = 0.05  # degrees; a point at which a loop turns less is no corner
+
+
+def as_complex(points: Any) -> np.ndarray:
+    """Points as x + yj, which a product turns."""
+    points = np.asarray(points)
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def as_points(numbers: Any) -> np.ndarray:
+    """The reverse of `as_complex`."""
+    return np.stack([numbers.real, numbers.imag], -1)
+
+
+def length(vector: np.ndarray) -> float:
+    return float(np.hypot(*vector))
+
+
+def left_of(vector: np.ndarray) -> np.ndarray:
+    """A vector turned a quarter counter-clockwise."""
+    return np.array([-vector[1], vector[0]])
 
 
 def offset(shapes: Any, distance: Any) -> Any:
@@ -32,24 +54,35 @@ def enclosed(loops: Sequence[np.ndarray]) -> np.ndarray:
     return shapes
 
 
+def centres(shapes: np.ndarray) -> np.ndarray:
+    return shapely.get_coordinates(shapely.centroid(shapes))
+
+
 def overlap_over_union(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     common = shapely.area(shapely.intersection(a, b))
     return common / (shapely.area(a) + shapely.area(b) - common)
 
 
 def largest_part(shape: Any) -> Polygon:
+    """The largest polygon of any geometry, or an empty one."""
     return max((part for part in shapely.get_parts(shape) if part.area), key=lambda part: part.area, default=Polygon())
 
 
 def turns(loop: np.ndarray) -> np.ndarray:
     """The angle in degrees by which a loop turns left at each corner."""
-    points = loop[:, 0] + 1j * loop[:, 1]
+    points = as_complex(loop)
     walls = np.diff(np.concatenate([points[-1:], points, points[:1]]))
     return np.angle(walls[1:] * walls[:-1].conj(), deg=True)
 
 
 def wall_lengths(loop: np.ndarray) -> np.ndarray:
+    """The length of the wall that starts at each corner."""
     return np.hypot(*(following(loop) - loop).T)
+
+
+def wall_lines(loop: np.ndarray) -> np.ndarray:
+    """The wall that starts at each corner, as a line for shapely."""
+    return np.asarray(shapely.linestrings(np.stack([loop, following(loop)], 1)))
 
 
 def is_square(loop: np.ndarray) -> bool:
@@ -61,7 +94,7 @@ def corners(shape: Any) -> np.ndarray:
     """A polygon's outer corners, counter-clockwise, without points that lie along a wall."""
     loop = shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
     loop = loop[wall_lengths(loop) > TOLERANCE / 10]
-    loop = loop[np.abs(turns(loop)) > 0.05]
+    loop = loop[np.abs(turns(loop)) > LEAST_TURN]
     return loop if len(loop) < 3 or signed_area(loop) > 0 else loop[::-1]
 
 
@@ -73,6 +106,7 @@ class Wall(NamedTuple):
     length: float
 
     def at(self, *distances: float) -> np.ndarray:
+        """The points at these distances from its start."""
         return self.start + np.array(distances)[:, None] * self.direction
 
 
@@ -99,14 +133,20 @@ class Tiling:
         """The walls between room a and room b, or OUTSIDE; each has a on its left."""
         loops = [*self.loops, self.outline[::-1]]
         owners = np.repeat([*range(len(self.loops)), OUTSIDE], [len(loop) for loop in loops]).tolist()
-        starts, ends = np.concatenate(loops), np.concatenate([following(loop) for loop in loops])
+        starts = np.concatenate(loops)
+        ends = np.concatenate([following(loop) for loop in loops])
         lengths = np.hypot(*(ends - starts).T)
         directions = (ends - starts) / lengths[:, None]
-        # Every wall's ends in every other wall's frame: real along it, imaginary across.
-        origin, heading = starts @ [1, 1j], (directions @ [1, -1j])[:, None]
-        far, near = (origin - origin[:, None]) * heading, (ends @ [1, 1j] - origin[:, None]) * heading
-        low, high = np.maximum(near.real, 0), np.minimum(far.real, lengths[:, None])
+
+        # Each column's wall in the frame of each row's: real along it, imaginary across.
+        origins = as_complex(starts)[:, None]
+        turn_back = as_complex(directions).conj()[:, None]
+        far = (as_complex(starts) - origins) * turn_back
+        near = (as_complex(ends) - origins) * turn_back
+        low = np.maximum(near.real, 0)
+        high = np.minimum(far.real, lengths[:, None])
         shared = (np.abs(near.imag) < TOLERANCE) & (np.abs(far.imag) < TOLERANCE) & (high - low > TOLERANCE)
+
         found: dict[tuple[int, int], list[Wall]] = {}
         for i, j in np.argwhere(shared).tolist():
             wall = Wall(starts[i] + low[i, j] * directions[i], directions[i], float(high[i, j] - low[i, j]))
@@ -114,4 +154,5 @@ class Tiling:
         return found
 
     def between(self, room: int, *others: int) -> list[Wall]:
+        """The walls that a room shares with any of the others."""
         return [wall for other in others for wall in self.walls.get((room, other), [])]

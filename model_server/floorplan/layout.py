@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from model_server.floorplan.room_types import ROOM_TYPES
+from housediffusion_blender.catalog.room_types import ROOM_TYPES, RoomType
 
 OUTSIDE = -1
 LATTICE = 0.25  # metres; the corpus's corners lie on it, and the discrete branch picks points of it
@@ -17,6 +17,22 @@ class Link(NamedTuple):
     a: int
     b: int
     kind: str = "door"
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        return self.a, self.b
+
+
+class Stairwell(NamedTuple):
+    """What a room must allow for, because stairs join it to the rooms above or below it."""
+
+    size: tuple[float, float] | None  # the width and length to aim for, unless the designer gave it a shape
+    storey: int  # its own, counted from the stairwell's lowest
+    doors: list[list[Any]]  # the segments of the doors on each storey that is drawn already
+
+    def with_doors(self, own: np.ndarray) -> list[list[Any]]:
+        """`doors`, with those of its own storey."""
+        return [own.tolist() if storey == self.storey else doors for storey, doors in enumerate(self.doors)]
 
 
 @dataclass
@@ -38,10 +54,11 @@ class Controls:
     blind: set[int] = field(default_factory=set)  # rooms without windows
     # What the other storeys ask of this one:
     support: np.ndarray | None = None  # an outline to stay within
-    stairwells: dict[int, np.ndarray | None] = field(default_factory=dict)  # a point of the landing, once it has one
+    stairwells: dict[int, Stairwell] = field(default_factory=dict)
 
     @property
     def bounds(self) -> np.ndarray | None:
+        """The outline that no room may leave."""
         return self.support if self.footprint is None else self.footprint
 
     @property
@@ -54,12 +71,29 @@ class Controls:
 class Conditioning:
     """The rooms and doors to draw."""
 
-    types: list[str]
+    types: list[str]  # each room's base, which is all that the model knows of its type
     links: list[Link]
     controls: Controls = field(default_factory=Controls)
+    named_types: dict[int, RoomType] = field(default_factory=dict)  # of the rooms whose type is not a base
+
+    def room_types(self) -> list[RoomType]:
+        """Each room's full type."""
+        return [self.named_types.get(room) or ROOM_TYPES[base] for room, base in enumerate(self.types)]
+
+    def indoors(self) -> list[int]:
+        """The rooms that have a roof."""
+        return [room for room, base in enumerate(self.types) if not ROOM_TYPES[base].open_air]
+
+    def links_of(self, room: int) -> list[int]:
+        """The numbers of a room's doors."""
+        return [number for number, link in enumerate(self.links) if room in link.ends]
+
+    def neighbours(self, room: int) -> list[int]:
+        """The rooms that a room's doors lead to."""
+        return [end for link in self.links if room in link.ends for end in link.ends if end not in (room, OUTSIDE)]
 
     def door_counts(self) -> list[int]:
-        ends = [end for link in self.links for end in (link.a, link.b)]
+        ends = [end for link in self.links for end in link.ends]
         return [ends.count(room) for room in range(len(self.types))]
 
     def with_controls(self, **changes: Any) -> "Conditioning":
@@ -68,12 +102,12 @@ class Conditioning:
     def usual_areas(self) -> list[float]:
         """Each room's area where it is given, and otherwise what is typical of its type."""
         given = self.controls.areas | {room: abs(signed_area(loop)) for room, loop in self.controls.locks.items()}
-        return [given.get(room, ROOM_TYPES[name].typical_area) for room, name in enumerate(self.types)]
+        return [given.get(room, room_type.typical_area) for room, room_type in enumerate(self.room_types())]
 
 
 @dataclass
 class Layout:
-    """A loop of corners for each room of a brief, and a segment for each of its links."""
+    """A loop of corners for each room, and a segment for each link."""
 
     rooms: list[np.ndarray]  # each [corners, 2], counter-clockwise
     doors: np.ndarray  # [links, 2, 2]
@@ -81,6 +115,7 @@ class Layout:
 
 
 def signed_area(loop: np.ndarray) -> float:
+    """Positive for a loop that runs counter-clockwise."""
     x, y = loop.T
     return float(x[:-1] @ y[1:] - x[1:] @ y[:-1] + x[-1] * y[0] - x[0] * y[-1]) / 2
 

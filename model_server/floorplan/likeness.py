@@ -6,21 +6,24 @@ import numpy as np
 import shapely
 
 SIDE = 24  # cells
-ALIKE = 0.82
+ALIKE = 0.82  # plans with a greater likeness count as one
+OFF_CENTRE = 0.5013  # where in a cell its room is looked up, so that no point falls on a wall
 
 
 class Picture(NamedTuple):
+    """A storey on a coarse square grid."""
+
     cells: np.ndarray  # [SIDE, SIDE] over the plan's bounds: room numbers from 1, and 0 outside
     types: np.ndarray  # by number
 
     @classmethod
     def of(cls, shapes: np.ndarray, types: list[str]) -> "Picture":
         left, bottom, right, top = shapely.total_bounds(shapes)
-        steps = (np.arange(SIDE) + 0.5013) / SIDE  # off centre, so that no point falls on a wall
+        steps = (np.arange(SIDE) + OFF_CENTRE) / SIDE
         x, y = np.meshgrid(left + steps * (right - left), bottom + steps * (top - bottom))
         shapely.prepare(shapes)
         inside = shapely.contains_xy(shapes[:, None, None], x, y)
-        return cls((inside.argmax(0) + 1) * inside.any(0), np.array(["", *types]))
+        return cls(np.where(inside.any(0), inside.argmax(0) + 1, 0), np.array(["", *types]))
 
 
 def likeness(a: Picture, b: Picture) -> float:
@@ -28,5 +31,7 @@ def likeness(a: Picture, b: Picture) -> float:
     views = np.array([np.rot90(cells, turn) for cells in (a.cells, a.cells.T) for turn in range(4)])
     shape = (len(views), len(a.types), len(b.types))
     pairs = (np.arange(len(views))[:, None, None] * shape[1] + views) * shape[2] + b.cells
-    shared = np.bincount(pairs.ravel(), minlength=np.prod(shape)).reshape(shape) * (a.types[:, None] == b.types)
-    return float(np.minimum(shared.max(1).sum(1), shared.max(2).sum(1)).max() / SIDE**2)
+    shared = np.bincount(pairs.ravel(), minlength=np.prod(shape)).reshape(shape)  # cells, by view and pair of rooms
+    shared[:, a.types[:, None] != b.types] = 0
+    agreeing = np.minimum(shared.max(1).sum(1), shared.max(2).sum(1))
+    return float(agreeing.max() / SIDE**2)

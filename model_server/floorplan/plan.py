@@ -1,14 +1,13 @@
 """The plan: what the pipeline returns and the add-on builds."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
-from shapely import Polygon
 
+from housediffusion_blender.catalog.room_types import RoomType, room_types
+from housediffusion_blender.plan.limits import FARTHEST, VERSION
+from housediffusion_blender.plan.reading import read_plan
 from model_server.floorplan.diagram import (
-    MAX_COORDINATE,
-    OUTSIDE_ID,
-    VERSION,
     Diagram,
     Document,
     Door,
@@ -16,18 +15,22 @@ from model_server.floorplan.diagram import (
     Id,
     Room,
     RoomIdentity,
+    Text,
     Version,
+    resolve_types,
 )
 
 MAX_PLAN_BYTES = 16 * 2**20
 MAX_PLAN_ROOMS = 400
 
-Coordinate = Annotated[float, Field(ge=-10 * MAX_COORDINATE, le=10 * MAX_COORDINATE)]
+# A raw sample may stray beyond the builder's reach, and must still be written.
+Coordinate = Annotated[float, Field(ge=-10 * FARTHEST, le=10 * FARTHEST)]
 Point = tuple[Coordinate, Coordinate]
 Segment = tuple[Point, Point]
 
 
 class PlanRoom(RoomIdentity):
+    base: Text | None = None  # of a type that is not itself a base
     polygon: Annotated[list[Point], Field(min_length=3, max_length=256)]
 
 
@@ -51,6 +54,7 @@ class Source(Document):
     weights: str | None = None
     raw: bool | None = None
     edited: bool | None = None
+    patches: int | None = None  # how many parts of the sample the model drew again
     sample: dict[str, list[Point]] | None = None
     trace: list[TraceStep] | None = None
 
@@ -77,17 +81,40 @@ class Plan(Document):
     rooms: list[PlanRoom] = Field(min_length=1, max_length=MAX_PLAN_ROOMS)
     doors: list[PlanDoor] = Field(default=[], max_length=4 * MAX_PLAN_ROOMS)
     windows: list[Window] = Field(default=[], max_length=16 * MAX_PLAN_ROOMS)
+    footprint: list[Point] | None = None  # the outline that was used for the diagram's
     diagram: Diagram | None = None
     source: Source | None = None
     report: Report | None = None
     connections: Connections | None = None
 
+    @model_validator(mode="after")
+    def _types_are_known(self) -> Self:
+        types = room_types(self._own_types())
+        resolve_types(self.rooms, types)
+        for room in self.rooms:
+            base = types[room.type].base
+            room.base = None if base == room.type else base
+        return self
+
+    def _own_types(self) -> dict[str, Any] | None:
+        """The diagram's types, and those that only a room's `base` defines."""
+        defined = (self.diagram and self.diagram.types) or {}
+        bases = {name: room_type.base for name, room_type in room_types(defined).items()}
+        implied = {
+            room.type: {"base": room.base} for room in self.rooms if room.base not in (None, bases.get(room.type))
+        }
+        return (implied | defined) or None
+
+    def room_types(self) -> dict[str, RoomType]:
+        """Each room's type, by the room's id."""
+        types = room_types(self._own_types())
+        return {room.id: types[room.type] for room in self.rooms}
+
     def bare_diagram(self) -> Diagram:
         """The plan's rooms and doors, with no controls."""
-        rooms = [Room(**room.model_dump(exclude={"polygon"})) for room in self.rooms]
-        return Diagram.model_construct(
-            rooms=rooms, doors=[Door(**door.model_dump(exclude={"segment"})) for door in self.doors]
-        )
+        rooms = [Room(**room.model_dump(exclude={"polygon", "base"})) for room in self.rooms]
+        doors = [Door(**door.model_dump(exclude={"segment"})) for door in self.doors]
+        return Diagram.model_construct(types=self._own_types(), rooms=rooms, doors=doors)
 
 
 class BuildablePlan(Plan):
@@ -95,18 +122,5 @@ class BuildablePlan(Plan):
 
     @model_validator(mode="after")
     def _buildable(self) -> Self:
-        if self.source and self.source.raw:
-            raise ValueError("this is an unrepaired sample. Generate without --raw to get a plan that can be built.")
-        ids = [room.id for room in self.rooms]
-        for room in self.rooms:
-            if ids.count(room.id) > 1:
-                raise ValueError(f"several rooms have the id '{room.id}'. Give each its own.")
-            if not Polygon(room.polygon).is_valid:
-                raise ValueError(f"the polygon of room '{room.id}' crosses itself or has no area.")
-        for name in [*(end for door in self.doors for end in door.between), *(window.room for window in self.windows)]:
-            if name not in ids and name != OUTSIDE_ID:
-                raise ValueError(f"a door or window belongs to '{name}', which is not a room of the plan.")
-        for door in self.doors:
-            if door.segment is None and door.kind != "stairs":
-                raise ValueError(f"the door from '{door.between[0]}' to '{door.between[1]}' has no segment.")
+        read_plan(self.as_json())  # its HouseError is a ValueError, as pydantic wants
         return self

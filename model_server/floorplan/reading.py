@@ -11,14 +11,19 @@ from pydantic import BaseModel, ValidationError
 
 from model_server.errors import BadInput
 
-MAX_BYTES, MAX_LINES_BYTES = 2**20, 2**28
+MAX_BYTES = 2**20
+MAX_LINES_BYTES = 2**28  # of a .jsonl file
 NOT_UNICODE = "The text is not Unicode. Save it as UTF-8."
 SHOWN_PROBLEMS = 5
+MOST_PROBLEMS = 100
+_CAUSES = {"missing": "it is missing. Add it", "model_type": "it should be a JSON object"}  # by pydantic's error type
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 class Problem(BaseModel):
+    """Something to tell the user, with the rooms and doors that it is about."""
+
     message: str
     rooms: list[str] = []
     doors: list[tuple[str, str]] = []
@@ -31,10 +36,17 @@ class Refusal(BadInput):
         self.problems = list(problems)
         more = len(self.problems) - SHOWN_PROBLEMS
         messages = [problem.message for problem in self.problems[:SHOWN_PROBLEMS]]
-        super().__init__(" ".join(messages + [f"There are {more} more problems."] * (more > 0)))
+        if more > 0:
+            messages.append(f"There are {more} more problems.")
+        super().__init__(" ".join(messages))
+
+    @classmethod
+    def saying(cls, message: str) -> "Refusal":
+        return cls([Problem(message=message)])
 
 
 def listed(names: Iterable[str]) -> str:
+    """As in: 'a', 'b' and 'c'."""
     *others, last = (f"'{name}'" for name in names)
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -55,6 +67,7 @@ def opened(path: Path, limit: int = MAX_BYTES) -> Iterator[bytes]:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
+    """A refusal inside the block gains a file's name."""
     try:
         yield
     except Refusal as refusal:
@@ -70,42 +83,46 @@ def documents_in(path: Path, limit: int) -> list[bytes]:
         try:
             text = data.decode(json.detect_encoding(data))
         except UnicodeDecodeError as error:
-            raise Refusal([Problem(message=NOT_UNICODE)]) from error
+            raise Refusal.saying(NOT_UNICODE) from error
         return [line.encode() for line in text.split("\n") if line.strip()]
 
 
 def parse(model: type[Model], data: bytes) -> Model:
+    """A document from JSON in any Unicode encoding, or a Refusal."""
     try:
         document = json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         cause = f"This is not JSON, or is cut short: {error.msg} ({place})." if error.doc.strip() else "It is empty."
-        raise Refusal([Problem(message=cause)]) from error
+        raise Refusal.saying(cause) from error
     except UnicodeDecodeError as error:
-        raise Refusal([Problem(message=NOT_UNICODE)]) from error
+        raise Refusal.saying(NOT_UNICODE) from error
     except (RecursionError, ValueError) as error:
-        raise Refusal([Problem(message="The JSON is nested too deeply, or holds too long a number.")]) from error
+        raise Refusal.saying("The JSON is nested too deeply, or holds too long a number.") from error
     return validated(model, document)
 
 
 def validated(model: type[Model], document: Any) -> Model:
+    """A document from what JSON was read as, or a Refusal."""
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        raise Refusal(_explain(document, dict(detail)) for detail in error.errors()[:100]) from error
+        raise Refusal(_explain(document, dict(detail)) for detail in error.errors()[:MOST_PROBLEMS]) from error
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise Refusal([Problem(message=f"The key {key[:100]!r} stands twice in one object. Remove one.")])
+        raise Refusal.saying(f"The key {key[:100]!r} stands twice in one object. Remove one.")
     return fields
 
 
 def _explain(document: Any, error: dict[str, Any]) -> Problem:
     """Name the room or door that an error's path leads through."""
-    problem, words, node = Problem(message=""), [], document
+    problem = Problem(message="")
+    words: list[str] = []
+    node = document
     for step in error["loc"]:
         try:
             node = node[step]
@@ -121,11 +138,10 @@ def _explain(document: Any, error: dict[str, Any]) -> Problem:
             ends = _texts(node.get("between") if isinstance(node, dict) else node)
             problem.doors = [(ends[0], ends[1])] if len(ends) == 2 else []
             words = [f"Door {ends[0]!r} to {ends[1]!r}" if problem.doors else f"Door {step + 1}"]
-    cause = {"missing": "it is missing. Add it", "model_type": "it should be a JSON object"}.get(
-        error["type"], error["msg"]
-    )
+    cause = _CAUSES.get(error["type"], error["msg"])
     cause = cause.removeprefix("Value error, ").replace(" after validation", "").replace("Input should", "it should")
-    problem.message = f"{', '.join(words) or 'Top level'}: {cause}" + "." * (cause[-1] not in ".?")
+    full_stop = "" if cause.endswith((".", "?")) else "."
+    problem.message = f"{', '.join(words) or 'Top level'}: {cause}{full_stop}"
     return problem
 
 

@@ -1,4 +1,4 @@
-"""What makes a storey valid. Each fault is a short phrase."""
+"""What makes a storey valid."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,44 +7,70 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
+from housediffusion_blender.plan.model import Kind
 from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, offset, turns, wall_lengths
 from model_server.floorplan.layout import Controls
 
-MIN_PASSAGE = 1.0
+MIN_PASSAGE = 1.0  # metres
 MIN_WALL = 0.3
 MIN_DOOR = 0.7
-DOOR_MARGIN = 0.1
-AREA_TOLERANCE = 0.1
-MIN_TURN = 15  # degrees
+DOOR_MARGIN = 0.1  # from a door to a corner
+AREA_TOLERANCE = 0.1  # as a share of the area that was asked for
+FOOTPRINT_TOLERANCE = 0.01  # metres
+MIN_TURN = 15  # degrees; a lesser turn is not a clear corner, and a sharper notch is a crack
+NARROW_SHARE = 0.01  # of a room's area may be narrower than a passage, as in its sharp corners
+SLIT_AREA = 0.1  # square metres
 HALF_PASSAGE = MIN_PASSAGE / 2 - TOLERANCE
+
+
+def least_wall(kind: str, width: float | None) -> float:
+    """The shortest wall that takes a door of some kind, and of at least some width."""
+    margin = 0 if kind == Kind.OPEN else DOOR_MARGIN
+    return max(width or 0, MIN_DOOR) + 2 * margin
 
 
 def too_narrow(shapes: Any) -> Any:
     """Whether each shape has a neck or a part under a passage wide."""
     cores = offset(shapes, -HALF_PASSAGE)
     whole = shapely.get_type_id(cores) == shapely.GeometryType.POLYGON
-    return ~whole | (shapely.area(offset(cores, HALF_PASSAGE)) <= 0.99 * shapely.area(shapes))
+    return ~whole | (shapely.area(offset(cores, HALF_PASSAGE)) <= (1 - NARROW_SHARE) * shapely.area(shapes))
+
+
+def without_narrows(shape: Any) -> Any:
+    """A shape without its parts under a passage wide."""
+    return offset(offset(shape, -HALF_PASSAGE), HALF_PASSAGE)
 
 
 def without_slits(shape: Any) -> Any:
+    """A shape with its gaps under a passage wide filled."""
     return offset(offset(shape, HALF_PASSAGE), -HALF_PASSAGE)
 
 
-def has_slit(shape: Any) -> bool:
-    return bool(without_slits(shape).area - shape.area > 0.1)
+def has_slit(shape: Polygon, loop: np.ndarray) -> bool:
+    """Whether an outline has a gap under a passage wide, or a hairline crack, which has next to no area."""
+    return bool(without_slits(shape).area - shape.area > SLIT_AREA or turns(loop).min() < MIN_TURN - 180)
 
 
 def has_jog(loop: np.ndarray) -> bool:
+    """Whether a wall is too short to build."""
     return bool(wall_lengths(loop).min() < MIN_WALL - TOLERANCE)
 
 
-def shape_fault(storey: Tiling) -> str | None:
-    """The first reason why rooms do not tile one outline, or None."""
-    shapes = storey.shapes
+def is_sound_outline(loop: np.ndarray) -> bool:
+    """Whether the rooms of a valid storey could fill a loop."""
+    if len(loop) < 3:
+        return False
+    shape = Polygon(loop)
+    return shape.is_valid and not (has_jog(loop) or too_narrow(shape) or has_slit(shape, loop))
+
+
+def shape_fault(tiling: Tiling) -> str | None:
+    """The first reason why rooms do not tile one outline, as a short phrase, or None."""
+    shapes = tiling.shapes
     simple = (shapely.get_type_id(shapes) == shapely.GeometryType.POLYGON) & shapely.is_valid(shapes)
     if not simple.all() or shapely.get_num_interior_rings(shapes).any() or shapely.is_empty(shapes).any():
         return "a room is not one simple polygon"
-    whole = storey.whole
+    whole = tiling.whole
     if not isinstance(whole, Polygon):
         return "the rooms are apart"
     if whole.interiors:
@@ -53,31 +79,34 @@ def shape_fault(storey: Tiling) -> str | None:
         return "rooms overlap"
     if too_narrow(shapes).any():
         return "a room is too narrow"
-    if any(map(has_jog, [*storey.loops, storey.outline])):
+    if any(map(has_jog, [*tiling.loops, tiling.outline])):
         return "a wall is too short"
-    if has_slit(whole) or turns(storey.outline).min() < MIN_TURN - 180:  # a hairline crack has next to no area
+    if any(turns(loop).max() > 180 - MIN_TURN for loop in tiling.loops if not is_square(loop)):
+        return "a room ends in a spike"
+    if has_slit(whole, tiling.outline):
         return "the outline has a slit"
     return None
 
 
-def missed_controls(storey: Tiling, controls: Controls) -> Iterator[tuple[str, int | None]]:
-    """Each control that is not met, with its room."""
+def missed_controls(tiling: Tiling, controls: Controls) -> Iterator[tuple[str, int | None]]:
+    """Each control that is not met, by its key in the diagram, with its room."""
     for room, count in controls.corners.items():
-        angles = np.abs(turns(storey.loops[room]))
+        angles = np.abs(turns(tiling.loops[room]))
         if len(angles) != count or angles.min() <= MIN_TURN:
             yield "corners", room
     for room, area in controls.areas.items():
-        if abs(storey.shapes[room].area - area) >= AREA_TOLERANCE * area:
+        if abs(tiling.shapes[room].area - area) >= AREA_TOLERANCE * area:
             yield "area", room
     for room, point in controls.pins.items():
-        if storey.shapes[room].distance(Point(point)) > TOLERANCE:
+        if tiling.shapes[room].distance(Point(point)) > TOLERANCE:
             yield "pinned", room
     for room, loop in controls.locks.items():
-        if storey.shapes[room].hausdorff_distance(Polygon(loop)) > TOLERANCE:
+        if tiling.shapes[room].hausdorff_distance(Polygon(loop)) > TOLERANCE:
             yield "polygon", room
-    if controls.footprint is not None and storey.whole.hausdorff_distance(Polygon(controls.footprint)) > 10 * TOLERANCE:
+    footprint = controls.footprint
+    if footprint is not None and tiling.whole.hausdorff_distance(Polygon(footprint)) > FOOTPRINT_TOLERANCE:
         yield "footprint", None
-    if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(storey.whole):
+    if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(tiling.whole):
         yield "storey", None
-    if controls.angled and all(map(is_square, storey.loops)):
+    if controls.angled and all(map(is_square, tiling.loops)):
         yield "angled_walls", None

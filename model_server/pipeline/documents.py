@@ -4,32 +4,66 @@ from typing import Any
 
 import numpy as np
 
+from housediffusion_blender.plan.check import check_plan
+from housediffusion_blender.plan.errors import HouseError
+from housediffusion_blender.plan.model import Kind
+from model_server.floorplan.check import doors_listed_both_ways
 from model_server.floorplan.connections import joins
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, DoorIdentity, RoomIdentity
+from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.frame import Frame
+from model_server.floorplan.geometry import DECIMALS
 from model_server.floorplan.layout import Layout
 from model_server.floorplan.plan import Connections, Plan, PlanDoor, PlanRoom, Remark, Report, Source, TraceStep, Window
 from model_server.repair.ranking import Building
 
 
+class PlanWriter:
+    """Writes the plans of one request, and holds back any that the builder would not take."""
+
+    def __init__(self, diagram: Diagram, source: Source, frame: Frame) -> None:
+        self.diagram = diagram
+        self.source = source
+        self.frame = frame
+        self.objection: str | None = None  # the builder's, to the last plan that was held back
+
+    def buildable_plan(self, building: Building) -> Plan | None:
+        """A building's plan, if the very numbers that it holds pass the builder's check."""
+        plan = finished_plan(self.diagram, building, self.source, self.frame)
+        if objection := builders_objection(plan):
+            self.objection = objection
+            return None
+        return plan
+
+
+def builders_objection(plan: Plan) -> str | None:
+    """Why the builder would make no house of a plan that can be walked through, or None."""
+    try:
+        check_plan(plan.model_copy(update={"source": None}).as_json())  # a source may hold a long trace
+    except HouseError as error:
+        return str(error)
+    return None
+
+
 def finished_plan(diagram: Diagram, building: Building, source: Source, frame: Frame) -> Plan:
-    plan = _plan(diagram, {level: Layout(one.storey.loops, one.doors) for level, one in building.items()}, frame)
-    drawings = {level: one.drawings for level, one in building.items()}
-    drawn = all(drawings.values())
-    plan.source = _traced(source, diagram, drawings, frame) if drawn else Source(method="fallback", seed=source.seed)
-    plan.source.weights = source.weights
-    plan.report = Report(area=round(sum(one.storey.whole.area for one in building.values()), 2), remarks=[])
+    """The document of a repaired building, with its windows and its report."""
+    layouts = {level: Layout(storey.tiling.loops, storey.doors) for level, storey in building.items()}
+    plan = _plan(diagram, layouts, frame)
     for level, part in diagram.storeys().items():
         for number, segment in building[level].windows:
             plan.windows.append(Window(room=part.rooms[number].id, segment=_points(segment, frame)))
-        for subject, kind, words in building[level].remarks:
-            room = None if subject is None else part.rooms[subject]
-            name = f"'{room.label or room.id}'" if room else f"Storey {level}" if len(building) > 1 else "The plan"
-            plan.report.remarks.append(Remark(room=room.id if room else None, kind=kind, message=f"{name} {words}"))
+    plan.report = _report(diagram, building)
+    drawings = {level: storey.drawings for level, storey in building.items()}
+    if all(drawings.values()):
+        plan.source = _traced(source, diagram, drawings, frame)
+        plan.source.patches = sum(storey.patches for storey in building.values())
+    else:
+        plan.source = Source(method="fallback", seed=source.seed, weights=source.weights)
     return plan
 
 
 def raw_plan(diagram: Diagram, drawings: dict[int, list[Layout]], source: Source, frame: Frame) -> Plan:
+    """The document of unrepaired samples, with the connections that they make."""
     plan = _plan(diagram, {level: steps[-1] for level, steps in drawings.items()}, frame)
     plan.source = _traced(source.model_copy(update={"raw": True}), diagram, drawings, frame)
     plan.connections = Connections(made=[], missing=[], extra=[])
@@ -42,17 +76,32 @@ def raw_plan(diagram: Diagram, drawings: dict[int, list[Layout]], source: Source
 
 def _plan(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> Plan:
     drawing = _trace_step(diagram, layouts, frame)
-    segments, room_keys, door_keys = iter(drawing.doors), set(RoomIdentity.model_fields), set(DoorIdentity.model_fields)
-    return Plan(
-        rooms=[
-            PlanRoom(**room.model_dump(include=room_keys), polygon=drawing.rooms[room.id]) for room in diagram.rooms
-        ],
-        doors=[
-            PlanDoor(**door.model_dump(include=door_keys), segment=None if door.kind == "stairs" else next(segments))
-            for door in diagram.doors
-        ],
-        diagram=diagram,
-    )
+    rooms = [
+        PlanRoom(**room.model_dump(include=set(RoomIdentity.model_fields)), polygon=drawing.rooms[room.id])
+        for room in diagram.rooms
+    ]
+    segments = iter(drawing.doors)
+    doors = [
+        PlanDoor(
+            **door.model_dump(include=set(DoorIdentity.model_fields)),
+            segment=None if door.kind == Kind.STAIRS else next(segments),
+        )
+        for door in diagram.doors
+    ]
+    return Plan(rooms=rooms, doors=doors, footprint=used_footprint(diagram), diagram=diagram)
+
+
+def _report(diagram: Diagram, building: Building) -> Report:
+    remarks = [Remark(room=None, kind="twice", message=note.message) for note in doors_listed_both_ways(diagram)]
+    for level, part in diagram.storeys().items():
+        for number, kind, words in building[level].remarks:
+            if number is None:
+                subject = f"Storey {level}" if len(building) > 1 else "The plan"
+                remarks.append(Remark(room=None, kind=kind, message=f"{subject} {words}"))
+            else:
+                room = part.rooms[number]
+                remarks.append(Remark(room=room.id, kind=kind, message=f"'{room.label or room.id}' {words}"))
+    return Report(area=round(sum(storey.tiling.whole.area for storey in building.values()), 2), remarks=remarks)
 
 
 def _traced(source: Source, diagram: Diagram, drawings: dict[int, list[Layout]], frame: Frame) -> Source:
@@ -69,12 +118,13 @@ def _trace_step(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> T
     loops = {level: iter(layout.rooms) for level, layout in layouts.items()}
     segments = {level: iter(_points(layout.doors, frame)) for level, layout in layouts.items()}
     levels = {room.id: room.storey for room in diagram.rooms}
-    ends = (next(filter(levels.__contains__, door.between)) for door in diagram.doors if door.kind != "stairs")
+    doors = [door for door in diagram.doors if door.kind != Kind.STAIRS]
+    door_levels = [next(levels[end] for end in door.between if end in levels) for door in doors]
     return TraceStep(
         rooms={room.id: _points(next(loops[room.storey]), frame) for room in diagram.rooms},
-        doors=[next(segments[levels[end]]) for end in ends],
+        doors=[next(segments[level]) for level in door_levels],
     )
 
 
 def _points(points: np.ndarray, frame: Frame) -> Any:
-    return (frame.back(points).round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+    return (frame.back(points).round(DECIMALS) + 0.0).tolist()  # adding zero turns -0.0 into 0.0

@@ -4,7 +4,7 @@ Rooms are taken in an order in which each has a neighbour before it and one afte
 across the columns of its edges to earlier rooms, and hands those columns on to its edges to later rooms.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import cast
 
@@ -13,18 +13,23 @@ import numpy as np
 import shapely
 from networkx.algorithms.planar_drawing import make_bi_connected
 
-from model_server.floorplan.geometry import Tiling, corners, polygons
+from model_server.floorplan.comfort import wanting_daylight
+from model_server.floorplan.geometry import Tiling, centres, corners, polygons
 from model_server.floorplan.layout import OUTSIDE, Conditioning
-from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import shape_fault
 from model_server.pipeline.stacking import Stack
 from model_server.repair.doors import wall_needed
 from model_server.repair.ranking import Building, Candidate, choose
 from model_server.repair.repairing import Repaired, RepairFailure, fit_doors
+from model_server.repair.solver import PRECISION
 
 TRIES = 3
 NARROWEST = 1.2  # metres, of a row or a column
-STAIR_HALL = 2.5, 7.0  # its depth and least length
+STAIR_HALL_DEPTH = 2.5
+STAIR_HALL_LENGTH = 7.0  # at least
+SIZING_ROUNDS = 60
+SIZING_RATE = 0.4  # the share of a row's or a column's error that one round takes out
+SET_AREA_WEIGHT = 30.0  # how much more a room's error counts where its area is a control
 
 Pair = tuple[int, int]
 
@@ -38,51 +43,59 @@ def fallback_buildings(
         on_try()
         found += filter(None, [_building(stack, rng)])
     by_ground = {building[0]: building for building in found}
-    return [by_ground[ground] for ground in choose(list(by_ground), count)[0]]
+    return [by_ground[ground] for ground in choose(list(by_ground), count).best]
 
 
 def _building(stack: Stack, rng: np.random.Generator) -> Building | None:
     """Each storey is a rectangle. A stairwell runs along the whole south side of all of them."""
     if len(stack.wells) > 1:
         return None
-    well, grids = stack.wells[0] if stack.wells else {}, {}
+    well = stack.wells[0] if stack.wells else {}
+    grids = {}
     for level, conditioning in stack.conditionings.items():
         if (grid := _grid(conditioning, well.get(level), rng)) is None:
             return None
         grids[level] = grid, *_sizes(grid, conditioning)
-    width, depth, built = max(STAIR_HALL[1], *(columns.sum() for *_, columns in grids.values())), 0.0, {}
+    width = max(STAIR_HALL_LENGTH, *(columns.sum() for *_, columns in grids.values()))
+    depth = 0.0  # of the storey above
+    built: Building = {}
     for level, (grid, rows, columns) in reversed(grids.items()):
-        conditioning = stack.conditionings[level].with_controls(stairwells={})
         if well:
-            if len(rows) == 1 and depth > STAIR_HALL[0] and level >= 0:
+            if len(rows) == 1 and depth > STAIR_HALL_DEPTH and level >= 0:
                 return None
-            columns, rows[0] = columns * width / columns.sum(), STAIR_HALL[0]
+            columns *= width / columns.sum()
+            rows[0] = STAIR_HALL_DEPTH
             rows[1:] *= max((depth - rows[0]) / max(rows[1:].sum(), NARROWEST), 1)
             depth = rows.sum()
-        storey = _storey(grid, rows, columns, len(conditioning.types))
-        drawn = shapely.get_coordinates(shapely.centroid(storey.shapes))[[link.a for link in conditioning.links]]
-        doors = (
-            RepairFailure("shape")
-            if shape_fault(storey)
-            else fit_doors(storey, drawn[:, None].repeat(2, 1), conditioning)
-        )
-        if isinstance(doors, RepairFailure):
+        conditioning = stack.conditioning(level, built)
+        if not (storey := _with_doors(_tiling(grid, rows, columns, len(conditioning.types)), conditioning)):
             return None
-        built[level] = Candidate([], Repaired(storey, doors, 0.0), conditioning)
+        built[level] = storey
     return built
+
+
+def _with_doors(tiling: Tiling, conditioning: Conditioning) -> Candidate | None:
+    """Each door lies as near as it can to the middle of its first room."""
+    if shape_fault(tiling):
+        return None
+    middles = centres(tiling.shapes)[[link.a for link in conditioning.links]]
+    doors = fit_doors(tiling, np.stack([middles, middles], 1), conditioning)
+    return None if isinstance(doors, RepairFailure) else Candidate([], Repaired(tiling, doors, 0.0), conditioning)
 
 
 def _grid(conditioning: Conditioning, hall: int | None, rng: np.random.Generator) -> np.ndarray | None:
     """Room numbers in rows and columns. A hall has the first row and nothing else."""
     rooms = rng.permutation(len(conditioning.types)).tolist()
     graph: nx.Graph = nx.empty_graph([OUTSIDE, *rooms])
-    graph.add_edges_from(conditioning.links[k][:2] for k in rng.permutation(len(conditioning.links)))
-    graph.add_edges_from([] if hall is None else [(hall, OUTSIDE)])
+    graph.add_edges_from(conditioning.links[k].ends for k in rng.permutation(len(conditioning.links)))
+    if hall is not None:
+        graph.add_edge(hall, OUTSIDE)
     if not nx.is_planar(graph):
         return None
+    types = conditioning.room_types()
+    lit = wanting_daylight(conditioning)
     for room in rooms:  # as many rooms as can reach the open air do
-        kind = ROOM_TYPES[conditioning.types[room]]
-        if (kind.needs_daylight or kind.needs_outside) and not graph.has_edge(room, OUTSIDE):
+        if (room in lit or types[room].needs_outside) and not graph.has_edge(room, OUTSIDE):
             graph.add_edge(room, OUTSIDE)
             if not nx.is_planar(graph):
                 graph.remove_edge(room, OUTSIDE)
@@ -123,8 +136,10 @@ def _ordered(graph: nx.Graph, first: int) -> list[int]:
 
 
 def _swept(embedding: nx.PlanarEmbedding, order: list[int]) -> np.ndarray:
+    """The grid, with a row for each room in order."""
     rank = {room: place for place, room in enumerate(order)}
-    grid, targets = np.zeros((1, 1), int), np.array(order[:1])  # the room that each column leads to
+    grid = np.zeros((1, 1), int)
+    targets = np.array(order[:1])  # the room that each column leads to
     for room in order[:-1]:
         around = list(embedding.neighbors_cw_order(room))
         later = [rank[other] > rank[room] for other in around]
@@ -162,7 +177,7 @@ def _all_whole(grid: np.ndarray, rooms: int) -> bool:
 def _thinned(grid: np.ndarray, pairs: set[Pair], rooms: int, kept_rows: int, rng: np.random.Generator) -> np.ndarray:
     """The grid without the rows and columns that no room or door depends on."""
     lines = [list(range(size)) for size in grid.shape]
-    spare = [(axis, line) for axis in (0, 1) for line in lines[axis][kept_rows * (1 - axis) :]]
+    spare = [(0, row) for row in lines[0][kept_rows:]] + [(1, column) for column in lines[1]]
     for axis, line in rng.permutation(spare * 2).reshape(-1, 2).tolist():
         fewer = [[other for other in lines[side] if (side, other) != (axis, line)] for side in (0, 1)]
         if fewer != lines and all(fewer) and _all_whole(thinner := grid[np.ix_(*fewer)], rooms):
@@ -173,23 +188,25 @@ def _thinned(grid: np.ndarray, pairs: set[Pair], rooms: int, kept_rows: int, rng
 def _sizes(grid: np.ndarray, conditioning: Conditioning) -> tuple[np.ndarray, np.ndarray]:
     """Heights of rows and widths of columns that give doors their wall, and rooms about their area."""
     least = [np.full(size, NARROWEST) for size in grid.shape]
-    needs: Counter[Pair] = Counter()
+    needs: dict[Pair, float] = defaultdict(float)
     for index, (a, b, _) in enumerate(conditioning.links):
-        needs[a, b] += wall_needed(conditioning, index)  # type: ignore[assignment]
+        needs[a, b] += wall_needed(conditioning, index)
     for pair, axis, line in _contacts(grid):
         least[axis][line] = max(least[axis][line], needs.pop(pair, 0))
-    rows, columns, wanted = least[0] * 2, least[1] * 2, np.array(conditioning.usual_areas())
-    weights = np.array([30.0 if room in conditioning.controls.areas else 1.0 for room in range(len(wanted))])
-    for _ in range(60):
+    rows, columns = least[0] * 2, least[1] * 2
+    wanted = np.array(conditioning.usual_areas())
+    weights = np.array([SET_AREA_WEIGHT if room in conditioning.controls.areas else 1.0 for room in range(len(wanted))])
+    for _ in range(SIZING_ROUNDS):
         cells = np.outer(rows, columns)
         areas = np.bincount(grid.ravel(), cells.ravel())
-        lack, say = np.log(wanted / areas)[grid], cells * (weights / areas)[grid]
-        rows = np.maximum(rows * np.exp(0.4 * (lack * say).sum(1) / say.sum(1)), least[0])
-        columns = np.maximum(columns * np.exp(0.4 * (lack * say).sum(0) / say.sum(0)), least[1])
-    return np.ceil(rows * 20) / 20, np.ceil(columns * 20) / 20
+        lack = np.log(wanted / areas)[grid]
+        say = cells * (weights / areas)[grid]
+        rows = np.maximum(rows * np.exp(SIZING_RATE * (lack * say).sum(1) / say.sum(1)), least[0])
+        columns = np.maximum(columns * np.exp(SIZING_RATE * (lack * say).sum(0) / say.sum(0)), least[1])
+    return np.ceil(rows / PRECISION) * PRECISION, np.ceil(columns / PRECISION) * PRECISION
 
 
-def _storey(grid: np.ndarray, rows: np.ndarray, columns: np.ndarray, rooms: int) -> Tiling:
+def _tiling(grid: np.ndarray, rows: np.ndarray, columns: np.ndarray, rooms: int) -> Tiling:
     y, x = (np.concatenate([[0], np.cumsum(sizes)]).round(3) for sizes in (rows, columns))
     cells = shapely.box(x[None, :-1], y[:-1, None], x[None, 1:], y[1:, None])
     return Tiling(polygons([corners(shapely.union_all(cells[grid == room])) for room in range(rooms)]))

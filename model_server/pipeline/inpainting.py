@@ -8,56 +8,99 @@ import numpy as np
 import shapely
 from shapely import Point, Polygon
 
+from model_server.floorplan.comfort import wanting_daylight
 from model_server.floorplan.geometry import enclosed, largest_part, offset
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link
-from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import HALF_PASSAGE
 
+# What counts as trouble. Each measure gives about one for a room that is plainly wrong.
 NEAR = 0.3  # metres; repair closes a gap this wide without harm
-DOOR_WALL, FACADE = 1.0, 1.5
-TROUBLED = 0.15
-FREED, CONTEXT = 9, 22  # how many rooms are drawn again, and how many the model sees
+DOOR_WALL = 1.0  # metres that two rooms must share for a door
+FACADE = 1.5  # metres that a room must have in the open air
+LEAST_AREA = 0.1  # square metres, added to each room's so that none is zero
+HARMLESS_OVERLAP = 0.1  # the share of a room that may lie under another, or out of bounds
+OVERLAP_TROUBLE = 3.0  # for a room that does so wholly
+HOLE_AREA = 6.0  # square metres of hole that count as one
+BARE_AREA = 4.0  # and of footprint that no room covers
+DARK_TROUBLE = 0.5
+HARMLESS_AREA_ERROR = 0.15  # as a share of the area that was asked for
+WORST_AREA_ERROR = 0.5  # beyond that
+
+# Choosing a patch
+TROUBLED = 0.15  # a door between two rooms with more trouble frees both
+LEAST_ODDS = 1e-4  # of any room being a patch's centre
+CENTRE_PULL = 0.3  # how much the distance between two rooms' middles counts, beside that to their walls
+FEWEST_FREED, MOST_FREED = 4, 11  # rooms
+CONTEXT = 22  # how many rooms the model sees
+BY_ROOM = ("areas", "corners", "sketch", "pins", "locks", "min_widths")  # the controls that the model is told
 
 
 def trouble(sample: Layout, conditioning: Conditioning) -> np.ndarray:
     """For each room, about how many things are wrong: overlap, doors with no wall, no open air, a hole beside it."""
     shapes = enclosed(sample.rooms)
-    grown, edges, areas = offset(shapes, NEAR), shapely.boundary(shapes), shapely.area(shapes) + 0.1
-    a, b = shapely.STRtree(shapes).query(shapes, "intersects")
-    twice = np.bincount(
-        a[a != b], shapely.area(shapely.intersection(shapes[a[a != b]], shapes[b[a != b]])), len(shapes)
-    )
-    found = 3 * np.maximum(np.minimum(twice / areas, 1) - 0.1, 0)
-
-    a, b = np.array([link[:2] for link in conditioning.links if link.b != OUTSIDE], int).reshape(-1, 2).T
-    lack = np.maximum(1 - (shapely.length(shapely.intersection(edges[a], grown[b])) - 2 * NEAR) / DOOR_WALL, 0)
-    found += np.bincount([*a, *b], [*lack, *lack], len(shapes)) / 2
-
+    grown = offset(shapes, NEAR)
     whole = largest_part(shapely.union_all(offset(shapes, HALF_PASSAGE)))  # repair fills what is narrower
+    return (
+        _overlaps(shapes)
+        + _doors_without_wall(shapes, grown, conditioning)
+        + _holes(shapes, whole)
+        + _lack_of_air(shapes, grown, whole, conditioning)
+        + _against_controls(shapes, grown, conditioning.controls)
+    )
+
+
+def _misplaced(shapes: np.ndarray, areas: np.ndarray) -> np.ndarray:
+    """The trouble of having so much of each room where it cannot be."""
+    shares = np.minimum(areas / (shapely.area(shapes) + LEAST_AREA), 1)
+    return OVERLAP_TROUBLE * np.maximum(shares - HARMLESS_OVERLAP, 0)
+
+
+def _shared_among(rooms: np.ndarray, amount: float) -> np.ndarray:
+    return np.where(rooms, amount / max(rooms.sum(), 1), 0)
+
+
+def _overlaps(shapes: np.ndarray) -> np.ndarray:
+    pairs = shapely.STRtree(shapes).query(shapes, "intersects")
+    a, b = pairs[:, pairs[0] != pairs[1]]
+    return _misplaced(shapes, np.bincount(a, shapely.area(shapely.intersection(shapes[a], shapes[b])), len(shapes)))
+
+
+def _doors_without_wall(shapes: np.ndarray, grown: np.ndarray, conditioning: Conditioning) -> np.ndarray:
+    a, b = np.array([link.ends for link in conditioning.links if link.b != OUTSIDE], int).reshape(-1, 2).T
+    shared = shapely.length(shapely.intersection(shapely.boundary(shapes[a]), grown[b])) - 2 * NEAR
+    lack = np.maximum(1 - shared / DOOR_WALL, 0)
+    return np.bincount([*a, *b], [*lack, *lack], len(shapes)) / 2
+
+
+def _holes(shapes: np.ndarray, whole: Polygon) -> np.ndarray:
+    found = np.zeros(len(shapes))
     for hole in map(Polygon, whole.interiors):
-        beside = shapely.dwithin(shapes, hole, HALF_PASSAGE + NEAR)
-        found += beside * min(hole.area / 6, 1) / max(beside.sum(), 1)
-    kinds = [ROOM_TYPES[name] for name in conditioning.types]
-    lit = np.array([kind.needs_daylight for kind in kinds])
-    grounded = np.array([kind.needs_outside for kind in kinds])
-    grounded[[link.a for link in conditioning.links if link.b == OUTSIDE]] = True
+        found += _shared_among(shapely.dwithin(shapes, hole, HALF_PASSAGE + NEAR), min(hole.area / HOLE_AREA, 1))
+    return found
+
+
+def _lack_of_air(shapes: np.ndarray, grown: np.ndarray, whole: Polygon, conditioning: Conditioning) -> np.ndarray:
+    grounded = {room for room, room_type in enumerate(conditioning.room_types()) if room_type.needs_outside}
+    grounded |= {link.a for link in conditioning.links if link.b == OUTSIDE}
     outdoors = offset(whole.exterior, HALF_PASSAGE + NEAR / 2)
-    sky = shapely.union_all([outdoors, *grown[[kind.open_air for kind in kinds]]])
-    for rooms, air, weight in ((lit, sky, 0.5), (grounded, outdoors, 1.0)):
-        found[rooms] += weight * (shapely.length(shapely.intersection(edges[rooms], air)) < FACADE)
-    return found + _against_controls(shapes, conditioning.controls)
+    sky = shapely.union_all([outdoors, *np.delete(grown, conditioning.indoors())])
+    found = np.zeros(len(shapes))
+    for rooms, air, weight in ((wanting_daylight(conditioning), sky, DARK_TROUBLE), (list(grounded), outdoors, 1.0)):
+        facades = shapely.length(shapely.intersection(shapely.boundary(shapes[rooms]), air))
+        found[rooms] += np.where(facades < FACADE, weight, 0)
+    return found
 
 
-def _against_controls(shapes: np.ndarray, controls: Controls) -> np.ndarray:
-    found, areas = np.zeros(len(shapes)), shapely.area(shapes) + 0.1
+def _against_controls(shapes: np.ndarray, grown: np.ndarray, controls: Controls) -> np.ndarray:
+    found = np.zeros(len(shapes))
     if controls.bounds is not None:
-        found += 3 * np.maximum(shapely.area(shapely.difference(shapes, Polygon(controls.bounds))) / areas - 0.1, 0)
+        found += _misplaced(shapes, shapely.area(shapely.difference(shapes, Polygon(controls.bounds))))
     if controls.footprint is not None:
-        bare = Polygon(controls.footprint).difference(shapely.union_all(offset(shapes, NEAR)))
-        beside = shapely.dwithin(shapes, bare, 2 * NEAR)
-        found += beside * bare.area / 4 / max(beside.sum(), 1)
+        bare = Polygon(controls.footprint).difference(shapely.union_all(grown))
+        found += _shared_among(shapely.dwithin(shapes, bare, 2 * NEAR), bare.area / BARE_AREA)
     for room, area in controls.areas.items():
-        found[room] += min(max(abs(areas[room] / area - 1) - 0.15, 0) * 2, 1)
+        error = abs((shapes[room].area + LEAST_AREA) / area - 1) - HARMLESS_AREA_ERROR
+        found[room] += np.clip(error / WORST_AREA_ERROR, 0, 1)
     for room, point in controls.pins.items():
         found[room] += np.fmin(shapes[room].distance(Point(point)), 1)
     return found
@@ -68,43 +111,59 @@ class Patch(NamedTuple):
 
     prompt: Conditioning
     start: Layout
-    rooms: Sequence[int]
+    rooms: Sequence[int]  # their numbers in the sample
     links: Sequence[int]
 
     def into(self, sample: Layout, drawn: Layout) -> Layout:
-        rooms, doors, locks = list(sample.rooms), sample.doors.copy(), self.prompt.controls.locks
+        """The sample, with what the model drew for the free rooms and their doors."""
+        locks = self.prompt.controls.locks
+        rooms = list(sample.rooms)
         for own, room in enumerate(self.rooms):
-            rooms[room] = rooms[room] if own in locks else drawn.rooms[own]
+            if own not in locks:
+                rooms[room] = drawn.rooms[own]
+        doors = sample.doors.copy()
         for own, (link, (a, b, _)) in enumerate(zip(self.links, self.prompt.links, strict=True)):
             if a not in locks or (b != OUTSIDE and b not in locks):
                 doors[link] = drawn.doors[own]
-        return Layout(rooms, doors)
+        return replace(sample, rooms=rooms, doors=doors)
 
 
 def patch_around(sample: Layout, troubles: np.ndarray, prompt: Conditioning, rng: np.random.Generator) -> Patch:
     """Free a troubled room and the rooms nearest to it."""
-    controls, shapes = prompt.controls, enclosed(sample.rooms)
-    odds = troubles**2 + 1e-4
+    shapes = enclosed(sample.rooms)
+    odds = troubles**2 + LEAST_ODDS
     worst = rng.choice(len(odds), p=odds / odds.sum())
     spots = shapely.points([loop.mean(0) for loop in sample.rooms])
-    distance = np.nan_to_num(shapely.distance(shapes, spots[worst])) + 0.3 * shapely.distance(spots, spots[worst])
-    free = {int(room) for room in np.argsort(distance)[: rng.integers(FREED // 2, FREED + 3)]}
-    pairs = [(a, b) for link in prompt.links if link.b != OUTSIDE for a, b in (link[:2], link[1::-1])]
-    doors = prompt.door_counts()
-    free |= {b for a, b in pairs if a in free and (doors[b] == 1 or min(troubles[[a, b]]) > TROUBLED)}
-    seen = free | {b for a, b in pairs if a in free}
-    around = np.nan_to_num(shapely.distance(shapes, shapely.union_all(shapes[[*free]])))
-    seen |= {*np.argsort(around)[: len(shapes) if controls.placed else max(CONTEXT, 2 * len(free))].tolist()}
+    distance = np.nan_to_num(shapely.distance(shapes, spots[worst]))
+    distance += CENTRE_PULL * shapely.distance(spots, spots[worst])
+    free = set(np.argsort(distance)[: rng.integers(FEWEST_FREED, MOST_FREED + 1)].tolist())
 
-    rooms = sorted(seen)
+    doors = prompt.door_counts()
+    pairs = [(a, b) for a in free for b in prompt.neighbours(a)]
+    free |= {b for a, b in pairs if doors[b] == 1 or min(troubles[[a, b]]) > TROUBLED}
+    seen = free | {b for a in free for b in prompt.neighbours(a)}
+    around = np.nan_to_num(shapely.distance(shapes, shapely.union_all(shapes[[*free]])))
+    context = len(shapes) if prompt.controls.placed else max(CONTEXT, 2 * len(free))
+    seen |= set(np.argsort(around)[:context].tolist())
+    return _patch(sample, prompt, sorted(seen), free)
+
+
+def _patch(sample: Layout, prompt: Conditioning, rooms: list[int], free: set[int]) -> Patch:
+    """Some rooms as a storey of their own, numbered anew."""
+    controls = prompt.controls
     number = {room: own for own, room in enumerate(rooms)} | {OUTSIDE: OUTSIDE}
+
+    def renumbered(table: dict[int, Any]) -> dict[int, Any]:
+        return {number[room]: value for room, value in table.items() if room in number}
+
     links = [index for index, (a, b, _) in enumerate(prompt.links) if a in number and b in number]
-    tables: dict[str, Any] = {
-        name: {number[room]: value for room, value in getattr(controls, name).items() if room in seen}
-        for name in ("areas", "corners", "sketch", "pins", "locks")
-    }
-    tables["locks"] = {number[room]: sample.rooms[room] for room in seen - free} | tables["locks"]
-    widths = {own: controls.widths[link] for own, link in enumerate(links) if link in controls.widths}
-    ends = [Link(number[a], number[b], kind) for a, b, kind in map(prompt.links.__getitem__, links)]
-    part = Conditioning([prompt.types[room] for room in rooms], ends, replace(controls, **tables, widths=widths))
+    tables: dict[str, Any] = {name: renumbered(getattr(controls, name)) for name in BY_ROOM}
+    tables["locks"] = renumbered({room: sample.rooms[room] for room in rooms if room not in free} | controls.locks)
+    tables["widths"] = {own: controls.widths[link] for own, link in enumerate(links) if link in controls.widths}
+    part = Conditioning(
+        [prompt.types[room] for room in rooms],
+        [Link(number[a], number[b], kind) for a, b, kind in (prompt.links[link] for link in links)],
+        replace(controls, **tables),
+        renumbered(prompt.named_types),
+    )
     return Patch(part, Layout([sample.rooms[room] for room in rooms], sample.doors[links]), rooms, links)

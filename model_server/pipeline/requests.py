@@ -1,6 +1,7 @@
 """What is asked of the pipeline, and what comes back."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from pydantic import Field
@@ -9,7 +10,11 @@ from model_server.floorplan.diagram import DIAGRAM_CONTROLS, ROOM_CONTROLS, Auth
 from model_server.floorplan.plan import Plan
 from model_server.floorplan.reading import listed
 from model_server.limits import MAX_COUNT, MAX_SEED
-from model_server.repair.repairing import RepairFailure
+from model_server.repair.repairing import Reason, RepairFailure
+
+NAMED_ROOMS = 4  # in one message
+
+Failures = Counter[tuple[int, RepairFailure]]  # with their storeys
 
 
 class Request(Authored):
@@ -30,22 +35,32 @@ class Outcome(NamedTuple):
     samples: int = 0
 
 
-def shortfall(request: Request, found: int, drawn: int, failures: Counter[tuple[int, RepairFailure]]) -> str:
-    """Say what stood in the way most often."""
+def shortfall(request: Request, found: int, drawn: int, failures: Failures, objection: str | None) -> str:
+    """Say what stood in the way most often. `objection` is the builder's, if it turned a plan down."""
+    summary = f"Found {found} of {request.count} valid plans in {drawn} samples."
+    if objection:
+        return f"{summary} Others could not be built: {objection}"
+    return f"{summary} {next(_cures(request, failures))}, or try another seed."
+
+
+def _cures(request: Request, failures: Failures) -> Iterator[str]:
+    """The likeliest first."""
     diagram = request.diagram
-    cures = []
+    storeys = diagram.storeys()
     for (level, (reason, room)), _ in failures.most_common():
-        if reason == "storey":
-            cures.append(f"Give storey {level} fewer rooms, or the one below it more")
-        elif reason not in ("shape", "doors"):
-            place = "" if room is None else f" on room '{diagram.storeys()[level].rooms[room].id}'"
-            cures.append(f"Loosen '{reason}'{place}")
-    cures += [f"Loosen '{key}'" for key in DIAGRAM_CONTROLS if getattr(diagram, key)]
+        name = None if room is None else storeys[level].rooms[room].id
+        if reason == Reason.STOREY:
+            yield f"Give storey {level} fewer rooms, or the one below it more"
+        elif reason == Reason.STAIRS:
+            yield f"No stair fitted between the doors of '{name}'. Make it larger, give it fewer doors"
+        elif reason not in (Reason.SHAPE, Reason.DOORS):
+            yield f"Loosen '{reason}' on room '{name}'" if name else f"Loosen '{reason}'"
+    yield from (f"Loosen '{key}'" for key in DIAGRAM_CONTROLS if getattr(diagram, key))
     for key in ROOM_CONTROLS:
         if rooms := [room.id for room in diagram.rooms if getattr(room, key)]:
-            cures.append(f"Loosen '{key}' on {listed(rooms[:4])}")
-    cures += [f"Loosen 'width' on the door between {listed(door.between)}" for door in diagram.doors if door.width]
-    cures += ["Raise 'strength'"] * bool(request.like)
+            yield f"Loosen '{key}' on {listed(rooms[:NAMED_ROOMS])}"
+    yield from (f"Loosen 'width' on the door between {listed(door.between)}" for door in diagram.doors if door.width)
+    if request.like:
+        yield "Raise 'strength'"
     doors = Counter(end for door in diagram.doors for end in door.between)
-    cures.append(f"Take a door from room '{max((room.id for room in diagram.rooms), key=doors.__getitem__)}'")
-    return f"Found {found} of {request.count} valid plans in {drawn} samples. {cures[0]}, or try another seed."
+    yield f"Take a door from room '{max((room.id for room in diagram.rooms), key=doors.__getitem__)}'"

@@ -1,74 +1,80 @@
-"""The model at work on one order. It numbers the samples, which seeds them, and reports progress."""
+"""The model at work on one request. It numbers the samples, which seeds them, and reports progress."""
 
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from model_server.diffusion.network import Denoiser
-from model_server.diffusion.sampling import SampleInput, Sampling, sample
+from model_server.diffusion.sampling import SampleInput, Sampling
 from model_server.floorplan.frame import Frame
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.pipeline import variations
 from model_server.pipeline.inpainting import Patch
+from model_server.pipeline.model import Model
+from model_server.pipeline.prompts import StoreyPrompt
 from model_server.pipeline.requests import Request
-from model_server.pipeline.stacking import Stack, StoreyPrompt
+from model_server.pipeline.stacking import Stack
 
 BATCH_ROOMS = 300  # bounds a batch's memory
-PATCH_NOISE, PATCH_ROOMS = 4.0, 12  # a patch starts from this noise, in metres, on the steps of so many rooms
+PATCH_NOISE = 4.0  # metres; a patch starts from this much
+PATCH_ROOMS = 12  # and takes the steps of a sample of so many rooms
+BATCH_PROGRESS = 0.6  # the share of what is left of a storey that one batch stands for
+ALMOST_DONE = 0.99
 
 Progress = Callable[[float], None]
 
 
 class Sampler:
     def __init__(
-        self, network: Denoiser, steps: int | None, request: Request, stack: Stack, frame: Frame, on_progress: Progress
+        self, model: Model, steps: int | None, request: Request, stack: Stack, frame: Frame, on_progress: Progress
     ) -> None:
-        self.network, self.steps, self.request = network, steps, request
-        self.stack, self.frame, self.on_progress = stack, frame, on_progress
+        self.model = model
+        self.steps = steps
+        self.request = request
+        self.stack = stack
+        self.frame = frame
+        self.on_progress = on_progress
         self.rng = np.random.default_rng([request.seed, request.batch])
-        self.samples, self.done = 0, 0.0
+        self.samples = 0  # drawn so far, patches included
+        self.done = 0.0  # the share of the request
         self.share_of_a_storey = 1 / request.count / len(stack.levels)
 
-    def draw(self, task: StoreyPrompt, count: int) -> Iterator[list[Layout]]:
-        request, prompts, start, sampling = (
-            self.request,
-            task.prompts,
-            None,
-            self._sampling(len(task.conditioning.types)),
-        )
-        if steered := variations.steer(request, self.stack.parts[task.level], task.conditioning, self.frame):
-            prompts, start, sampling = [steered.prompt], steered.start, sampling.below(steered.noise)
-        return self._sample(
-            [(prompts[(self.samples + k) % len(prompts)], start) for k in range(count)], sampling, request.trace
-        )
+    def draw(self, storey: StoreyPrompt, count: int) -> Iterator[list[Layout]]:
+        """New samples, each as the drawings that end in it. They are drawn a batch at a time, as they are taken."""
+        prompts = storey.prompts
+        start = None
+        sampling = self._sampling(len(storey.conditioning.types))
+        if steered := variations.steer(self.request, self.stack.parts[storey.level], storey.conditioning, self.frame):
+            prompts = [steered.prompt]
+            start = steered.start
+            sampling = sampling.below(steered.noise)
+        asked = [(prompts[(self.samples + k) % len(prompts)], start) for k in range(count)]
+        return self._sample(asked, sampling, self.request.trace)
 
     def redraw(self, patches: Sequence[Patch], rooms: int) -> tuple[list[Layout], float]:
         """The patches drawn again, and their cost in whole samples of so many rooms."""
         sampling = self._sampling(PATCH_ROOMS).below(PATCH_NOISE)
-        drawn = [
-            steps[-1] for steps in self._sample([(patch.prompt, patch.start) for patch in patches], sampling, False)
-        ]
+        asked = [(patch.prompt, patch.start) for patch in patches]
+        drawn = [steps[-1] for steps in self._sample(asked, sampling, trace=False)]
         work = len(sampling.levels) * sum(len(patch.rooms) for patch in patches)
         return drawn, work / rooms / len(self._sampling(rooms).levels)
 
     def report(self, batch_share: float = 1.0) -> None:
-        self.on_progress(min(self.done + 0.6 * batch_share * (1 - self.done) / len(self.stack.levels), 0.99))
+        """Pass on the progress, with some share of the present batch done. This is where a request is cancelled."""
+        in_batch = BATCH_PROGRESS * batch_share * (1 - self.done) / len(self.stack.levels)
+        self.on_progress(min(self.done + in_batch, ALMOST_DONE))
 
     def _sampling(self, rooms: int) -> Sampling:
-        return Sampling.of(self.network.config, rooms, self.steps)
+        return Sampling.of(self.model.config, rooms, self.steps)
 
     def _sample(
         self, asked: Sequence[tuple[Conditioning, Layout | None]], sampling: Sampling, trace: bool
     ) -> Iterator[list[Layout]]:
-        seeds = [(self.request.seed, self.request.batch, self.samples + k) for k in range(len(asked))]
         inputs = [
-            SampleInput(conditioning, seed, start) for (conditioning, start), seed in zip(asked, seeds, strict=True)
+            SampleInput(prompt, (self.request.seed, self.request.batch, number), start)
+            for number, (prompt, start) in enumerate(asked, self.samples)
         ]
         self.samples += len(asked)
-        size = max(
-            BATCH_ROOMS
-            // max([1, *(max(len(conditioning.types), len(conditioning.links)) for conditioning, _ in asked)]),
-            1,
-        )
+        largest = max((max(len(prompt.types), len(prompt.links)) for prompt, _ in asked), default=1)
+        size = max(BATCH_ROOMS // largest, 1)
         for first in range(0, len(inputs), size):
-            yield from sample(self.network, inputs[first : first + size], sampling, trace, self.report)
+            yield from self.model.sample(inputs[first : first + size], sampling, trace, self.report)

@@ -1,27 +1,26 @@
 """What each storey asks of the next: its stairs in the same place, and walls to stand on."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 from shapely import Polygon
 
-from model_server.floorplan import stairs
 from model_server.floorplan.diagram import Diagram
-from model_server.floorplan.geometry import Tiling, corners, largest_part
+from model_server.floorplan.geometry import Tiling, corners, is_square, largest_part, left_of, length
 from model_server.floorplan.layout import Conditioning
-from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import has_jog, too_narrow
-from model_server.pipeline.prompts import prompt_for
-from model_server.repair.ranking import Candidate
+from model_server.pipeline.prompts import StoreyPrompt, prompt_for
+from model_server.pipeline.stairwells import Well, set_up_stairwell, with_drawn_stairs
+from model_server.repair.ranking import Building, Candidate
 
 SQUEEZE = 0.85  # how far a storey's rooms may shrink to fit on the one below
-
-
-class StoreyPrompt(NamedTuple):
-    level: int
-    conditioning: Conditioning
-    prompts: list[Conditioning]  # samples take these by turns
+ROOMY = 1.05  # the outline that is suggested for a storey, over the area that its rooms need
+OUTLINES = 4  # that are suggested for each storey
+LEAST_GROWTH = 1.03  # a first storey is enlarged only if those above it need this much more
+NEAR_LIMIT = 0.9  # and each of its rooms only to this share of its greatest comfortable area
+STEP_OUT = 0.6  # metres from a stairwell's door to a point of the room beyond it
+LEAST_EXTENSION = 1.0  # metres by which a storey may reach beyond the one above it
 
 
 class Stack:
@@ -31,67 +30,55 @@ class Stack:
         self.parts = diagram.storeys()
         self.conditionings = {level: part.conditioning() for level, part in self.parts.items()}
         number = {room.id: k for part in self.parts.values() for k, room in enumerate(part.rooms)}
-        self.wells = [{room.storey: number[room.id] for room in column} for column in diagram.stairwells()]
+        self.wells: list[Well] = [{room.storey: number[room.id] for room in well} for well in diagram.stairwells()]
         for well in self.wells:
-            self._share_controls(well)
+            set_up_stairwell(well, self.conditionings)
         first = max(self.conditionings, key=lambda level: (self.conditionings[level].controls.placed, -abs(level)))
         self.levels = sorted(self.conditionings, key=lambda level: (abs(level - first), -level))
 
-    def task(self, drawn: dict[int, Candidate], rng: np.random.Generator) -> StoreyPrompt:
-        """The next storey to draw."""
+    def conditioning(self, level: int, drawn: Building) -> Conditioning:
+        """A storey's conditioning, with the stairs that other storeys have settled."""
+        return with_drawn_stairs(self.conditionings[level], level, self.wells, drawn)
+
+    def next_storey(self, drawn: Building, rng: np.random.Generator) -> StoreyPrompt:
+        """The storey to draw after these."""
         level = self.levels[len(drawn)]
-        conditioning = self.conditionings[level]
+        conditioning = self.conditioning(level, drawn)
         if not drawn:
             return StoreyPrompt(level, conditioning, [self._enlarged(prompt_for(conditioning), level)])
-        beside = level - 1 if level - 1 in drawn else level + 1
-        other, wells = drawn[beside], {well[level]: well[beside] for well in self.wells if {level, beside} <= set(well)}
-        exits = {room: _exit(other, twin) for room, twin in wells.items()}
-        conditioning = conditioning.with_controls(
-            locks=conditioning.controls.locks | {room: other.storey.loops[twin] for room, twin in wells.items()},
-            stairwells={room: exits.get(room) for room in conditioning.controls.stairwells},
-        )
-        indoors = [room for room, name in enumerate(other.conditioning.types) if not ROOM_TYPES[name].open_air]
-        area = self._area(level)
-        if level < beside and level >= 0:  # drawn from the top down
-            cover = shapely.union_all(other.storey.shapes[indoors])
-            conditionings = [conditioning := conditioning.with_controls(footprint=_grown(cover, area, rng))]
-        else:
-            kept = {end for link in other.conditioning.links for end in link[:2] if {*link[:2]} & {*wells.values()}}
-            outlines = [_shrunk(other.storey, indoors, kept | {*wells.values()}, area, rng) for _ in range(4)]
-            if level > 0:
-                whole = shapely.union_all(other.storey.shapes[indoors])
-                outlines = outlines if _tidy(whole) else outlines[:1]
-                conditioning = conditioning.with_controls(support=corners(whole) if _tidy(whole) else outlines[0])
-            placed = conditioning.controls.pins or conditioning.controls.locks.keys() - wells.keys()
-            conditionings = (
-                [conditioning] if placed else [conditioning.with_controls(footprint=outline) for outline in outlines]
-            )
-        # The room that the stairs open into lies above the one that they are entered from.
-        halls = {
-            a + b - room: at
-            for room, at in exits.items()
-            for a, b, _ in conditioning.links
-            if room in (a, b) and b >= 0
-        }
-        pins = {room: at for room, at in halls.items() if at is not None} | conditioning.controls.pins
-        return StoreyPrompt(level, conditioning, [prompt_for(one.with_controls(pins=pins)) for one in conditionings])
 
-    def _share_controls(self, well: dict[int, int]) -> None:
-        """What is set on one room of a stairwell holds for all. One left free is made to take two flights."""
-        rooms = [(self.conditionings[level], room) for level, room in well.items()]
-        free = all(conditioning.door_counts()[room] <= stairs.MOST_DOORS for conditioning, room in rooms)
-        for kind in ("locks", "areas", "corners", "pins"):
-            tables = [(getattr(conditioning.controls, kind), room) for conditioning, room in rooms]
-            for value in [table[room] for table, room in tables if room in table][:1]:
-                for table, room in tables:
-                    table.setdefault(room, value)
-        for conditioning, room in rooms:
-            controls = conditioning.controls
-            widths = [width for link, width in controls.widths.items() if room in conditioning.links[link][:2]]
-            free &= room not in controls.locks and controls.corners.get(room, 4) == 4 and max(widths, default=0) <= 1
-            free &= controls.areas.get(room, np.inf) >= stairs.WIDTH * stairs.LENGTH
-        for conditioning, room in rooms if free else ():
-            conditioning.controls.stairwells[room], conditioning.controls.corners[room] = None, 4
+        beside = level - 1 if level - 1 in drawn else level + 1
+        other = drawn[beside]
+        twins = {well[level]: well[beside] for well in self.wells if level in well and beside in well}
+        if 0 <= level < beside:
+            conditioning = conditioning.with_controls(footprint=_grown(_indoors(other), self._area(level), rng))
+            told = [conditioning]
+        else:
+            conditioning, told = self._following(conditioning, level, other, twins, rng)
+        pins = _hall_pins(conditioning, other, twins) | conditioning.controls.pins
+        return StoreyPrompt(level, conditioning, [prompt_for(one.with_controls(pins=pins)) for one in told])
+
+    def _following(
+        self, conditioning: Conditioning, level: int, other: Candidate, twins: dict[int, int], rng: np.random.Generator
+    ) -> tuple[Conditioning, list[Conditioning]]:
+        """An upper storey or a basement: what it must meet, and the same with each outline that is suggested."""
+        kept = {room for twin in twins.values() for room in (twin, *other.conditioning.neighbours(twin))}
+        indoors = other.conditioning.indoors()
+        outlines = [_shrunk(other.tiling, indoors, kept, self._area(level), rng) for _ in range(OUTLINES)]
+        if level > 0:
+            below = _indoors(other)
+            if not _is_tidy(below):
+                outlines = outlines[:1]
+            conditioning = conditioning.with_controls(support=corners(below) if _is_tidy(below) else outlines[0])
+        controls = conditioning.controls
+        if controls.pins or controls.locks.keys() - twins.keys():
+            return conditioning, [conditioning]
+        # Rooms reach a slanted wall only if they are made to fill their outline, which set areas may not allow.
+        on_slants = other.conditioning.controls.footprint is not None and not is_square(outlines[0])
+        if level > 0 and on_slants and not controls.areas.keys() - twins.keys():
+            conditioning = conditioning.with_controls(footprint=outlines[0])
+            return conditioning, [conditioning]
+        return conditioning, [conditioning.with_controls(footprint=outline) for outline in outlines]
 
     def _area(self, level: int) -> float:
         """The indoor area that a storey needs for its own rooms, and to carry those above."""
@@ -99,53 +86,65 @@ class Stack:
         return max(_indoor_area(self.conditionings[level]), SQUEEZE * max(above, default=0))
 
     def _enlarged(self, prompt: Conditioning, level: int) -> Conditioning:
+        """A first storey's prompt, with rooms large enough to carry the storeys above."""
         growth = self._area(level) / max(_indoor_area(prompt), 1)
-        if growth < 1.03 or prompt.controls.footprint is not None:
+        if growth < LEAST_GROWTH or prompt.controls.footprint is not None:
             return prompt
-        limits = [0.9 * (ROOM_TYPES[name].area[1] or np.inf) for name in prompt.types]
+        limits = [NEAR_LIMIT * (room_type.area[1] or np.inf) for room_type in prompt.room_types()]
         areas = dict(enumerate(np.minimum(np.array(prompt.usual_areas()) * growth, limits).tolist()))
-        return prompt.with_controls(areas=areas | prompt.controls.areas)
+        controls = self.conditionings[level].controls
+        fixed = {room: area for room, area in prompt.controls.areas.items() if room in controls.stairwells}
+        return prompt.with_controls(areas=areas | fixed | controls.areas)
+
+
+def _indoors(storey: Candidate) -> Any:
+    return shapely.union_all(storey.tiling.shapes[storey.conditioning.indoors()])
 
 
 def _indoor_area(conditioning: Conditioning) -> float:
-    return sum(
-        area
-        for area, name in zip(conditioning.usual_areas(), conditioning.types, strict=True)
-        if not ROOM_TYPES[name].open_air
-    )
+    areas = conditioning.usual_areas()
+    return sum(areas[room] for room in conditioning.indoors())
 
 
-def _exit(candidate: Candidate, room: int) -> np.ndarray | None:
-    """A point just outside a room's first door."""
-    for door, link in zip(candidate.doors, candidate.conditioning.links, strict=True):
-        if room in link[:2]:
-            across = (door[1] - door[0])[::-1] * [1, -1] / np.hypot(*(door[1] - door[0]))
-            return door.mean(0) + 0.6 * across * (1 if room == link.a else -1)
-    return None
+def _hall_pins(conditioning: Conditioning, other: Candidate, twins: dict[int, int]) -> dict[int, np.ndarray]:
+    """A hint that the room which the stairs open into lies above the one that they are entered from."""
+    doors = conditioning.door_counts()
+    pins = {}
+    for room, twin in twins.items():
+        halls = conditioning.neighbours(room)
+        links = other.conditioning.links_of(twin)
+        if halls and links:
+            door = other.doors[links[0]]
+            side = -1 if other.conditioning.links[links[0]].a == twin else 1  # a link's first room is on its left
+            away = side * left_of(door[1] - door[0]) / length(door[1] - door[0])
+            pins[max(halls, key=doors.__getitem__)] = door.mean(0) + STEP_OUT * away
+    return pins
 
 
-def _tidy(shape: shapely.Geometry) -> bool:
+def _is_tidy(shape: shapely.Geometry) -> bool:
     return isinstance(shape, Polygon) and not (shape.interiors or too_narrow(shape) or has_jog(corners(shape)))
 
 
-def _shrunk(storey: Tiling, rooms: list[int], kept: set[int], area: float, rng: np.random.Generator) -> np.ndarray:
+def _shrunk(tiling: Tiling, rooms: list[int], kept: set[int], area: float, rng: np.random.Generator) -> np.ndarray:
     """The outline of as many of a storey's rooms as come nearest to an area."""
-    shape = shapely.union_all(storey.shapes[rooms])
-    for room in rng.permutation([room for room in rooms if room not in kept]).tolist() * 2:
-        rest = shape.difference(storey.shapes[room])
-        nearer = abs(rest.area - 1.05 * area) < abs(shape.area - 1.05 * area) and rest.area > SQUEEZE * area
-        if _tidy(rest) and (not _tidy(shape) or (nearer and len(corners(rest)) <= len(corners(shape)) + 2)):
+    shape = shapely.union_all(tiling.shapes[rooms])
+    spare = rng.permutation([room for room in rooms if room not in kept]).tolist()
+    for room in spare + spare:  # a room may become spare once another has gone
+        rest = shape.difference(tiling.shapes[room])
+        nearer = abs(rest.area - ROOMY * area) < abs(shape.area - ROOMY * area) and rest.area > SQUEEZE * area
+        if _is_tidy(rest) and (not _is_tidy(shape) or (nearer and len(corners(rest)) <= len(corners(shape)) + 2)):
             shape = rest
     return corners(largest_part(shape))
 
 
 def _grown(cover: Any, area: float, rng: np.random.Generator) -> np.ndarray:
     """An outline around a shape, drawn out on one side to an area."""
-    outline = corners(largest_part(cover))
-    if cover.area > SQUEEZE * area and _tidy(cover):
-        return outline
+    if cover.area > SQUEEZE * area and _is_tidy(cover):
+        return corners(cover)
     box = np.reshape(cover.bounds, (2, 2))
     side, axis = rng.integers(2, size=2)
-    lacking = area / np.ptp(box, axis=0)[1 - axis] - np.ptp(box, axis=0)[axis]
-    box[side, axis] += (2 * side - 1) * round(lacking, 1) * (lacking > 1)
+    size = box[1] - box[0]
+    extension = round(area / size[1 - axis] - size[axis], 1)
+    if extension > LEAST_EXTENSION:
+        box[side, axis] += extension if side else -extension
     return corners(shapely.box(*box.ravel()))

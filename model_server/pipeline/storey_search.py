@@ -1,25 +1,36 @@
-"""Plans for one storey: sample, repair and rank, until there are enough or the budget is spent."""
+"""Plans for one storey: sample, repair and rank, until there are enough or the budget is spent.
+
+Each round either draws new samples, or inpaints the most promising of those that failed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
+from math import ceil, inf, isfinite
 
 import numpy as np
 
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.pipeline.inpainting import patch_around, trouble
+from model_server.pipeline.prompts import StoreyPrompt
 from model_server.pipeline.sampler import Sampler
-from model_server.pipeline.stacking import StoreyPrompt
-from model_server.repair.ranking import Candidate, choose
+from model_server.repair.ranking import Candidate, Choice, choose
 from model_server.repair.repairing import RepairFailure, repair
 
+# New samples
+SMALL = 20  # from so many rooms on, inpainting is always cheaper than a new sample
+FAIR_ODDS = 0.3  # below that, new samples are cheaper while this share of them is good
+SURE = 11  # with up to so many rooms and no set place, nearly every sample is good
+PRIOR_SAMPLES = 4  # the odds of a good sample are estimated as if so many good ones had come first
+LARGEST_BATCH = 4  # samples for each plan asked for, and so many more
+
+# Inpainting. Trouble is measured in about one for each thing that is wrong.
 PATCHES = 2  # tried at once on each draft
 STALE = 4  # rounds without progress, after which a draft is dropped
-WORTH_REPAIRING = 1.5  # a draft with more trouble than this is mended only once it stops improving
-# Below so many rooms, new samples beat second drafts while this share is good, and take turns in a set outline.
-SMALL, FAIR_ODDS = 20, 0.3
-SURE = 11  # with up to this many rooms nearly every sample is good, so the first batch has none to spare
+PROGRESS_SHARE, PROGRESS_STEP = 0.1, 0.05  # a patch makes progress if the trouble falls by both
+SETBACK = 0.2  # a patch that adds more trouble is undone
+WORTH_REPAIRING = 1.5  # a draft with more trouble is repaired only once it stops improving
+REMARK_TROUBLE = 0.5  # what a remark on a room counts for in choosing where to inpaint
 
 
 @dataclass(frozen=True)
@@ -28,95 +39,154 @@ class Budget:
 
     patience: int  # after this many, a valid plan will do even if it is uncomfortable or like another
     limit: float
-    hopeless: float = np.inf  # with no plan yet, give up once the least trouble times the samples spent passes this
+    hopeless: float = inf  # with no plan yet, give up once the least trouble times the samples spent passes this
 
 
 @dataclass
 class Draft:
-    drawings: list[Layout]
+    """A sample, perhaps with patches redrawn."""
+
+    drawings: list[Layout]  # the last is the sample as it stands
     conditioning: Conditioning
-    stale: int = 0
-    remarked: Sequence[int] = ()  # rooms that were uncomfortable once mended
+    patches: int = 0
+    stale: int = 0  # rounds without progress
+    remarked: Sequence[int] = ()  # rooms that were uncomfortable once repaired
 
     @cached_property
     def troubles(self) -> np.ndarray:
         return trouble(self.drawings[-1], self.conditioning)
 
     @property
-    def targets(self) -> np.ndarray:
-        return self.troubles + 0.5 * np.isin(range(len(self.troubles)), self.remarked)
+    def trouble(self) -> float:
+        return float(self.troubles.sum())
 
     @property
-    def badness(self) -> float:
-        return float(self.troubles.sum())
+    def targets(self) -> np.ndarray:
+        """How much each room calls for a patch."""
+        return self.troubles + REMARK_TROUBLE * np.isin(range(len(self.troubles)), self.remarked)
 
 
 class StoreySearch:
-    def __init__(self, sampler: Sampler, task: StoreyPrompt, alike: float, taken: Sequence[Candidate] = ()) -> None:
-        self.sampler, self.task, self.alike, self.taken = sampler, task, alike, taken
+    """Looks for `count` plans that are comfortable, and no more alike than `alike` to each other or to `taken`."""
+
+    def __init__(
+        self,
+        sampler: Sampler,
+        storey: StoreyPrompt,
+        count: int,
+        budget: Budget,
+        alike: float,
+        taken: Sequence[Candidate] = (),
+    ) -> None:
+        self.sampler = sampler
+        self.storey = storey
+        self.count = count
+        self.budget = budget
+        self.alike = alike
+        self.taken = taken
         self.candidates: list[Candidate] = []
-        self.drafts: list[Draft] = []  # samples that failed, or made an uncomfortable plan
+        self.drafts: list[Draft] = []  # that failed, or made an uncomfortable plan
         self.failures: list[RepairFailure] = []
-        self.spent, self.least_badness = 0.0, np.inf
+        self.spent = 0.0  # in samples
+        self.rounds = 0
+        self.least_trouble = inf  # of any draft that was inpainted
 
-    def best(self, count: int, budget: Budget) -> list[Candidate]:
-        turn, good, best, before = 0, 0, list[Candidate](), self.sampler.done
-        small, placed = len(self.task.conditioning.types) < SMALL, self.task.conditioning.controls.placed
-        doubt = placed or len(self.task.conditioning.types) > SURE
-        while good < count and self.spent < count * (budget.limit if len(best) < count else budget.patience):
-            turn += 1
-            lacking, odds = count - good, (good + 4) / (self.spent + 4 + doubt)
-            if not self.spent or (small and ((placed and turn % 2) or good + 1 >= FAIR_ODDS * self.spent)):
-                self._draw(min(ceil(lacking / odds), 4 * count + 4, count * budget.patience), enough=count)
-            elif not best and np.inf > self.least_badness * self.spent > budget.hopeless:
+    def best(self) -> list[Candidate]:
+        """The best plans, in order. There may be too few."""
+        done_before = self.sampler.done
+        choice = Choice([], 0)
+        while not self._is_over(choice):
+            if self._new_samples_pay(choice.good):
+                self._draw(self._batch_size(choice.good), stop_early=True)
+            elif not choice.best and self._is_hopeless():
                 break
             else:
-                self._revise(lacking)
-            best, good = choose(self.candidates, count, self.alike, self.taken)
-            self.sampler.done = before + max(good, self.spent / budget.limit) * self.sampler.share_of_a_storey
-        return best
+                self._inpaint(self.count - choice.good)
+            self.rounds += 1
+            choice = self._choose()
+            plans_done = max(choice.good, self.spent / self.budget.limit)
+            self.sampler.done = done_before + plans_done * self.sampler.share_of_a_storey
+        return choice.best
 
-    def _draw(self, count: int, enough: int | None = None) -> None:
-        self.spent += count
-        for drawings in self.sampler.draw(self.task, count):
-            self._judge(Draft(drawings, self.task.conditioning))
-            if enough == len(self.candidates) and choose(self.candidates, enough, self.alike, self.taken)[1] == enough:
+    def _choose(self) -> Choice:
+        return choose(self.candidates, self.count, self.alike, self.taken)
+
+    def _is_over(self, choice: Choice) -> bool:
+        allowed = self.budget.patience if len(choice.best) == self.count else self.budget.limit
+        return choice.good == self.count or self.spent >= self.count * allowed
+
+    def _is_hopeless(self) -> bool:
+        return isfinite(self.least_trouble) and self.least_trouble * self.spent > self.budget.hopeless
+
+    def _new_samples_pay(self, good: int) -> bool:
+        """Whether new samples are the cheaper way to the next good plan."""
+        conditioning = self.storey.conditioning
+        if not self.spent:
+            return True
+        if len(conditioning.types) >= SMALL:
+            return False
+        their_turn = conditioning.controls.placed and self.rounds % 2 == 0
+        return their_turn or good + 1 >= FAIR_ODDS * self.spent
+
+    def _batch_size(self, good: int) -> int:
+        """As many samples as should give the plans that are lacking."""
+        conditioning = self.storey.conditioning
+        sure = len(conditioning.types) <= SURE and not conditioning.controls.placed
+        prior_failures = 0 if sure else 1
+        odds = (good + PRIOR_SAMPLES) / (self.spent + PRIOR_SAMPLES + prior_failures)
+        most = min(LARGEST_BATCH * (self.count + 1), self.count * self.budget.patience)
+        return min(ceil((self.count - good) / odds), most)
+
+    def _draw(self, samples: int, stop_early: bool = False) -> None:
+        self.spent += samples
+        for drawings in self.sampler.draw(self.storey, samples):
+            self._repair(Draft(drawings, self.storey.conditioning))
+            if stop_early and len(self.candidates) == self.count and self._choose().good == self.count:
                 break
 
-    def _revise(self, lacking: int) -> None:
-        """Second drafts of the most promising samples, and a new sample for each that has gone stale."""
-        self.drafts = sorted((draft for draft in self.drafts if draft.stale < STALE), key=lambda draft: draft.badness)
-        chosen, self.drafts = self.drafts[:lacking], self.drafts[lacking : 2 * lacking]
-        prompt, rng = self.task.prompts[0], self.sampler.rng
-        patches = [patch_around(one.drawings[-1], one.targets, prompt, rng) for one in chosen for _ in range(PATCHES)]
-        redrawn, cost = self.sampler.redraw(patches, len(prompt.types))
-        self.spent += cost
-        for number, draft in enumerate(chosen):
-            own = slice(number * PATCHES, (number + 1) * PATCHES)
-            history = draft.drawings if self.sampler.request.trace else []
-            layouts = [
-                patch.into(draft.drawings[-1], drawn) for patch, drawn in zip(patches[own], redrawn[own], strict=True)
-            ]
-            better = min(
-                (Draft([*history, layout], draft.conditioning) for layout in layouts), key=lambda one: one.badness
-            )
-            better.stale = draft.stale = 0 if better.badness < 0.9 * draft.badness - 0.05 else draft.stale + 1
-            self.least_badness = min(self.least_badness, draft.badness, better.badness)
-            if better.badness > draft.badness + 0.2:
+    def _inpaint(self, lacking: int) -> None:
+        """Redraw part of each of the most promising drafts, and draw a new sample for each that has gone stale."""
+        ranked = sorted((draft for draft in self.drafts if draft.stale < STALE), key=lambda draft: draft.trouble)
+        chosen = ranked[:lacking]
+        self.drafts = ranked[lacking : 2 * lacking]
+        for draft, patched in zip(chosen, self._patched(chosen), strict=True):
+            progress = patched.trouble < (1 - PROGRESS_SHARE) * draft.trouble - PROGRESS_STEP
+            patched.stale = draft.stale = 0 if progress else draft.stale + 1
+            self.least_trouble = min(self.least_trouble, draft.trouble, patched.trouble)
+            if patched.trouble > draft.trouble + SETBACK:
                 self.drafts.append(draft)
-            elif better.stale or better.badness < WORTH_REPAIRING:
-                self._judge(better)
+            elif progress and patched.trouble >= WORTH_REPAIRING:
+                self.drafts.append(patched)
             else:
-                self.drafts.append(better)
+                self._repair(patched)
         if fresh := lacking - sum(draft.stale < STALE for draft in chosen):
             self._draw(fresh)
 
-    def _judge(self, draft: Draft) -> None:
+    def _patched(self, drafts: list[Draft]) -> list[Draft]:
+        """Each draft with the best of a few patches."""
+        prompt = self.storey.prompts[0]
+        repeated = [draft for draft in drafts for _ in range(PATCHES)]
+        patches = [patch_around(draft.drawings[-1], draft.targets, prompt, self.sampler.rng) for draft in repeated]
+        redrawn, cost = self.sampler.redraw(patches, len(prompt.types))
+        self.spent += cost
+        tries = []
+        for draft, patch, drawn in zip(repeated, patches, redrawn, strict=True):
+            history = draft.drawings if self.sampler.request.trace else []
+            layout = patch.into(draft.drawings[-1], drawn)
+            tries.append(Draft([*history, layout], draft.conditioning, draft.patches + 1))
+        firsts = range(0, len(tries), PATCHES)
+        return [min(tries[first : first + PATCHES], key=lambda draft: draft.trouble) for first in firsts]
+
+    def _repair(self, draft: Draft) -> None:
+        """Keep a draft's plan if it has one, and the draft itself if inpainting could better it."""
         self.sampler.report()
-        if isinstance(result := repair(draft.drawings[-1], draft.conditioning), RepairFailure):
+        result = repair(draft.drawings[-1], draft.conditioning)
+        if isinstance(result, RepairFailure):
             self.failures.append(result)
-        else:
-            self.candidates.append(Candidate(draft.drawings, result, draft.conditioning))
-            draft.remarked = [remark.room for remark in self.candidates[-1].remarks if remark.room is not None]
-        if isinstance(result, RepairFailure) or self.candidates[-1].remarks:
+            self.drafts.append(draft)
+            return
+        candidate = Candidate(draft.drawings, result, draft.conditioning, draft.patches)
+        self.candidates.append(candidate)
+        if candidate.remarks:
+            draft.remarked = [remark.room for remark in candidate.remarks if remark.room is not None]
             self.drafts.append(draft)

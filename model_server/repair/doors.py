@@ -1,21 +1,40 @@
 """Putting each door on a wall between its two rooms, as near as it fits to where the model drew it."""
 
-from collections.abc import Iterable
-from itertools import product
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from model_server.floorplan import stairs
-from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall
-from model_server.floorplan.layout import OUTSIDE, Conditioning
-from model_server.floorplan.validity import DOOR_MARGIN, MIN_DOOR
+from housediffusion_blender.catalog.room_types import RoomType
+from housediffusion_blender.plan.model import Kind
+from housediffusion_blender.plan.stairs.rule import WantedDoor, door_walls, holds_stair
+from model_server.floorplan.garages import CAR_DOOR, garages, takes_car
+from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, length
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
+from model_server.floorplan.validity import DOOR_MARGIN, MIN_DOOR, least_wall
 
 JAMB = 0.15  # metres of wall kept beside a door where there is room
-NARROW_DOOR = 0.8
-SMALL_ROOMS = {"bathroom", "storage"}
+NARROW_DOOR = 0.8  # a door is narrower than this only where its wall is too short
+NARROWEST_OPENING = 1.2  # likewise, of one without a leaf
+STEP = 0.05  # doors start at multiples of this along their wall
+# What a place for a door costs, in metres of distance from where it was drawn:
+NARROWING_COST = 4.0  # for each metre of width that it loses
+NO_CAR_COST = 100.0
+STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
+
+
+class _Wanted(NamedTuple):
+    """A door to place."""
+
+    kind: str
+    middle: np.ndarray  # where it was drawn
+    least: float  # width
+    usual: float
 
 
 def wall_needed(conditioning: Conditioning, link: int) -> float:
+    """The length of wall that a door is given room for."""
     return max(conditioning.controls.widths.get(link, 0), NARROW_DOOR) + 2 * JAMB
 
 
@@ -23,66 +42,115 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
     """What is left of some walls between the openings that lie in them."""
     stretches = list(walls)
     for opening in openings:
-        remaining = []
-        for wall in stretches:
-            (x, y), (dx, dy) = (opening - wall.start).T.tolist(), wall.direction.tolist()
-            low, high = sorted((x[0] * dx + y[0] * dy, x[1] * dx + y[1] * dy))
-            if abs(x[0] * dy - y[0] * dx) > TOLERANCE or low < -TOLERANCE or high > wall.length + TOLERANCE:
-                remaining.append(wall)
-            else:
-                remaining += [wall._replace(length=low), Wall(wall.at(high)[0], wall.direction, wall.length - high)]
-        stretches = remaining
+        stretches = [stretch for wall in stretches for stretch in _beside(wall, opening)]
     return stretches
 
 
-def place_doors(storey: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | None:
-    """A segment for each link, or None if one finds no wall."""
-    wells = conditioning.controls.stairwells
-    for landings in product(*(stairs.landings(storey.loops[room], near) for room, near in wells.items())):
-        for packed in (False, True):
-            if (
-                doors := _placed(storey, drawn, conditioning, dict(zip(wells, landings, strict=True)), packed)
-            ) is not None:
-                return doors
-    return None
-
-
-def _placed(
-    storey: Tiling, drawn: np.ndarray, conditioning: Conditioning, landings: dict[int, np.ndarray], packed: bool
+def place_doors(
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, allowed: Mapping[int, list[Wall]] | None = None
 ) -> np.ndarray | None:
-    """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
-    doors = np.zeros((len(conditioning.links), 2, 2))
-    placed: dict[tuple[int, int], list[np.ndarray]] = {}
-    for index, (a, b, kind) in enumerate(conditioning.links):
-        asked = conditioning.controls.widths.get(index)
-        least = max(asked or 0, MIN_DOOR)
-        wanted = least if asked else _usual_width(conditioning, index, drawn[index])
-        middle, siblings, walls = drawn[index].mean(0), placed.setdefault((a, b), []), storey.between(a, b)
-        for room in landings.keys() & {a, b}:
-            walls = stairs.beside(walls, landings[room])
-        shared = packed and any(link[:2] == (a, b) for link in conditioning.links[index + 1 :])
-        offers = []
-        for wall in free_stretches(walls, siblings):
-            if wall.length < least + 2 * DOOR_MARGIN * (kind != "open") - TOLERANCE:
-                continue
-            usual = max(wall.length - 2 * JAMB, min(NARROW_DOOR, wall.length - 2 * DOOR_MARGIN))
-            width = max(min(least if shared else wanted, usual), least)
-            margin = min(JAMB, (wall.length - width) / 2)
-            start = 0 if shared else round(((middle - wall.start) @ wall.direction - width / 2) * 20) / 20
-            start = min(max(start, margin), wall.length - width - margin)
-            segment = wall.at(start, start + width)
-            offers.append((np.hypot(*(segment.mean(0) - middle)) + 4 * (wanted - width), segment))
-        if not offers:
+    """A segment for each link, or None if one finds no wall. `allowed` holds some links to parts of their walls."""
+    walls = [
+        (allowed or {}).get(number) or tiling.between(*link.ends) for number, link in enumerate(conditioning.links)
+    ]
+    doors = _placed(tiling, drawn, conditioning, walls, packed=False)
+    return _placed(tiling, drawn, conditioning, walls, packed=True) if doors is None else doors
+
+
+def place_doors_around_stairs(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | None:
+    """Like `place_doors`, with the doors of each stairwell where they leave room for the gentlest stair."""
+    allowed: dict[int, list[Wall]] = {}
+    doors = None
+    for room, stairwell in conditioning.controls.stairwells.items():
+        loop = tiling.loops[room].tolist()
+        links = conditioning.links_of(room)
+        wanted = [_beside_stairs(tiling, conditioning, link, allowed.get(link)) for link in links]
+        for way in islice(door_walls(loop, stairwell.doors, stairwell.storey, wanted), STAIR_WAYS):
+            parts = {link: _as_walls(own, room, conditioning.links[link]) for link, own in zip(links, way, strict=True)}
+            doors = place_doors(tiling, drawn, conditioning, allowed | parts)
+            if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links])):
+                allowed |= parts
+                break
+        else:
             return None
-        doors[index] = min(offers, key=lambda offer: offer[0])[1]
-        siblings.append(doors[index])
     return doors
 
 
-def _usual_width(conditioning: Conditioning, index: int, drawn: np.ndarray) -> float:
-    a, b, kind = conditioning.links[index]
-    if kind == "open":
-        return max(round(float(np.hypot(*(drawn[1] - drawn[0]))), 1), 1.2)
-    if b == OUTSIDE:
-        return 2.5 if conditioning.types[a] == "garage" else 1.0
-    return NARROW_DOOR if SMALL_ROOMS & {conditioning.types[a], conditioning.types[b]} else 0.9
+def _beside_stairs(tiling: Tiling, conditioning: Conditioning, number: int, walls: list[Wall] | None) -> WantedDoor:
+    link = conditioning.links[number]
+    segments = [wall.at(0, wall.length).tolist() for wall in walls or tiling.between(*link.ends)]
+    return WantedDoor(segments, least_wall(Kind.DOOR, conditioning.controls.widths.get(number, NARROW_DOOR)))
+
+
+def _as_walls(segments: Iterable[Iterable[Iterable[float]]], room: int, link: Link) -> list[Wall]:
+    """Segments that have a room on their left, as walls that have the link's first room there."""
+    ends = [np.array(segment) if room == link.a else np.array(segment)[::-1] for segment in segments]
+    return [Wall(start, (end - start) / length(end - start), length(end - start)) for start, end in ends]
+
+
+def _beside(wall: Wall, opening: np.ndarray) -> list[Wall]:
+    """The two ends of a wall that an opening lies in, or else the whole wall."""
+    (x0, y0), (x1, y1) = (opening - wall.start).tolist()
+    dx, dy = wall.direction.tolist()
+    low, high = sorted((x0 * dx + y0 * dy, x1 * dx + y1 * dy))
+    if abs(x0 * dy - y0 * dx) > TOLERANCE or low < -TOLERANCE or high > wall.length + TOLERANCE:
+        return [wall]
+    return [wall._replace(length=low), Wall(wall.at(high)[0], wall.direction, wall.length - high)]
+
+
+def _placed(
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, walls: list[list[Wall]], packed: bool
+) -> np.ndarray | None:
+    """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
+    types = conditioning.room_types()
+    for_cars = {number for entrances in garages(conditioning).values() for number in entrances}
+    doors = np.zeros((len(conditioning.links), 2, 2))
+    placed: dict[tuple[int, int], list[np.ndarray]] = {}
+    for number, link in enumerate(conditioning.links):
+        asked = conditioning.controls.widths.get(number)
+        least = max(asked or 0, MIN_DOOR)
+        usual = least if asked else _usual_width(link, types, drawn[number])
+        if number in for_cars and not asked:
+            usual = max(usual, CAR_DOOR)
+        door = _Wanted(link.kind, drawn[number].mean(0), least, usual)
+        siblings = placed.setdefault(link.ends, [])
+        crowded = packed and any(later.ends == link.ends for later in conditioning.links[number + 1 :])
+
+        offers = []
+        for wall in free_stretches(walls[number], siblings):
+            if wall.length < least_wall(door.kind, door.least) - TOLERANCE:
+                continue
+            segments = [_segment(wall, door, crowded)]
+            if number in for_cars and not crowded:
+                segments.append(_segment(wall, door._replace(middle=wall.at(wall.length / 2)[0]), crowded))
+            for segment in segments:
+                cost = length(segment.mean(0) - door.middle) + NARROWING_COST * (
+                    usual - length(segment[1] - segment[0])
+                )
+                if number in for_cars and not takes_car(tiling.shapes[link.a], segment):
+                    cost += NO_CAR_COST
+                offers.append((cost, segment))
+        if not offers:
+            return None
+        doors[number] = min(offers, key=lambda offer: offer[0])[1]
+        siblings.append(doors[number])
+    return doors
+
+
+def _segment(wall: Wall, door: _Wanted, crowded: bool) -> np.ndarray:
+    """A door's place in a wall that is long enough for it."""
+    widest = max(wall.length - 2 * JAMB, min(NARROW_DOOR, wall.length - 2 * DOOR_MARGIN))
+    width = door.least if crowded else max(min(door.usual, widest), door.least)
+    margin = min(JAMB, (wall.length - width) / 2)
+    drawn_start = (door.middle - wall.start) @ wall.direction - width / 2
+    start = 0 if crowded else round(drawn_start / STEP) * STEP
+    start = min(max(start, margin), wall.length - width - margin)
+    return wall.at(start, start + width)
+
+
+def _usual_width(link: Link, types: list[RoomType], drawn: np.ndarray) -> float:
+    if link.kind == Kind.OPEN:
+        return max(round(length(drawn[1] - drawn[0]), 1), NARROWEST_OPENING)
+    if link.b == OUTSIDE:
+        return types[link.a].entrance_width
+    return min(types[link.a].door_width, types[link.b].door_width)

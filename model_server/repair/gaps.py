@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from model_server.floorplan.geometry import TOLERANCE, corners, largest_part
+from model_server.floorplan.geometry import DECIMALS, TOLERANCE, corners, largest_part
 from model_server.floorplan.validity import has_jog, too_narrow, without_slits
 
 SPECK = 1e-4  # square metres
+GROWTH_COST = 8  # doubling a room spoils it as much as so many more corners
 
 
 def close_gaps(
@@ -23,7 +24,7 @@ def close_gaps(
         return shapes
     shapes = shapes.copy()
     # Offsetting leaves rounding errors, which would keep walls from meeting.
-    filled = shapely.transform(filled, lambda points: points.round(6))
+    filled = shapely.transform(filled, lambda points: points.round(DECIMALS))
     for gap in _parts(shapely.make_valid(filled).difference(whole)):
         if not _give(gap, shapes, locked, tidy_only=True):
             for slab in _slabs(gap, shapes):
@@ -43,7 +44,7 @@ def _give(gap: Polygon, shapes: np.ndarray, locked: frozenset[int], tidy_only: b
         if isinstance(grown, Polygon) and not grown.interiors:
             loop = corners(grown)
             untidy = has_jog(loop) or bool(too_narrow(grown))
-            cost = len(loop) - len(corners(shapes[room])) + 8 * gap.area / shapes[room].area
+            cost = len(loop) - len(corners(shapes[room])) + GROWTH_COST * gap.area / shapes[room].area
             offers.append((untidy, cost, room, grown))
     if not offers:
         return False

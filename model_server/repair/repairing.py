@@ -1,5 +1,6 @@
 """Repair from start to finish. It moves walls a little and fills gaps; it never rearranges rooms."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import shapely
 from shapely import Polygon
 
 from model_server.floorplan.geometry import (
+    DECIMALS,
     Tiling,
     enclosed,
     is_square,
@@ -15,10 +17,11 @@ from model_server.floorplan.geometry import (
     overlap_over_union,
     polygons,
 )
-from model_server.floorplan.layout import Conditioning, Layout
+from model_server.floorplan.layout import Conditioning, Controls, Layout
 from model_server.floorplan.validity import HALF_PASSAGE, missed_controls, shape_fault, too_narrow
-from model_server.repair.doors import place_doors
+from model_server.repair.doors import place_doors, place_doors_around_stairs
 from model_server.repair.gaps import SPECK, close_gaps
+from model_server.repair.outlines import extended, trimmed
 from model_server.repair.slants import cut_corner, squared, stand_in
 from model_server.repair.snapping import snap
 
@@ -27,81 +30,135 @@ LEAST_KEPT = 0.65  # below this the plan would be repair's design, not the model
 
 
 class Repaired(NamedTuple):
-    storey: Tiling
+    tiling: Tiling
     doors: np.ndarray
     kept: float  # the mean IoU of each room with the model's drawing of it
 
 
+class Reason(StrEnum):
+    """Why a sample fails, other than a control that it misses."""
+
+    SHAPE = "shape"
+    DOORS = "doors"
+    STAIRS = "stairs"
+    STOREY = "storey"  # it leaves the storey below
+
+
 class RepairFailure(NamedTuple):
-    """Why a sample was given up. A missed control is named by its key in the diagram."""
+    """Why a sample was given up: a Reason, or a missed control's key in the diagram."""
 
     reason: str
     room: int | None = None
 
 
 def repair(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFailure:
+    """The valid storey that a sample nearly is, or why there is none."""
     try:
         return _repaired(sample, conditioning)
     except shapely.errors.GEOSException:  # slivers along a slanted wall can defeat it
-        return RepairFailure("shape")
+        return RepairFailure(Reason.SHAPE)
+
+
+def fit_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | RepairFailure:
+    """The doors of a storey that has no fault in its shape, if it meets its controls and holds its stairs."""
+    if missed := next(missed_controls(tiling, conditioning.controls), None):
+        return RepairFailure(*missed)
+    doors = place_doors(tiling, drawn, conditioning)
+    if doors is None:
+        return RepairFailure(Reason.DOORS)
+    if stairwells := conditioning.controls.stairwells:
+        doors = place_doors_around_stairs(tiling, drawn, conditioning)
+    return RepairFailure(Reason.STAIRS, min(stairwells)) if doors is None else doors
 
 
 def _repaired(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFailure:
-    controls, locks = conditioning.controls, conditioning.controls.locks
-    loops, slants = list(sample.rooms), {}
+    controls = conditioning.controls
+    loops = list(sample.rooms)
+    slants = {}
     for room, loop in enumerate(loops):
-        if room in locks:
-            loops[room] = stand_in(locks[room])
+        if room in controls.locks:
+            loops[room] = stand_in(controls.locks[room])
         elif len(loop) % 2:
             loops[room], slants[room] = squared(loop)
-    failure = RepairFailure("shape")
+
+    on_axes = _with_stand_ins(conditioning)
+    failure = RepairFailure(Reason.SHAPE)
     for _ in range(ROUNDS):
-        if (snapped := snap(loops, sample.doors, conditioning)) is None:
-            return RepairFailure("doors")
-        if (
-            storey := _tiled(enclosed([locks.get(room, loop) for room, loop in enumerate(snapped)]), conditioning)
-        ) is None:
+        snapped = snap(loops, sample.doors, on_axes)
+        if snapped is None:
+            return RepairFailure(Reason.DOORS)
+        drawn = enclosed([controls.locks.get(room, loop) for room, loop in enumerate(snapped)])
+        if (square := _tiled(drawn, on_axes.controls)) is None:
             return failure
-        loops = list(map(stand_in, storey.loops))
-        if shape_fault(storey):
+        if (tiling := _within_slants(square, controls)) is None:
+            return failure
+        loops = list(map(stand_in, square.loops))
+        if tiling is not square:
+            on_axes = on_axes.with_controls(areas=_areas_on_axes(controls.areas, square, tiling))
+        if shape_fault(tiling):
             continue
+
         for room, slant in slants.items():
-            if is_square(storey.loops[room]):
-                storey = cut_corner(storey, room, slant, controls)
-        result = fit_doors(storey, sample.doors, conditioning)
+            if is_square(tiling.loops[room]):
+                tiling = cut_corner(tiling, room, slant, controls)
+        result = fit_doors(tiling, sample.doors, conditioning)
         if not isinstance(result, RepairFailure):
-            kept = float(np.mean(overlap_over_union(enclosed(sample.rooms), storey.shapes)))
-            return Repaired(storey, result, kept) if kept >= LEAST_KEPT else RepairFailure("shape")
-        if result.reason == "doors" and not controls.placed:
-            return result
+            kept = float(np.mean(overlap_over_union(enclosed(sample.rooms), tiling.shapes)))
+            return Repaired(tiling, result, kept) if kept >= LEAST_KEPT else RepairFailure(Reason.SHAPE)
+        if result.reason == Reason.STAIRS or (result.reason == Reason.DOORS and not controls.placed):
+            return result  # another round would leave these walls as they are
         failure = result
     return failure
 
 
-def fit_doors(storey: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | RepairFailure:
-    """The doors of a storey that has no fault in its shape, if it meets its controls."""
-    if missed := next(missed_controls(storey, conditioning.controls), None):
-        return RepairFailure(*missed)
-    doors = place_doors(storey, drawn, conditioning)
-    return RepairFailure("doors") if doors is None else doors
+def _with_stand_ins(conditioning: Conditioning) -> Conditioning:
+    """The same, within outlines that follow the axes."""
+    footprint, support = conditioning.controls.footprint, conditioning.controls.support
+    return conditioning.with_controls(
+        footprint=None if footprint is None else stand_in(footprint),
+        support=None if support is None else stand_in(support),
+    )
 
 
-def _tiled(shapes: np.ndarray, conditioning: Conditioning) -> Tiling | None:
+def _areas_on_axes(wanted: dict[int, float], square: Tiling, fitted: Tiling) -> dict[int, float]:
+    """The areas to aim for in a stand-in, given what each room gains or loses at the true outline."""
+    gains = shapely.area(fitted.shapes) - shapely.area(square.shapes)
+    return {room: max(area - gains[room], area / 2) for room, area in wanted.items()}
+
+
+def _tiled(shapes: np.ndarray, controls: Controls) -> Tiling | None:
     """The rooms without overlaps, slivers or gaps, or None if one vanishes."""
-    locked, outline = frozenset(conditioning.controls.locks), conditioning.controls.footprint
-    footprint = None if outline is None else Polygon(outline)
+    locked = frozenset(controls.locks)
     free = [room for room in np.argsort(shapely.area(shapes), kind="stable").tolist() if room not in locked]
-    if conditioning.controls.bounds is not None:
-        shapes[free] = shapely.intersection(shapes[free], Polygon(conditioning.controls.bounds))
+    if controls.bounds is not None:
+        shapes[free] = shapely.intersection(shapes[free], Polygon(controls.bounds))
     if shapely.area(shapes).sum() - shapely.union_all(shapes).area > SPECK:
         # A small room would suffer more from losing a piece, so it wins.
         for rank, room in enumerate(free):
             shapes[room] = largest_part(shapes[room]).difference(shapely.union_all(shapes[[*locked, *free[:rank]]]))
     for room in np.array(free, int)[too_narrow(shapes[free])]:
-        opened = offset(largest_part(offset(largest_part(shapes[room]), -HALF_PASSAGE)), HALF_PASSAGE)
-        shapes[room] = shapely.set_precision(opened, 1e-6) if opened.area else opened
+        core = largest_part(offset(largest_part(shapes[room]), -HALF_PASSAGE))
+        shapes[room] = shapely.set_precision(offset(core, HALF_PASSAGE), 10.0**-DECIMALS) if core.area else core
     shapes[:] = [largest_part(shape) for shape in shapes]
     if shapely.is_empty(shapes).any():
         return None
-    storey = Tiling(close_gaps(shapes, footprint, locked))
-    return Tiling(polygons(storey.loops)) if min(map(len, storey.loops)) >= 4 else None
+    footprint = None if controls.footprint is None else Polygon(controls.footprint)
+    return _by_corners(close_gaps(shapes, footprint, locked))
+
+
+def _within_slants(square: Tiling, controls: Controls) -> Tiling | None:
+    """Rooms that were tiled within a stand-in, fitted to the true outline."""
+    if controls.bounds is None or is_square(controls.bounds):
+        return square
+    outline = Polygon(controls.bounds)
+    locked = frozenset(controls.locks)
+    shapes = square.shapes if controls.footprint is None else extended(square.shapes, outline, locked)
+    return _by_corners(trimmed(shapes, outline, locked))
+
+
+def _by_corners(shapes: np.ndarray) -> Tiling | None:
+    """Rooms without the points that lie along their walls, or None if one has too few corners to be a room."""
+    if shapely.is_empty(shapes).any():
+        return None
+    loops = Tiling(shapes).loops
+    return Tiling(polygons(loops)) if min(map(len, loops)) >= 4 else None

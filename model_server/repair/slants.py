@@ -7,6 +7,7 @@ import shapely
 from shapely import Polygon
 
 from model_server.floorplan.geometry import (
+    DECIMALS,
     TOLERANCE,
     Tiling,
     corners,
@@ -18,12 +19,16 @@ from model_server.floorplan.geometry import (
 )
 from model_server.floorplan.layout import Controls, following
 from model_server.floorplan.validity import shape_fault
+from model_server.repair.solver import PRECISION
 
 SHORTEST_CUT = 0.5  # metres
 STEP = 1.2  # the least tread of the steps that stand in for a slant
+COVERED = 0.45  # the share of a step that must lie inside the loop
 
 
 class Slant(NamedTuple):
+    """A corner that a slanted wall cuts off, and how far along each of its walls."""
+
     corner: np.ndarray
     cut: float
 
@@ -32,20 +37,24 @@ def stand_in(loop: np.ndarray) -> np.ndarray:
     """A loop along the axes that covers about the same ground."""
     if is_square(loop):
         return loop
-    ends = following(loop)
-    lines = []
-    for axis in (0, 1):
-        straight = np.abs(ends - loop)[:, axis] < TOLERANCE
-        steep = np.abs(ends - loop).argmin(1) == axis
-        found = set(loop[straight, axis].tolist())
-        for value in [*(loop + ends)[steep, axis] / 2, *loop[:, axis], *(loop + ends)[:, axis] / 2]:
-            if all(abs(value - line) >= STEP for line in found):
-                found.add(round(float(value), 2))
-        lines.append(np.array(sorted(found)))
-    (x0, y0), (x1, y1) = np.meshgrid(*(at[:-1] for at in lines)), np.meshgrid(*(at[1:] for at in lines))
-    cells, shape = shapely.box(x0, y0, x1, y1).ravel(), shapely.make_valid(Polygon(loop))
-    covered = cells[shapely.area(shapely.intersection(cells, shape)) > 0.45 * shapely.area(cells)]
+    lines = [_step_lines(loop, axis) for axis in (0, 1)]
+    left, bottom = np.meshgrid(*(at[:-1] for at in lines))
+    right, top = np.meshgrid(*(at[1:] for at in lines))
+    cells = shapely.box(left, bottom, right, top).ravel()
+    shape = shapely.make_valid(Polygon(loop))
+    covered = cells[shapely.area(shapely.intersection(cells, shape)) > COVERED * shapely.area(cells)]
     return corners(largest_part(shapely.union_all(covered)) if len(covered) else shapely.box(*shape.bounds))
+
+
+def _step_lines(loop: np.ndarray, axis: int) -> np.ndarray:
+    """Where on one axis a stand-in may have walls: at the loop's own, then wherever that leaves a whole step."""
+    runs = np.abs(following(loop) - loop)
+    middles = (loop + following(loop))[:, axis] / 2
+    found = set(loop[runs[:, axis] < TOLERANCE, axis].tolist())
+    for value in [*middles[runs.argmin(1) == axis], *loop[:, axis], *middles]:
+        if all(abs(value - line) >= STEP for line in found):
+            found.add(round(float(value), 2))
+    return np.array(sorted(found))
 
 
 def squared(loop: np.ndarray) -> tuple[np.ndarray, Slant]:
@@ -57,25 +66,26 @@ def squared(loop: np.ndarray) -> tuple[np.ndarray, Slant]:
     return np.array([corner, *rest]), Slant(corner, float(np.abs(runs[wall]).mean()))
 
 
-def cut_corner(storey: Tiling, room: int, slant: Slant, controls: Controls) -> Tiling:
+def cut_corner(tiling: Tiling, room: int, slant: Slant, controls: Controls) -> Tiling:
     """Cut off one of a room's corners: one of the outline if it can, or else one that a neighbour takes over."""
-    loop, exposed = storey.loops[room], storey.outline[turns(storey.outline) > 0]
+    loop = tiling.loops[room]
+    exposed = tiling.outline[turns(tiling.outline) > 0]
     outer = (loop[:, None] == exposed).all(2).any(1)
     for corner in np.lexsort([np.hypot(*(loop - slant.corner).T), ~outer]):
         first = np.roll(loop, -corner, 0)
         lengths = wall_lengths(first)[[-1, 0], None]
-        cut = round(20 * min(max(slant.cut, SHORTEST_CUT), lengths.min() / 2)) / 20
-        ends = (first[0] + (first[[-1, 1]] - first[0]) / lengths * cut).round(6)
+        cut = round(min(max(slant.cut, SHORTEST_CUT), lengths.min() / 2) / PRECISION) * PRECISION
+        ends = (first[0] + (first[[-1, 1]] - first[0]) / lengths * cut).round(DECIMALS)
         if turns(first)[0] < 0 or (outer[corner] and controls.footprint is not None):
             continue
-        shapes = storey.shapes.copy()
+        shapes = tiling.shapes.copy()
         shapes[room], piece = polygons([np.concatenate([ends, first[1:]]), np.array([first[0], *ends])])
         if not outer[corner]:
             if room not in controls.corners and controls.footprint is None:
                 break
             contact = shapely.length(shapely.intersection(shapes, piece))
-            contact[[room, *controls.locks, *controls.corners]] = 0
+            contact[[room, *controls.locks, *controls.corners, *controls.stairwells]] = 0
             shapes[contact.argmax()] = shapes[contact.argmax()].union(piece)
-        if not shape_fault(cut_storey := Tiling(shapes)):
-            return cut_storey
-    return storey
+        if not shape_fault(cut_tiling := Tiling(shapes)):
+            return cut_tiling
+    return tiling

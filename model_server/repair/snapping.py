@@ -1,20 +1,26 @@
-"""Squaring a drawing's walls, and bringing together those that nearly meet."""
+"""Squaring a sample's walls, and bringing together those that nearly meet."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
-from model_server.floorplan import stairs
+from model_server.floorplan.garages import CAR_DOOR, CAR_LENGTH, garages
 from model_server.floorplan.geometry import TOLERANCE
 from model_server.floorplan.layout import OUTSIDE, Conditioning, following
-from model_server.floorplan.room_types import ROOM_TYPES
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_PASSAGE, MIN_WALL
-from model_server.repair.doors import wall_needed
-from model_server.repair.slants import stand_in
+from model_server.repair.doors import JAMB, wall_needed
 from model_server.repair.solver import PRECISION, AreaDemand, WallSolver
 
-MEETING = 0.8  # metres; facing walls nearer than this were meant to be one
+# In metres:
+MEETING = 0.8  # facing walls nearer than this were meant to be one
 DOOR_REACH = 1.8  # how far walls may move to make room for a door
+GARAGE_REACH = 2.0  # how much a garage may grow to take a car
+GARAGE_DEPTH = CAR_LENGTH + 0.2  # the walls take some of it
+CROSSING_REACH = 2.0  # facing walls nearer than this are kept from passing each other
+LEAST_WEIGHT = 0.1  # a wall resists moving by its length and this
+
+DRAWN_DOOR_PULL = 0.1  # how much the place of a drawn door counts in choosing its wall
+COMFORT_MARGINS = (1.03, 0.98)  # areas aim inside their comfortable range, since walls are rounded afterwards
 
 
 class Walls:
@@ -25,16 +31,21 @@ class Walls:
         sizes = np.array([len(loop) for loop in loops])
         self.first = np.cumsum(sizes) - sizes
         self.loop = np.repeat(np.arange(len(loops)), sizes)
-        index, start, size = np.arange(sizes.sum()), self.first[self.loop], sizes[self.loop]
-        self.after, self.before = start + (index + 1 - start) % size, start + (index - 1 - start) % size
+        index = np.arange(sizes.sum())
+        start, size = self.first[self.loop], sizes[self.loop]
+        self.after = start + (index + 1 - start) % size
+        self.before = start + (index - 1 - start) % size
         self.axis = 1 - index % 2  # of the coordinate that places the wall
         corners = np.concatenate(loops)
         self.position = (corners[index, self.axis] + corners[self.after, self.axis]) / 2
         run = self.position[self.after] - self.position[self.before]
-        self.length, self.outward = np.abs(run), np.sign(run) * (1 - 2 * self.axis)
+        self.length = np.abs(run)
+        self.outward = np.sign(run) * (1 - 2 * self.axis)
         # The walls that end each wall, at its lower and its higher end.
-        self.low, self.high = np.where(run > 0, self.before, self.after), np.where(run > 0, self.after, self.before)
+        self.low = np.where(run > 0, self.before, self.after)
+        self.high = np.where(run > 0, self.after, self.before)
 
+        # For each pair of walls: the length along which they lie side by side, and how far the second is ahead.
         low, high = self.position[self.low], self.position[self.high]
         self.shared = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)
         self.ahead = self.position - self.position[:, None]
@@ -44,21 +55,30 @@ class Walls:
         self.same_loop = self.loop[:, None] == self.loop
 
     def of(self, loop: int) -> list[int]:
+        """The walls of one loop, in order."""
         return np.flatnonzero(self.loop == loop).tolist()
 
     def loops(self, position: np.ndarray) -> list[np.ndarray]:
+        """The loops, with the walls at other positions."""
         own, before = position[:, None], position[self.before, None]
         return np.split(np.where(self.axis[:, None] == [0, 1], own, before), self.first[1:])
 
 
 def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, conditioning: Conditioning) -> list[np.ndarray] | None:
-    """The rooms with exact walls, or None if a door's two rooms lie too far apart."""
-    rooms, controls = len(loops), conditioning.controls
+    """The rooms with exact walls, or None if a door's two rooms lie too far apart. Bounds must follow the axes."""
+    rooms = len(loops)
+    bounds = conditioning.controls.bounds
     # Run backwards, the bounds are a fixed room that lies all around the others.
-    walls = Walls(loops if controls.bounds is None else [*loops, stand_in(controls.bounds)[::-1]])
-    fixed = np.isin(walls.loop, [*controls.locks, rooms])
-    solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + 0.1).tolist())
+    walls = Walls(loops if bounds is None else [*loops, bounds[::-1]])
+    fixed = np.isin(walls.loop, [*conditioning.controls.locks, rooms])
+    solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + LEAST_WEIGHT).tolist())
     _keep_shapes(walls, solver, conditioning)
+    _make_room_for_stairs(walls, solver, conditioning)
+    for room, entrances in garages(conditioning).items():
+        _make_room_for_a_car(walls, solver, conditioning, room, entrances)
+    for room, point in conditioning.controls.pins.items():
+        _reach_pin(walls, solver, room, point)
+    _keep_areas(walls, solver, conditioning)
     if not _make_room_for_doors(walls, solver, drawn_doors, conditioning):
         return None
     _close_up(walls, solver)
@@ -66,63 +86,99 @@ def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, conditioning: Conditi
 
 
 def _horizontal_first(loop: np.ndarray) -> np.ndarray:
-    runs = np.abs(following(loop) - loop) @ [1, -1]
-    return loop if runs[::2].sum() >= runs[1::2].sum() else following(loop)
+    runs = np.abs(following(loop) - loop)
+    flatness = runs[:, 0] - runs[:, 1]
+    return loop if flatness[::2].sum() >= flatness[1::2].sum() else following(loop)
+
+
+def _keep_long(walls: Walls, solver: WallSolver, wall: int, length: float) -> None:
+    solver.keep_apart(walls.low[wall], walls.high[wall], length)
 
 
 def _keep_shapes(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
-    controls, rooms = conditioning.controls, len(conditioning.types)
+    """No wall becomes too short, and no room too narrow."""
+    controls = conditioning.controls
+    types = conditioning.room_types()
     for wall, (room, length) in enumerate(zip(walls.loop.tolist(), walls.length.tolist(), strict=True)):
         if length >= MIN_WALL - TOLERANCE or room in controls.corners:
-            solver.keep_apart(walls.low[wall], walls.high[wall], MIN_WALL)
+            _keep_long(walls, solver, wall, MIN_WALL)
     sizes = np.bincount(walls.loop)
-    across = walls.facing & walls.same_loop & (walls.shared > 0) & (walls.ahead < 0) & (walls.loop < rooms)
+    across = walls.facing & walls.same_loop & (walls.shared > 0) & (walls.ahead < 0) & (walls.loop < len(types))
     for high, low in np.argwhere(across).tolist():
         room = walls.loop[low]
         free = sizes[room] == 4 and room not in controls.areas
         if free or -walls.ahead[high, low] >= MIN_WALL:
-            solver.keep_apart(low, high, ROOM_TYPES[conditioning.types[room]].min_width if free else MIN_PASSAGE)
-    for room in controls.stairwells:
-        own = walls.of(room)[:2]
-        for wall, length in zip(sorted(own, key=walls.length.__getitem__), (stairs.WIDTH, stairs.LENGTH), strict=True):
-            solver.keep_apart(walls.low[wall], walls.high[wall], length)
-    for room, point in controls.pins.items():
-        _reach_pin(walls, solver, room, point)
-    for room, name in enumerate(conditioning.types):
-        least, most = ROOM_TYPES[name].area
-        if room in controls.areas:
-            least, most = (controls.areas[room] * (1 + side * AREA_TOLERANCE / 2) for side in (-1, 1))
+            solver.keep_apart(low, high, types[room].min_width if free else MIN_PASSAGE)
+
+
+def _keep_areas(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+    for room, room_type in enumerate(conditioning.room_types()):
+        if area := conditioning.controls.areas.get(room):
+            least, most = area * (1 - AREA_TOLERANCE / 2), area * (1 + AREA_TOLERANCE / 2)
         else:
-            least, most = 1.03 * least, 0.98 * (most or np.inf)
+            least, most = COMFORT_MARGINS[0] * room_type.area[0], COMFORT_MARGINS[1] * (room_type.area[1] or np.inf)
         solver.areas.append(AreaDemand(walls.of(room), least, most))
+
+
+def _make_room_for_stairs(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+    for room, stairwell in conditioning.controls.stairwells.items():
+        own = walls.of(room)
+        if stairwell.size and len(own) == 4:
+            for wall, length in zip(sorted(own[:2], key=walls.length.__getitem__), stairwell.size, strict=True):
+                _keep_long(walls, solver, wall, length)
+
+
+def _make_room_for_a_car(
+    walls: Walls, solver: WallSolver, conditioning: Conditioning, room: int, entrances: list[int]
+) -> None:
+    """Deepen a garage behind whichever outer wall needs it least."""
+    others = (walls.loop != room) & (walls.loop < len(conditioning.types))
+    facing = (walls.facing | walls.facing.T) & (walls.shared > 0)
+    options = []
+    for wall in walls.of(room):
+        covered = walls.shared[wall, facing[wall] & others & (np.abs(walls.ahead[wall]) < MEETING)].sum()
+        backs = np.flatnonzero(facing[wall] & (walls.loop == room) & (walls.ahead[wall] * walls.outward[wall] < 0))
+        if len(backs) and (not entrances or walls.length[wall] - covered >= CAR_DOOR):
+            back = int(backs[walls.shared[wall, backs].argmax()])
+            options.append((GARAGE_DEPTH - abs(walls.ahead[wall, back]), wall, back))
+    lack, front, back = min(options, default=(np.inf, 0, 0))
+    if lack <= GARAGE_REACH:
+        low, high = sorted((front, back), key=walls.position.__getitem__)
+        solver.keep_apart(low, high, GARAGE_DEPTH)
+        _keep_long(walls, solver, front, CAR_DOOR + 2 * JAMB)
 
 
 def _reach_pin(walls: Walls, solver: WallSolver, room: int, point: np.ndarray) -> None:
     """Bring the walls that just miss a pin out to it."""
     for wall in walls.of(room):
-        axis, outward = walls.axis[wall], walls.outward[wall]
+        axis = walls.axis[wall]
         low, high = walls.position[[walls.low[wall], walls.high[wall]]]
         if abs(point[axis] - walls.position[wall]) < MEETING and low - MEETING < point[1 - axis] < high + MEETING:
             pin = solver.fixed_line(point[axis])
-            solver.keep_apart(*((pin, wall) if outward > 0 else (wall, pin)), PRECISION)
+            lower, higher = (pin, wall) if walls.outward[wall] > 0 else (wall, pin)
+            solver.keep_apart(lower, higher, PRECISION)
 
 
 def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, conditioning: Conditioning) -> bool:
-    needs: Counter[tuple[int, int]] = Counter()
+    """Join a wall of each pair of rooms that a door joins. False if a pair has no two walls near enough."""
+    locks = conditioning.controls.locks
+    needs: dict[tuple[int, int], float] = defaultdict(float)
     middles = {}
-    for index, (a, b, _) in enumerate(conditioning.links):
-        if b != OUTSIDE and not (a in conditioning.controls.locks and b in conditioning.controls.locks):
-            needs[a, b] += wall_needed(conditioning, index)  # type: ignore[assignment]
-            middles[a, b] = drawn[index].mean(0)
+    for number, (a, b, _) in enumerate(conditioning.links):
+        if b != OUTSIDE and not (a in locks and b in locks):
+            needs[a, b] += wall_needed(conditioning, number)
+            middles[a, b] = drawn[number].mean(0)
     highs, lows = np.nonzero(walls.facing & ~walls.same_loop)
-    below, above, meetings = walls.loop[highs], walls.loop[lows], []
+    below, above = walls.loop[highs], walls.loop[lows]
+    meetings = []
     for (a, b), need in needs.items():
         between = ((below == a) & (above == b)) | ((below == b) & (above == a))
         i, j = highs[between], lows[between]
         effort = np.abs(walls.ahead[i, j]) + np.maximum(need - walls.shared[i, j], 0)
         if not len(effort) or effort.min() > DOOR_REACH:
             return False
-        best = np.argmin(effort + 0.1 * np.abs(walls.position[i] - middles[a, b][walls.axis[i]]))
+        from_drawn = np.abs(walls.position[i] - middles[a, b][walls.axis[i]])
+        best = np.argmin(effort + DRAWN_DOOR_PULL * from_drawn)
         pair = [int(i[best]), int(j[best])]
         meetings.append(pair)
         for low in walls.low[pair].tolist():
@@ -143,5 +199,5 @@ def _close_up(walls: Walls, solver: WallSolver) -> None:
     pairs = np.argwhere(meeting | jog)
     for a, b in pairs[np.argsort(distance[meeting | jog], kind="stable")].tolist():
         solver.join(a, b)
-    for low, high in np.argwhere(opposed & (walls.ahead >= 0) & (walls.ahead < 2)).tolist():
+    for low, high in np.argwhere(opposed & (walls.ahead >= 0) & (walls.ahead < CROSSING_REACH)).tolist():
         solver.keep_apart(low, high, 0)

@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model_server.floorplan.geometry import DECIMALS
+
 PRECISION = 0.05  # metres
 SWEEPS = 40
+# Each demand is met with a little to spare, so that the sweeps come to an end.
+SPARE_DISTANCE = 0.004  # metres
+SPARE_AREA = 0.01  # as a share
+MET = 1e-6  # metres that a distance may fall short
+HALF_UP = 0.5001  # walls at an equal distance from two steps all round the same way
+STUCK = 0.01  # a room whose free walls' squared lengths sum to less cannot be resized
 
 
 class AreaDemand(NamedTuple):
@@ -28,6 +36,7 @@ class WallSolver:
         self.areas: list[AreaDemand] = []
 
     def fixed_line(self, position: float) -> int:
+        """Add a wall that cannot move, and return its number."""
         self._line.append(len(self._line))
         self._position.append(position)
         self._weight.append(np.inf)
@@ -35,6 +44,7 @@ class WallSolver:
         return self._line[-1]
 
     def keep_apart(self, low: int, high: int, distance: float) -> None:
+        """Demand that one wall lies at least a distance beyond another."""
         self._apart.append((low, high, distance))
         if distance > 0:
             self._rivals[self._find(low)].add(high)
@@ -52,23 +62,25 @@ class WallSolver:
 
     def solve(self) -> np.ndarray:
         """Meet the demands in turn until all hold. Where they conflict, the result meets only some."""
-        lines, position = [self._find(wall) for wall in range(len(self._line))], self._position
-        give = [float(weight < np.inf) for weight in self._weight]
+        lines = [self._find(wall) for wall in range(len(self._line))]
+        position = self._position
+        give = [float(weight < np.inf) for weight in self._weight]  # 1 for a line that can move, else 0
         apart = {(lines[low], lines[high], distance) for low, high, distance in self._apart}
         movable = sorted(demand for demand in apart if demand[0] != demand[1] and give[demand[0]] + give[demand[1]])
         for _ in range(SWEEPS):
             moved = [self._resize([lines[wall] for wall in area.walls], area, give) for area in self.areas]
             for low, high, distance in movable:
                 short = distance - (position[high] - position[low])
-                if short > 1e-6:
-                    step = (short + 0.004 * (distance > 0)) / (give[low] + give[high])
+                if short > MET:
+                    spare = SPARE_DISTANCE if distance > 0 else 0
+                    step = (short + spare) / (give[low] + give[high])
                     position[low] -= step * give[low]
                     position[high] += step * give[high]
                     moved.append(True)
             if not any(moved):
                 break
         exact = np.array(position)
-        rounded = (np.floor(exact / PRECISION + 0.5001) * PRECISION).round(6)
+        rounded = (np.floor(exact / PRECISION + HALF_UP) * PRECISION).round(DECIMALS)
         return np.where(give, rounded, exact)[lines]
 
     def _resize(self, lines: list[int], demand: AreaDemand, give: list[float]) -> bool:
@@ -77,9 +89,10 @@ class WallSolver:
         slopes = [(at[(k + 1) % len(at)] - at[k - 1]) * (1 if k % 2 else -1) for k in range(len(at))]
         area = sum(slope * value for slope, value in zip(slopes, at, strict=True)) / 2
         freedom = sum(slope * slope * give[line] for slope, line in zip(slopes, lines, strict=True))
-        if demand.least <= area <= demand.most or freedom < 0.01:
+        if demand.least <= area <= demand.most or freedom < STUCK:
             return False
-        step = (min(max(area, 1.01 * demand.least), 0.99 * demand.most) - area) / freedom
+        aim = min(max(area, (1 + SPARE_AREA) * demand.least), (1 - SPARE_AREA) * demand.most)
+        step = (aim - area) / freedom
         for slope, line in zip(slopes, lines, strict=True):
             self._position[line] += step * slope * give[line]
         return True

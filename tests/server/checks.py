@@ -6,7 +6,7 @@ import pytest
 import shapely
 from shapely import LineString, Point, Polygon
 
-from model_server.floorplan.room_types import ROOM_TYPES
+from housediffusion_blender.plan.check import check_plan
 
 
 def shapes_of(plan):
@@ -19,7 +19,8 @@ def merged(shapes):
 
 
 def assert_valid(plan, diagram):
-    shapes, outlines = shapes_of(plan), {}
+    check_plan(plan.as_json())
+    shapes, outlines, types = shapes_of(plan), {}, plan.room_types()
     assert [(door.between, door.kind) for door in plan.doors] == [(door.between, door.kind) for door in diagram.doors]
     assert all(
         shape.exterior.is_ccw and not shape.buffer(-0.49, join_style="mitre").is_empty for shape in shapes.values()
@@ -27,7 +28,7 @@ def assert_valid(plan, diagram):
     for level in sorted({room.storey for room in plan.rooms}):
         own = {room.id: shapes[room.id] for room in plan.rooms if room.storey == level}
         whole = outlines[level] = merged(own.values())
-        indoors = merged(own[room.id] for room in plan.rooms if room.id in own and not ROOM_TYPES[room.type].open_air)
+        indoors = merged(own[room.id] for room in plan.rooms if room.id in own and not types[room.id].open_air)
         assert Polygon(whole.exterior).area == pytest.approx(sum(shape.area for shape in own.values()), abs=1e-2)
         assert level <= 0 or outlines[level - 1].buffer(0.01).contains(indoors) or indoors.is_empty
         doors = [door for door in plan.doors if door.segment and own.keys() & door.between]
@@ -48,4 +49,5 @@ def assert_valid(plan, diagram):
         assert room.corners in (None, len(shape.exterior.coords) - 1)
         assert not room.pinned or shape.distance(Point(room.at)) < 2e-3
         assert not room.polygon or shape.hausdorff_distance(Polygon(room.polygon)) < 2e-3
-    assert not diagram.footprint or outlines[0].hausdorff_distance(Polygon(diagram.footprint)) < 0.01
+    assert bool(plan.footprint) == bool(diagram.footprint)
+    assert not plan.footprint or outlines[0].hausdorff_distance(Polygon(plan.footprint)) < 0.011

@@ -5,7 +5,7 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from model_server.floorplan.room_types import ROOM_TYPES
+from housediffusion_blender.catalog.room_types import BASES
 
 NONSENSE = [
     None,
@@ -41,7 +41,7 @@ def _diagram(rng):
         host = rng.choice(rooms) if rooms else {"id": "outside"}
         room = {
             "id": rng.choice(("r", "居間", "<a b>")) + str(number),
-            "type": rng.choice([*ROOM_TYPES, "stairs", "stairs"]),
+            "type": rng.choice([*BASES, "Master Bedroom", "cell", "stairs", "stairs"]),
         }
         climbs = host.get("type") == "stairs" and rng.random() < 0.7
         room |= {"storey": host.get("storey", 0) + climbs * rng.choice((1, 1, -1))} | (

@@ -91,12 +91,14 @@ def test_a_percentile_needs_enough_cases(rank, enough):
 def test_a_report_counts_its_cases_and_replaces_only_an_earlier_one(generator, flat, tmp_path, monkeypatch):
     (diagram := tmp_path / "flat.json").write_text(json.dumps(flat))
     asked = evaluation(tmp_path, diagrams=[diagram])
-    monkeypatch.setitem(generator.training, "graphs", record_graphs([]))
+    monkeypatch.setitem(generator.model.training, "graphs", record_graphs([]))
     report = evaluate(generator, asked)
     assert (report["diagrams"], report["unseen"]) == (1, 1)
     assert report["median_sizes"]["outline"] == {"count": 1}
 
-    monkeypatch.setitem(generator.training, "graphs", record_graphs([Diagram.model_validate(flat).conditioning()]))
+    monkeypatch.setitem(
+        generator.model.training, "graphs", record_graphs([Diagram.model_validate(flat).conditioning()])
+    )
     assert evaluate(generator, replace(asked, raw_only=True))["unseen"] == 0
     assert [path.name for path in tmp_path.glob("*.svg*")] == ["raw.svg"]
 

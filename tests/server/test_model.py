@@ -62,7 +62,7 @@ def test_padding_changes_nothing():
 
 
 def test_the_discrete_branch_ends_on_the_lattice(generator):
-    (drawings,) = sample(generator.network, [SampleInput(CHAIN, (0,))], Sampling.of(Config(), 3, 9), trace=True)
+    (drawings,) = sample(generator.model.network, [SampleInput(CHAIN, (0,))], Sampling.of(Config(), 3, 9), trace=True)
     cells = np.vstack(drawings[-1].rooms) / LATTICE
     assert len(drawings) == 10
     assert np.array_equal(cells, cells.round())
@@ -70,7 +70,7 @@ def test_the_discrete_branch_ends_on_the_lattice(generator):
 
 def test_hubs_are_given_more_corners(generator):
     hub = Conditioning(["living_room", *["bedroom"] * 6], [Link(room, 0) for room in range(1, 7)])
-    counts = np.array(generator.network.corner_counts.draw([hub] * 50, np.random.default_rng(0).spawn(50)))
+    counts = np.array(generator.model.network.corner_counts.draw([hub] * 50, np.random.default_rng(0).spawn(50)))
     assert counts[:, 0].mean() > counts[:, 1:].mean() + 1.5
     assert not (counts % 2).any()
 

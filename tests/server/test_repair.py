@@ -103,7 +103,7 @@ def test_wild_samples_are_mended_or_given_up(seed, noise):
     rng = np.random.default_rng(seed)
     loops = [((loop + rng.normal(0, noise, loop.shape)) * 4).round() / 4 for loop in layout.rooms]
     result = repair(Layout(loops, layout.doors), conditioning)
-    assert isinstance(result, RepairFailure) or (isinstance(result, Repaired) and shape_fault(result.storey) is None)
+    assert isinstance(result, RepairFailure) or (isinstance(result, Repaired) and shape_fault(result.tiling) is None)
 
 
 def test_a_mirrored_and_stretched_plan_is_alike_and_another_is_not():

@@ -45,9 +45,9 @@ def run_benchmark(parts: list[str], repeats: int, weights: Path, device: str) ->
         "http": lambda: _http(flats, options, paper),
         "commands": lambda: _commands(flats, house, options),
         "blender": lambda: _blender(house, repeats, options),
-        "training": lambda: _training(repeats, generator.device, threads),
+        "training": lambda: _training(repeats, generator.model.device, threads),
     }
-    report: Figures = {"device": generator.device.type, "threads": threads, "paper_seconds": round(paper, 1)}
+    report: Figures = {"device": generator.model.device.type, "threads": threads, "paper_seconds": round(paper, 1)}
     for part in parts or measures:
         cure = _missing_extra(part)
         report[part] = {"skipped": cure} if cure else measures[part]()
