@@ -51,7 +51,7 @@ def test_it_carries_the_server_with_its_weights_and_the_locked_torch(archive):
         (name,) = (name for name in contents.namelist() if name.endswith(".whl"))
         with zipfile.ZipFile(io.BytesIO(contents.read(name))) as wheel:
             assert wheel.read(f"model_server/shipped/weights/{WEIGHTS.name}") == WEIGHTS.read_bytes()
-            assert "housediffusion_blender/catalog/room_types.json" in wheel.namelist()
+            assert "housediffusion_blender/catalog/rooms/bases.json" in wheel.namelist()
     assert DOWNLOADS["torch"] in (Path(__file__).parents[2] / "requirements.lock").read_text(encoding="utf-8").split()
 
 
