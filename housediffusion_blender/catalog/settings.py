@@ -3,15 +3,18 @@
 import math
 from dataclasses import dataclass
 
+MASSING, BLOCKOUT, FINISHED = "massing", "blockout", "finished"
+FLAT, HIPPED, GABLED = "flat", "hipped", "gabled"
+
 LOOKS = {
-    "massing": "A coloured volume for each room",
-    "blockout": "Walls and openings with a metre grid",
-    "finished": "Doors, glazed windows, skirting and railings, with materials by room",
+    MASSING: "A coloured volume for each room",
+    BLOCKOUT: "Walls and openings with a metre grid",
+    FINISHED: "Doors, glazed windows, skirting and railings, with materials by room",
 }
 ROOFS = {
-    "flat": "A flat roof behind a parapet",
-    "hipped": "Slopes down to every wall",
-    "gabled": "Like hipped, with a gable wherever a ridge ends at a wall",
+    FLAT: "A flat roof behind a parapet",
+    HIPPED: "Slopes down to every wall",
+    GABLED: "Like hipped, with a gable wherever a ridge ends at a wall",
 }
 SLAB = 0.2  # from a ceiling to the floor above it
 LIMITS = {
@@ -36,12 +39,13 @@ FINEST_GRID = 0.25
 
 _THINNEST_FACING = 0.02
 _OFF_AXIS = 0.01  # the sine of the least angle at which a wall counts as slanted
-_PLAYER_SHARE = 0.7  # of the door width; every preset's player is a little narrower than this
+_PLAYER_WIDTH = 0.5  # at scale 1
+_PLAYER_SHARE = 0.625  # of the door width, at most
 
 
 @dataclass(frozen=True)
 class Settings:
-    look: str = "finished"
+    look: str = FINISHED
     scale: float = 1.0
     storey_height: float = 2.8
     inner_wall: float = 0.12
@@ -51,7 +55,7 @@ class Settings:
     door_height: float = 2.1  # windows end at the same height
     window_scale: float = 1.0
     window_height: float = 1.25
-    roof: str = "hipped"
+    roof: str = HIPPED
     roof_pitch: float = 30.0
     eaves: float = 0.3
     leaf_angle: float = 75.0
@@ -82,8 +86,8 @@ class Settings:
 
     @property
     def player_width(self) -> float:
-        """Nobody gets through a door or up a stair that is narrower."""
-        return _PLAYER_SHARE * self.door_width
+        """Nobody gets through a door or up a stair that is narrower. It follows from the scale and the doors."""
+        return min(_PLAYER_WIDTH * self.scale, _PLAYER_SHARE * self.door_width)
 
     def allowance(self, direction: complex) -> float:
         """The extra width of a door or a flight beside a wall of that direction."""

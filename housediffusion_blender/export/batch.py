@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ..house.assemble import as_built
+from ..house.model.house import as_built
 from ..plan.geometry.loops import bounds, contains, sides, unit
 from ..plan.model import OUTSIDE, Plan
 from ..plan.reading import Json, read_plan

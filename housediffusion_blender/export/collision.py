@@ -3,9 +3,9 @@
 import bpy
 from mathutils import Matrix
 
-from ..house.assemble import Part
 from ..house.geometry.buffers import buffers
 from ..house.geometry.shape import Shape
+from ..house.parts import Part
 from ..plan.reading import read_plan
 from ..scene.design import built_units, parts_of, plan_of
 from ..scene.meshes import Arrays, write_mesh

@@ -8,8 +8,8 @@ import bmesh
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ..house.assemble import Part
 from ..house.geometry.shape import Face, Shape
+from ..house.parts import Part
 from ..scene.meshes import positions_of
 
 _SKIN = 0.05  # metres: the depth of the hull behind a face

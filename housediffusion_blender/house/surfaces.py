@@ -5,14 +5,15 @@ it is a role, which names a material that all houses share. A role says all that
 """
 
 from ..catalog.finishes import FLOORS, LOOK_FINISHES, Colour, Finish, srgb
-from ..catalog.room_types import ROOM_TYPES, RoomType
+from ..catalog.room_types import ROOM_TYPES, STAIRS, RoomType
+from ..catalog.settings import BLOCKOUT, FINISHED, MASSING
 from .naming import safe_name
 
 UNSEEN = "collision"  # the role of what only collides
 
 _WHITE = (1.0, 1.0, 1.0)
 _PLASTER, _TINT = 0.96, 0.25  # a finished wall is plaster, with this share of its room's colour
-_BLOCKOUT_STAND_INS = {"facade": "wall", "trim": "slab", "deck": "roof", "stair": "slab", "tread": "floor_stairs"}
+_BLOCKOUT_STAND_INS = {"facade": "wall", "trim": "slab", "deck": "roof", "stair": "slab", "tread": f"floor_{STAIRS}"}
 
 
 def room_surface(element: str, room_type: RoomType) -> str:
@@ -25,9 +26,9 @@ def room_surface(element: str, room_type: RoomType) -> str:
 
 def role_of(look: str, surface: str) -> str:
     """The name of the material that a surface has in a look."""
-    if look == "massing" and not surface.startswith("volume_"):
+    if look == MASSING and not surface.startswith("volume_"):
         return "massing_roof"
-    if look == "blockout":
+    if look == BLOCKOUT:
         surface = "wall" if surface.startswith("wall_") else _BLOCKOUT_STAND_INS.get(surface, surface)
     return f"{look}_{surface}"
 
@@ -41,8 +42,8 @@ def finish_of(role: str) -> Finish:
         return LOOK_FINISHES[look][surface]
     element, _, room = surface.partition("_")
     colour, floor = _colour_and_floor(room)
-    if look != "finished":
-        return Finish(colour, "grid" if look == "blockout" else None)
+    if look != FINISHED:
+        return Finish(colour, "grid" if look == BLOCKOUT else None)
     if element == "floor":
         return floor
     red, green, blue = ((1 - _TINT) * _PLASTER + _TINT * channel for channel in colour)

@@ -12,9 +12,12 @@ def entrance(plan: Plan) -> Opening | None:
     """The first door to the outside on the storey nearest the ground."""
     storeys = plan.storey_numbers()
     entrances = [door for door in plan.doors if OUTSIDE in door.between]
-    heights = [storeys[inner_side(door)] for door in entrances]
-    ranked = sorted(zip(entrances, heights, strict=True), key=lambda pair: (abs(pair[1]), pair[1]))
-    return ranked[0][0] if ranked else None
+
+    def from_the_ground(door: Opening) -> tuple[int, int]:
+        storey = storeys[inner_side(door)]
+        return abs(storey), storey
+
+    return min(entrances, key=from_the_ground, default=None)
 
 
 def inner_side(door: Opening) -> str:
@@ -28,22 +31,33 @@ def starting_room(plan: Plan) -> str:
     return inner_side(door) if door else min(plan.rooms, key=lambda room: abs(room.storey)).id
 
 
+def neighbours(doors: Iterable[Opening]) -> dict[str, list[str]]:
+    """For each room, and for the outside, what these doors lead to."""
+    found: dict[str, list[str]] = defaultdict(list)
+    for door in doors:
+        for here, there in (door.between, door.between[::-1]):
+            if there not in found[here]:
+                found[here].append(there)
+    return found
+
+
 def unreachable(plan: Plan, passable: Iterable[Opening]) -> list[str]:
     """The rooms that no way through some of the plan's doors leads to. Only the ground storey's lead outside."""
     storeys = plan.storey_numbers()
-    neighbours = defaultdict(list)
-    for door in passable:
-        if OUTSIDE not in door.between or storeys[inner_side(door)] == 0:
-            first, second = door.between
-            neighbours[first].append(second)
-            neighbours[second].append(first)
-    reached, waiting = set(), [starting_room(plan)]
+    next_to = neighbours(door for door in passable if OUTSIDE not in door.between or storeys[inner_side(door)] == 0)
+    reached = set()
+    waiting = [starting_room(plan)]
     while waiting:
         room = waiting.pop()
         if room not in reached:
             reached.add(room)
-            waiting += neighbours[room]
+            waiting += next_to[room]
     return [room.id for room in plan.rooms if room.id not in reached]
+
+
+def cut_off_message(rooms: list[str], cause: str = "Add a door.") -> str:
+    """Says that rooms cannot be reached."""
+    return f"{'Rooms' if len(rooms) > 1 else 'Room'} {listed(rooms)} cannot be reached. {cause}"
 
 
 def listed(rooms: list[str]) -> str:

@@ -1,6 +1,6 @@
 """The last check on a plan, made on the very numbers that are written."""
 
-from .access import listed, unreachable
+from .access import cut_off_message, listed, unreachable
 from .errors import HouseError
 from .model import Plan
 from .reading import Json, read_plan
@@ -17,5 +17,5 @@ def check_plan(document: Json) -> Plan:
                 f"No stair fits in {listed(stairwell)}. Enlarge these rooms, or move their doors to one end."
             )
     if lost := unreachable(plan, plan.doors):
-        raise HouseError(f"{listed(lost)} cannot be reached. Add a door.")
+        raise HouseError(cut_off_message(lost))
     return plan

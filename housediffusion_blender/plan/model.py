@@ -1,6 +1,6 @@
 """A plan as the builder holds it. Points are complex numbers, x + yj, in metres."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ..catalog.room_types import RoomType
@@ -33,6 +33,11 @@ class Room:
     def open_air(self) -> bool:
         return self.type.open_air
 
+    @property
+    def has_windows(self) -> bool:
+        """Whether the windows that a plan gives it are built. A basement has earth behind its walls."""
+        return self.windows and self.storey >= 0 and not self.open_air
+
 
 @dataclass(frozen=True)
 class Opening:
@@ -41,7 +46,7 @@ class Opening:
     kind: Kind
     between: tuple[str, str]
     segment: Segment | None
-    tags: list[str]
+    tags: list[str] = field(hash=False)
 
     @property
     def middle(self) -> complex:
@@ -74,6 +79,11 @@ class Plan:
     def storey_numbers(self) -> dict[str, int]:
         """Each room's storey, by its id."""
         return {room.id: room.storey for room in self.rooms}
+
+    def bottom_up(self, stairs: Opening) -> tuple[str, str]:
+        """The lower and the upper room that stairs join."""
+        lower, upper = sorted(stairs.between, key=self.storey_numbers().__getitem__)
+        return lower, upper
 
     def storeys(self) -> dict[int, "Plan"]:
         """Each storey's rooms with the openings in their walls, lowest first."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..catalog.definitions import CatalogError, keyword
 from ..catalog.room_types import BASES, RoomType, RoomTypes, find_type, own_type, room_types
-from .errors import HouseError
+from .errors import HouseError, OffTheWall
 from .geometry.loops import Segment, area, bounds, distance, in_box, is_simple, sides, simplified
 from .limits import FARTHEST, MAX_CORNERS, MAX_OPENINGS, OFF_THE_WALL, STOREYS, TOLERANCE, VERSION
 from .model import OUTSIDE, Kind, Opening, Plan, Room
@@ -85,8 +85,7 @@ def _check_walls(storey: Plan) -> None:
     walls = {room.id: sides(room.polygon) for room in storey.rooms}
     boxes = {room.id: bounds(room.polygon) for room in storey.rooms if not room.open_air}
     for opening in storey.openings:
-        first, second = opening.between
-        if opening.kind == Kind.WINDOW and (rooms[first].open_air or not rooms[first].windows):
+        if opening.kind == Kind.WINDOW and not rooms[opening.between[0]].has_windows:
             continue  # it is not built
         middle = opening.middle
         in_place = all(_touches(middle, walls[side]) for side in opening.between if side != OUTSIDE)
@@ -94,7 +93,7 @@ def _check_walls(storey: Plan) -> None:
             near = [room for room, box in boxes.items() if in_box(middle, box, OFF_THE_WALL)]
             in_place = not any(_touches(middle, walls[room]) for room in near if room not in opening.between)
         if not in_place:
-            raise HouseError(f"The {opening.kind} between '{first}' and '{second}' is not on their wall.")
+            raise OffTheWall(opening.kind, opening.between)
 
 
 def _touches(point: complex, walls: list[Segment]) -> bool:
@@ -171,5 +170,5 @@ def _room(room: Json, types: RoomTypes) -> Room:
         label=str(room.get("label") or room_type.label),
         tags=_tags(room),
         ceiling_height=ceiling,
-        windows=room.get("windows") is not False and storey >= 0,  # a basement has earth behind its walls
+        windows=room.get("windows") is not False,
     )

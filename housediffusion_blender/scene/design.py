@@ -9,7 +9,8 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..catalog.settings import Settings
-from ..house.assemble import Part, assemble, house_parts
+from ..house.assemble import assemble, house_parts
+from ..house.parts import Part
 from ..house.surfaces import role_of
 from ..plan.model import Plan
 from ..plan.reading import Json, read_plan
@@ -68,7 +69,8 @@ def prepare(root: Object, plan: Json) -> Iterator[None]:
     """Works out a plan's meshes and materials in small steps, so that `show_plan` has only to swap them in."""
     design = _design(root, read_plan(plan))
     parts: list[Part] = []
-    for parts in assemble(*design):  # noqa: B007
+    for part in assemble(*design):
+        parts.append(part)
         yield
     surfaces = set()
     for part in parts:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from ..house.assemble import Part
+from ..house.parts import Part
 
 _STEP = 1e-4  # numbers that round to the same multiple of this are equal
 _ODD_SHIFT = 0.5137  # keeps round numbers away from the edges of the rounding steps

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ..house.assemble import Properties
+from ..house.parts import Properties
 from ..house.surfaces import role_of
 from . import belongings, edits
 from .design import Target, built_units, units_per_metre

@@ -11,7 +11,8 @@ from mathutils import Matrix, Vector
 from mathutils.bvhtree import BVHTree
 
 from housediffusion_blender.catalog.settings import Settings
-from housediffusion_blender.house.assemble import Part, house_parts
+from housediffusion_blender.house.assemble import house_parts
+from housediffusion_blender.house.parts import Part
 from housediffusion_blender.plan.reading import read_plan
 from housediffusion_blender.scene.roster import parts_in
 

@@ -37,13 +37,20 @@ def program(path, script=""):
 
 def test_flags_replace_the_presets_values_and_cramped_stairs_are_reported(plan_path, tmp_path, capfd):
     door = [[0.2, 0], [1.1, 0]]
-    plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 2, 3), door, door)))
+    plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 2, 3.2), door, door)))
     out = tmp_path / "nouveau dossier é" / "house.glb"
     build.build_house(plan_path, out, None, "godot", 1.5, 4.0)
     scene = trimesh.load(out)
     assert "room_1_floor-col" in scene.graph.nodes
     assert scene.bounds[1, :2] == pytest.approx([3.1, 8.3], abs=1e-4)
     assert "The stairs from 'stairs_0' to 'stairs_1' are narrower than a door" in capfd.readouterr().err
+
+
+def test_a_house_with_rooms_that_cannot_be_reached_is_refused_with_the_cause(plan_path, tmp_path):
+    plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 1.2, 3), [[0.1, 0], [1, 0]], [[1, 3], [0.1, 3]])))
+    with pytest.raises(BadInput, match=r"'room_1' and 'stairs_1' cannot be reached.*as steep as a ladder"):
+        build.build_house(plan_path, tmp_path / "house.glb", None, "real", None, None)
+    assert not (tmp_path / "house.glb").exists()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Relies on a signal")

@@ -6,7 +6,7 @@ import shapely
 from shapely import LineString, MultiPoint, Polygon
 
 from housediffusion_blender.catalog.settings import Settings
-from housediffusion_blender.house.assemble import as_built
+from housediffusion_blender.house.model.house import as_built
 from housediffusion_blender.plan.model import OUTSIDE
 from housediffusion_blender.plan.reading import read_plan
 from tests.house.sample_plans import flat, random_plan, turned, villa

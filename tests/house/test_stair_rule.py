@@ -19,7 +19,7 @@ from tests.house.sample_plans import random_stairwell, rectangle, stair_tower, v
 
 def stair_problems(plan, settings):
     model = Model(plan, replace(settings, look="blockout", roof="flat"))
-    return [door.problem for door in model.markers("door") if door.properties["type"] == "stairs" and door.problem]
+    return [part.problem for part in model.parts.values() if part.problem]
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -69,7 +69,7 @@ def test_steps_follow_the_preset(preset):
 
 def test_a_room_too_short_for_stairs_gets_a_ladder_and_says_so():
     model = Model(stairwell(rectangle(0, 0, 1.2, 3), [[0.1, 0], [1, 0]], [[1, 3], [0.1, 3]]), Settings())
-    assert "as steep as a ladder" in stair_markers(model)[0].problem
+    assert "as steep as a ladder" in model.parts["player_start"].problem
     assert_clean(model)
 
 

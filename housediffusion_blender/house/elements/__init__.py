@@ -1,1 +1,1 @@
-"""The shapes of what a house is made of."""
+"""What a house is made of: one module or folder for each element. `assemble.py` lists them."""

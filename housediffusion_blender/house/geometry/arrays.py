@@ -5,7 +5,7 @@ import numpy as np
 from ...plan.geometry.loops import Segment
 
 
-def ends(segments: list[Segment]) -> tuple[np.ndarray, np.ndarray]:
-    """The starts and the ends, as complex numbers."""
-    starts, stops = np.array(segments, complex).reshape(-1, 2).T
-    return starts, stops
+def starts_and_ends(segments: list[Segment]) -> tuple[np.ndarray, np.ndarray]:
+    """Two arrays of complex numbers."""
+    starts, ends = np.array(segments, complex).reshape(-1, 2).T
+    return starts, ends

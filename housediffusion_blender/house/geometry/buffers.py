@@ -7,6 +7,10 @@ import numpy as np
 
 from .shape import Face, Point3, Shape
 
+_WELD_CELLS_PER_METRE = 2e4  # corners in one cell share a vertex
+_ODD_SHIFT = 0.5137  # keeps round numbers away from the edges of the cells
+_LEVEL = 1e-6  # the sine of the steepest slope that counts as level
+_ROW_SLACK = 1.1  # rows are this much wider than a square of their rectangles' area
 _LIGHTMAP_MARGIN = 1 / 64  # between sheets, as a share of the side of the square that they would fill
 
 
@@ -22,6 +26,7 @@ class Buffers:
 
 
 def buffers(shape: Shape) -> Buffers:
+    """Needs a shape with at least one face."""
     surfaces = list(dict.fromkeys(surface for surface, _ in shape.sheets))
     points: list[Point3] = []
     face_starts, face_surfaces, sheet_starts = [], [], []
@@ -36,37 +41,45 @@ def buffers(shape: Shape) -> Buffers:
     axes = np.array([_texture_axes(faces[0]) for _, faces in shape.sheets]).reshape(-1, 2, 3)
     uv = np.einsum("cij,cj->ci", axes[sheet_of], positions)
 
-    low = np.minimum.reduceat(uv, sheet_starts)
-    places, side = _shelved((np.maximum.reduceat(uv, sheet_starts) - low).tolist())
+    low, high = np.minimum.reduceat(uv, sheet_starts), np.maximum.reduceat(uv, sheet_starts)
+    places, side = _packed_in_rows((high - low).tolist())
     lightmap = (uv + (places - low)[sheet_of]) / side
 
-    # The odd shift keeps round numbers away from the edges of the rounding cells.
-    cells = np.floor(positions * 2e4 + 0.5137).astype(np.int64).view("V24").ravel().tolist()
-    number: dict[bytes, int] = {}
-    corners = np.array([number.setdefault(cell, len(number)) for cell in cells], np.int32)
-    vertices = np.empty((len(number), 3))
-    vertices[corners] = positions
+    vertices, corners = _shared_vertices(positions)
     starts, slots = np.array(face_starts, np.int32), np.array(face_surfaces, np.int32)
     return Buffers(vertices, corners, starts, slots, surfaces, uv, lightmap)
+
+
+def _shared_vertices(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct positions in the order that they come, and each corner's number among them."""
+    cells = np.floor(positions * _WELD_CELLS_PER_METRE + _ODD_SHIFT).astype(np.int64)
+    keys = cells.view("V24").ravel().tolist()  # each row's bytes
+    numbers: dict[bytes, int] = {}
+    corners = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
+    vertices = np.empty((len(numbers), 3))
+    vertices[corners] = positions
+    return vertices, corners
 
 
 def _texture_axes(face: Face) -> tuple[float, ...]:
     """Two unit vectors in a triangle's or quad's plane: one level, one up its slope."""
     (ax, ay, az), (bx, by, bz), (cx, cy, cz), (dx, dy, dz) = face[0], face[1], face[2], face[-1]
-    px, py, pz, qx, qy, qz = cx - ax, cy - ay, cz - az, dx - bx, dy - by, dz - bz
-    x, y, z = py * qz - pz * qy, pz * qx - px * qz, px * qy - py * qx
+    px, py, pz = cx - ax, cy - ay, cz - az  # the diagonals
+    qx, qy, qz = dx - bx, dy - by, dz - bz
+    x, y, z = py * qz - pz * qy, pz * qx - px * qz, px * qy - py * qx  # the normal
     level, length = math.hypot(x, y), math.hypot(x, y, z)
-    if level <= 1e-6 * length:
+    if level <= _LEVEL * length:
         return 1.0, 0.0, 0.0, 0.0, math.copysign(1.0, z), 0.0
     x, y, z = x / level, y / level, z / length
     return -y, x, 0.0, -z * x, -z * y, level / length
 
 
-def _shelved(sizes: list[list[float]]) -> tuple[np.ndarray, float]:
+def _packed_in_rows(sizes: list[list[float]]) -> tuple[np.ndarray, float]:
     """Places for rectangles in rows, tallest first, and the side of the square that holds them."""
     widest = max(width for width, _ in sizes)
     margin = _LIGHTMAP_MARGIN * max(widest, math.sqrt(sum(width * height for width, height in sizes)))
-    row_width = max(widest + margin, 1.1 * math.sqrt(sum((w + margin) * (h + margin) for w, h in sizes)))
+    area_with_margins = sum((width + margin) * (height + margin) for width, height in sizes)
+    row_width = max(widest + margin, _ROW_SLACK * math.sqrt(area_with_margins))
     places = [(0.0, 0.0)] * len(sizes)
     x = y = top = right = 0.0
     for index in sorted(range(len(sizes)), key=lambda k: -sizes[k][1]):

@@ -3,44 +3,55 @@
 import cmath
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from ...plan.geometry.loops import Loop, Segment, all_sides, simplified
-from .arrays import ends
+from .arrays import starts_and_ends
+
+_NO_LENGTH = 1e-30
 
 
 def welded(points: list[complex], tolerance: float) -> dict[complex, complex]:
     """For each point, the first one that lies within the tolerance of it."""
+    if not points:
+        return {}
     distinct = list(dict.fromkeys(points))
     array = np.array(distinct, complex)
+    is_near = np.abs(array - array[:, None]) <= tolerance
     leader: dict[complex, complex] = {}
-    if distinct:
-        for point, first in zip(distinct, (np.abs(array - array[:, None]) <= tolerance).argmax(1), strict=True):
-            leader[point] = leader.get(distinct[first], point)
+    for point, first in zip(distinct, is_near.argmax(1).tolist(), strict=True):
+        leader[point] = leader.get(distinct[first], point)
     return leader
 
 
-def chains(segments: list[Segment], tolerance: float) -> list[list[complex]]:
-    """The network's points along each segment, in order. A segment without length has one."""
-    leader = welded([point for segment in segments for point in segment], tolerance)
+def chains(segments: list[Segment], tolerance: float, split_at: Sequence[complex] = ()) -> list[list[complex]]:
+    """The points along each segment, in order: its ends, and the others' ends and given points that lie on it."""
+    leader = welded([*(point for segment in segments for point in segment), *split_at], tolerance)
     joined = [(leader[start], leader[end]) for start, end in segments]
     points = list(dict.fromkeys(leader.values()))
-    start, end = ends(joined)
-    length = np.abs(end - start)[:, None]
-    local = (np.array(points, complex) - start[:, None]) * (end - start).conj()[:, None] / np.maximum(length, 1e-30)
-    on_segment = (
-        (np.abs(local.imag) <= tolerance) & (local.real > tolerance / 2) & (local.real < length - tolerance / 2)
-    )
-    rows, columns = on_segment.nonzero()
+    starts, ends = starts_and_ends(joined)
+    runs = (ends - starts)[:, None]
+    lengths = np.abs(runs)
+    offsets = np.array(points, complex) - starts[:, None]  # [segment, point]
+    local = offsets * runs.conj() / np.maximum(lengths, _NO_LENGTH)  # with the segment along x
+    between_ends = (local.real > tolerance / 2) & (local.real < lengths - tolerance / 2)
+    rows, columns = (between_ends & (np.abs(local.imag) <= tolerance)).nonzero()
+    order = np.argsort(local.real[rows, columns], kind="stable")
     found = [[first] for first, _ in joined]
-    for index in np.argsort(local.real[rows, columns], kind="stable"):
-        found[rows[index]].append(points[columns[index]])
+    for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+        found[row].append(points[column])
     for chain, (first, last) in zip(found, joined, strict=True):
         if first != last:
             chain.append(last)
     return found
+
+
+def split_edges(segments: list[Segment], tolerance: float) -> list[Segment]:
+    """The segments, split wherever the end of another lies on them."""
+    return [edge for chain in chains(segments, tolerance) for edge in pairwise(chain)]
 
 
 def unpaired(edges: list[Segment]) -> list[Segment]:
@@ -66,7 +77,8 @@ def trace(edges: list[Segment]) -> list[Loop]:
 
         return end, max(onward[end], key=turn, default=end)
 
-    unused, loops = set(edges), []
+    unused = set(edges)
+    loops = []
     for edge in edges:
         loop = []
         while edge in unused:
@@ -86,4 +98,4 @@ def outline(edges: list[Segment], tolerance: float) -> list[Loop]:
 
 def merged(loops: list[Loop], tolerance: float) -> list[Loop]:
     """The outline of regions that touch without overlapping."""
-    return outline([edge for chain in chains(all_sides(loops), tolerance) for edge in pairwise(chain)], tolerance)
+    return outline(split_edges(all_sides(loops), tolerance), tolerance)

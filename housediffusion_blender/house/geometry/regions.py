@@ -2,10 +2,8 @@
 
 from itertools import pairwise
 
-import numpy as np
-
-from ...plan.geometry.loops import Loop, Segment, all_sides, contains, reversed_loops
-from .arrays import ends
+from ...plan.geometry.loops import Loop, Segment, all_sides, contains, midpoint, reversed_loops
+from .arrays import starts_and_ends
 from .network import chains, outline, unpaired
 
 _STRAIGHT = 1e-6
@@ -13,25 +11,38 @@ _STRAIGHT = 1e-6
 
 def difference(region: list[Loop], removed: list[Loop], tolerance: float) -> list[Loop]:
     """What is left of a region. Sides that lie within the tolerance of each other count as one."""
-    own, other = all_sides(region), all_sides(reversed_loops(removed))
-    if not (own and other):
+    own, cutting = all_sides(region), all_sides(reversed_loops(removed))
+    if not (own and cutting):
         return region
-    found = chains([*own, *other, *((point, point) for point in _crossings(own, other))], tolerance)
-    own, other = (
-        unpaired([edge for chain in part for edge in pairwise(chain)])
-        for part in (found[: len(own)], found[len(own) :])
-    )
-    shared = {*map(frozenset, own)} & {*map(frozenset, other)}
-    kept = [e for e in own if (e in other if frozenset(e) in shared else not contains(other, sum(e) / 2))]
-    kept += [edge for edge in other if frozenset(edge) not in shared and contains(own, sum(edge) / 2)]
+    split_sides = chains([*own, *cutting], tolerance, split_at=_crossings(own, cutting))
+    own, cutting = _edges(split_sides[: len(own)]), _edges(split_sides[len(own) :])
+    own_set, cutting_set = set(own), set(cutting)
+
+    def stays(start: complex, end: complex) -> bool:
+        if (start, end) in cutting_set:  # the regions only touch here
+            return True
+        return (end, start) not in cutting_set and not contains(cutting, midpoint(start, end))
+
+    def cuts_in(start: complex, end: complex) -> bool:
+        is_shared = (start, end) in own_set or (end, start) in own_set
+        return not is_shared and contains(own, midpoint(start, end))
+
+    kept = [edge for edge in own if stays(*edge)] + [edge for edge in cutting if cuts_in(*edge)]
     return outline(kept, _STRAIGHT)
 
 
+def _edges(split_sides: list[list[complex]]) -> list[Segment]:
+    return unpaired([edge for chain in split_sides for edge in pairwise(chain)])
+
+
 def _crossings(first: list[Segment], second: list[Segment]) -> list[complex]:
-    (start, end), (other_start, other_end) = ends(first), ends(second)
-    before, after = ((point - start[:, None]) / (end - start)[:, None] for point in (other_start, other_end))
+    """The points where a segment of one list passes through one of the other."""
+    starts, ends = starts_and_ends(first)
+    runs = ends - starts
+    # [first, second]: the ends of the second, in frames where the first runs from 0 to 1.
+    before, after = ((points - starts[:, None]) / runs[:, None] for points in starts_and_ends(second))
     rows, columns = (before.imag * after.imag < 0).nonzero()
     before, after = before[rows, columns], after[rows, columns]
     along = (before + (after - before) * before.imag / (before.imag - after.imag)).real
-    points: np.ndarray = start[rows] + along * (end - start)[rows]
+    points = starts[rows] + along * runs[rows]
     return points[(along > 0) & (along < 1)].tolist()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ...plan.geometry.loops import Loop, sides
+from ...plan.geometry.loops import Loop, all_sides, sides
 
 Point3 = tuple[float, float, float]
 Face = list[Point3]
@@ -12,6 +12,7 @@ SMALLEST = 1e-4  # an edge shorter than this is no edge
 
 
 def lifted(loop: Loop, height: float) -> Face:
+    """A loop as a horizontal face."""
     return [(point.real, point.imag, height) for point in loop]
 
 
@@ -26,6 +27,7 @@ def upright(start: complex, end: complex, low: float, high: float) -> Face:
 
 
 def rectangle(corner: complex, opposite: complex) -> Loop:
+    """Counter-clockwise, along the axes."""
     left, right = sorted((corner.real, opposite.real))
     near, far = sorted((corner.imag, opposite.imag))
     return [complex(left, near), complex(right, near), complex(right, far), complex(left, far)]
@@ -35,21 +37,27 @@ def _distinct(loop: Loop) -> Loop:
     return [point for point, following in sides(loop) if abs(following - point) > SMALLEST]
 
 
+def _with_area(loops: list[Loop]) -> list[Loop]:
+    """Without edges that have no length, and without the loops that this leaves no face of."""
+    return [loop for loop in map(_distinct, loops) if len(loop) > 2]
+
+
 @dataclass
 class Shape:
     sheets: list[tuple[str, list[Face]]] = field(default_factory=list)  # surface name, faces in one plane
     hulls: list[tuple[Face, Face]] = field(default_factory=list)  # a convex top, and the points below its corners
 
     def sheet(self, faces: list[Face], surface: str) -> None:
+        """Faces in one plane, which share a patch of the lightmap. Each is counter-clockwise from its front."""
         if faces:
             self.sheets.append((surface, faces))
 
     def level(self, faces: list[Loop], height: float, surface: str, up: bool = True) -> None:
         """Horizontal faces, given counter-clockwise."""
-        loops = [loop for loop in map(_distinct, faces) if len(loop) > 2]
-        self.sheet([lifted(loop if up else loop[::-1], height) for loop in loops], surface)
+        self.sheet([lifted(loop if up else loop[::-1], height) for loop in _with_area(faces)], surface)
 
     def wall(self, start: complex, end: complex, low: float, high: float, surface: str) -> None:
+        """A vertical face that looks to the left of its line."""
         if abs(end - start) > SMALLEST:
             self.sheets.append((surface, [upright(start, end, low, high)]))
 
@@ -61,22 +69,23 @@ class Shape:
 
     def band(self, right: list[Loop], left: list[Loop], height: float, surface: str) -> list[Loop]:
         """The top of the strip between loops and their offsets. Returns its faces."""
-        pairs = [pair for loops in zip(right, left, strict=True) for pair in zip(*map(sides, loops), strict=True)]
+        pairs = zip(all_sides(right), all_sides(left), strict=True)
         faces = [[start, end, left_end, left_start] for (start, end), (left_start, left_end) in pairs]
         for face in faces:
             self.level([face], height, surface)
         return faces
 
     def box(self, base: Loop, low: float, high: float, surface: str) -> None:
+        """All the faces of a prism over a convex, counter-clockwise base."""
         self.walls([base[::-1]], low, high, surface)
         self.level([base], high, surface)
         self.level([base], low, surface, up=False)
 
     def solid(self, bases: list[Loop], low: float, high: float) -> None:
         """Collision over convex bases."""
-        self.hulls += [(lifted(b, high), lifted(b, low)) for b in map(_distinct, bases) if len(b) > 2]
+        self.hulls += [(lifted(base, high), lifted(base, low)) for base in _with_area(bases)]
 
-    def add(self, other: "Shape", lift: Callable[[complex], float]) -> None:
+    def add(self, other: "Shape", lift: Callable[[complex], float] = lambda _: 0.0) -> None:
         """Another shape, raised by a height that is linear in x and y."""
 
         def raised(face: Face) -> Face:
@@ -86,6 +95,7 @@ class Shape:
         self.hulls += [(raised(top), raised(bottom)) for top, bottom in other.hulls]
 
     def hull_shapes(self) -> list["Shape"]:
+        """Each hull as a closed mesh."""
         shapes = []
         for top, bottom in self.hulls:
             flanks = [[top[k], top[k - 1], bottom[k - 1], bottom[k]] for k in range(len(top))]

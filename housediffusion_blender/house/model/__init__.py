@@ -1,1 +1,1 @@
-"""Where a house's storeys, openings and stairs stand."""
+"""Where a house's walls, openings, door leaves and stairs stand. Nothing here has faces yet."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from ...catalog.settings import Settings
 from ...plan.geometry.loops import Loop, Segment, all_sides, simplified
@@ -12,11 +11,11 @@ from ...plan.model import Plan
 from ...plan.stairs.fitting import Floor, doors_are_joined, fitting_stairs
 from ...plan.stairs.forms import Stair, StairSize, run_at
 from ...plan.stairs.rule import STEEPEST, WALL_DEPTH, least_stair_in
-from ..geometry.network import chains, trace, unpaired
-from .storey import Ring, face_loop
+from ..geometry.network import split_edges, trace, unpaired
+from .walls import Ring, face_loop
 
 _STEEPER = (35, 39, STEEPEST)  # degrees: what is tried when the settings' run is too long for the room
-_LADDERS = (55, 70)
+_LADDERS = (55, 70)  # the last resort, which shows the designer what is wrong; such a house is an error
 _NARROWER = 0.75  # of the door width
 _NARROWEST = 0.7
 _ROUNDING = 1e-6
@@ -31,8 +30,7 @@ class Well:
     @cached_property
     def edges(self) -> list[Segment]:
         """Counter-clockwise around it, split wherever one stretch gives way to another."""
-        found = chains(all_sides(stretch.base for stretch in self.stair.stretches), _ROUNDING)
-        return unpaired([edge for chain in found for edge in pairwise(chain)])
+        return unpaired(split_edges(all_sides(stretch.base for stretch in self.stair.stretches), _ROUNDING))
 
     @cached_property
     def outline(self) -> Loop:
@@ -53,6 +51,7 @@ def is_ladder(stair: Stair, settings: Settings) -> bool:
 
 
 def is_narrow(stair: Stair, width: float) -> bool:
+    """Whether a stair, or the way to it, is narrower than this."""
     return stair.clearance < width - _ROUNDING
 
 

@@ -1,4 +1,7 @@
-"""Closed loops of points in the plane. A point is a complex number; a loop's region lies on its left."""
+"""Closed loops of points in the plane. A loop's region lies on its left.
+
+A point or a vector is a complex number, x + yj. So `abs` is its length, and `1j * direction` points to its left.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,6 +23,10 @@ def cross(a: complex, b: complex) -> float:
 def unit(vector: complex) -> complex:
     """Its direction. To multiply by it turns by its angle, and to divide by it turns back."""
     return vector / abs(vector)
+
+
+def midpoint(start: complex, end: complex) -> complex:
+    return (start + end) / 2
 
 
 def sides(loop: Loop) -> list[Segment]:
@@ -44,6 +51,10 @@ def reversed_loops(loops: list[Loop]) -> list[Loop]:
 def area(loop: Loop) -> float:
     """Negative for a clockwise loop."""
     return sum(cross(a, b) for a, b in sides(loop)) / 2
+
+
+def perimeter(loop: Loop) -> float:
+    return sum(abs(end - start) for start, end in sides(loop))
 
 
 def bounds(points: list[complex]) -> Segment:
@@ -137,10 +148,13 @@ def following_numbers(loops: list[Loop]) -> list[int]:
 
 def crosses(start: complex, end: complex, other_start: complex, other_end: complex) -> bool:
     """Whether two segments pass through each other, and do not merely touch."""
-    run, other_run = end - start, other_end - other_start
-    return ((other_start - start) / run).imag * ((other_end - start) / run).imag < -_TOUCHING and (
-        (start - other_start) / other_run
-    ).imag * ((end - other_start) / other_run).imag < -_TOUCHING
+    return _straddle(other_start, other_end, start, end) and _straddle(start, end, other_start, other_end)
+
+
+def _straddle(first: complex, second: complex, start: complex, end: complex) -> bool:
+    """Whether two points lie on opposite sides of a segment's line."""
+    run = end - start
+    return ((first - start) / run).imag * ((second - start) / run).imag < -_TOUCHING
 
 
 def overlap(first: Loop, second: Loop) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..geometry.loops import Loop
+from ..geometry.loops import Loop, Segment, sides
 
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
 _SHORTEST_FLIGHT = 3  # risers
@@ -33,6 +33,15 @@ class Stretch:
         """Counter-clockwise, from the start of the right side."""
         left, end = 0.5j * self.width * self.direction, self.end
         return [self.start - left, end - left, end + left, self.start + left]
+
+    @property
+    def near_side(self) -> Segment:
+        """The side that one steps onto it by."""
+        return sides(self.base)[3]
+
+    @property
+    def far_side(self) -> Segment:
+        return sides(self.base)[1]
 
     @property
     def risers(self) -> int:

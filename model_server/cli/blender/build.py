@@ -18,31 +18,34 @@ _SCRIPT = ADDON / "headless.py"
 def build_house(
     plan_path: Path, out: Path, look: str | None, preset: str, scale: float | None, storey_height: float | None
 ) -> None:
-    """Writes a plan as a house, in the format that `out` ends in. What is None follows the preset."""
+    """Writes a plan as a house, in the format that `out` ends in. What is None follows the preset.
+
+    A house with a room that cannot be reached is refused, and nothing is written.
+    """
     settings = {"preset": preset, "look": look, "scale": scale, "storey_height": storey_height}
     with tempfile.TemporaryDirectory() as folder:
-        order, answer = Path(folder, "order.json"), Path(folder, "answer.json")
-        job = {
+        request_path, answer_path = Path(folder, "request.json"), Path(folder, "answer.json")
+        request = {
             "plan": str(plan_path.absolute()),
             "out": str(out.absolute()),
             "settings": {name: value for name, value in settings.items() if value is not None},
-            "answer": str(answer),
+            "answer": str(answer_path),
         }
-        order.write_text(json.dumps(job), encoding="utf-8")
-        command = [*_blender(), str(_SCRIPT), "--", str(order)]
+        request_path.write_text(json.dumps(request), encoding="utf-8")
+        command = [*_blender(), str(_SCRIPT), "--", str(request_path)]
         try:
             run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
         except OSError as error:
             raise Failure(f"{command[0]} cannot be started: {error.strerror}.") from error
         # The answer decides, since some versions of Blender crash on leaving after an export.
-        if not answer.exists():
+        if not answer_path.exists():
             last_words = "\n".join((run.stderr.strip() or run.stdout.strip()).splitlines()[-5:])
             raise Failure(f"Blender stopped with status {run.returncode} while building {plan_path}:\n{last_words}")
-        said = json.loads(answer.read_text(encoding="utf-8"))
-    if "refusal" in said:
-        raise BadInput(f"{plan_path}: {said['refusal']}")
-    if said["warning"]:
-        messages.print(f"{out}: {said['warning']}")
+        answer = json.loads(answer_path.read_text(encoding="utf-8"))
+    if "refusal" in answer:
+        raise BadInput(f"{plan_path}: {answer['refusal']}")
+    if answer["warning"]:
+        messages.print(f"{out}: {answer['warning']}")
 
 
 def _has_bpy() -> bool:

@@ -1,0 +1,33 @@
+"""What an element is."""
+
+from collections.abc import Collection, Iterable
+
+from ...catalog.settings import BLOCKOUT, FINISHED, LOOKS
+from ...plan.model import Room
+from ..model.house import House
+from ..model.storey import BuiltOpening, Storey
+from ..parts import Parent, Part
+
+WALKABLE_LOOKS = (BLOCKOUT, FINISHED)
+
+
+class Element:
+    """One kind of thing in a house. It overrides the methods for the places in which it has parts."""
+
+    looks: Collection[str] = LOOKS  # in which it is built
+
+    def __init__(self, house: House) -> None:
+        self.house = house
+        self.settings = house.settings
+
+    def in_room(self, room: Room, parent: Parent) -> Iterable[Part]:
+        """Shapes are in the plan's x and y, with z up from the room's floor."""
+        return ()
+
+    def in_opening(self, opening: BuiltOpening, parent: Parent) -> Iterable[Part]:
+        """Shapes stand at the middle of the threshold or sill, with x along the wall and y into the opening's room."""
+        return ()
+
+    def on_storey(self, storey: Storey, parent: Parent) -> Iterable[Part]:
+        """Shapes are in the plan's x and y, with z up from the storey's floor."""
+        return ()

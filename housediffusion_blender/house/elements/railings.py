@@ -1,0 +1,76 @@
+"""Railings around balconies, terraces and courtyards. Stairs use the same shapes."""
+
+import math
+from collections.abc import Iterator
+
+from ...catalog.settings import FINISHED
+from ...plan.geometry.loops import Loop, Segment, sides, unit
+from ..geometry.network import trace
+from ..geometry.shape import Shape, rectangle
+from ..geometry.strips import add_strip
+from ..model.openings import railings_between_gates
+from ..model.storey import Storey
+from ..parts import Parent, Part
+from .element import WALKABLE_LOOKS, Element
+
+_HEIGHT = 1.05
+_HANDRAIL_WIDTH, _HANDRAIL_HEIGHT = 0.04, 0.05
+_BOTTOM_RAIL_WIDTH = 0.0288
+_BOTTOM_RAIL = (0.044, 0.08)  # its underside and its top
+_BALUSTER = 0.018
+_BALUSTER_SPACING = 0.12
+_POST = 0.048
+_PARAPET = 0.1  # its thickness
+_SHARE_OF_WALL = 0.8  # a parapet is thinner than the wall that it runs into, or their faces would coincide
+
+
+class Railings(Element):
+    looks = WALKABLE_LOOKS
+
+    def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
+        lines = railings_between_gates(storey)
+        if not lines:
+            return
+        if self.settings.look == FINISHED:
+            yield parent.part("railings", balustrade(lines))
+        else:
+            yield parent.part("railings", parapet(lines, min(_PARAPET, _SHARE_OF_WALL * self.settings.inner_wall)))
+
+
+def parapet(lines: list[Segment], thickness: float, low: float = 0.0) -> Shape:
+    """A railing as a low wall."""
+    shape = Shape()
+    for loop in _along_both_sides(lines):
+        bases = add_strip(shape, sides(loop), thickness / 2, low, _HEIGHT, "facade")
+        shape.solid(bases, low, _HEIGHT)
+    return shape
+
+
+def balustrade(lines: list[Segment]) -> Shape:
+    """Two rails with balusters between them, and a post at every corner."""
+    shape = Shape()
+    underside = _HEIGHT - _HANDRAIL_HEIGHT
+    for loop in _along_both_sides(lines):
+        add_strip(shape, sides(loop), _BOTTOM_RAIL_WIDTH / 2, *_BOTTOM_RAIL, "metal")
+        handrail = add_strip(shape, sides(loop), _HANDRAIL_WIDTH / 2, underside, _HEIGHT, "metal")
+        shape.solid(handrail, 0.0, _HEIGHT)
+    posts = {point: unit(end - start) for start, end in lines for point in (start, end)}
+    for point, direction in posts.items():
+        shape.box(_square(point, direction, _POST), 0.0, _HEIGHT + _HANDRAIL_HEIGHT / 2, "metal")
+    for start, end in lines:
+        gaps = math.ceil(abs(end - start) / _BALUSTER_SPACING)
+        for number in range(1, gaps):
+            baluster = _square(start + (end - start) * number / gaps, unit(end - start), _BALUSTER)
+            shape.walls([baluster[::-1]], _BOTTOM_RAIL[1], underside, "metal")
+    return shape
+
+
+_UNIT_SQUARE = rectangle(complex(-0.5, -0.5), complex(0.5, 0.5))
+
+
+def _square(centre: complex, direction: complex, width: float) -> Loop:
+    return [centre + direction * width * corner for corner in _UNIT_SQUARE]
+
+
+def _along_both_sides(lines: list[Segment]) -> list[Loop]:
+    return trace([*lines, *((end, start) for start, end in lines)])

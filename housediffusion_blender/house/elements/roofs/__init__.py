@@ -1,0 +1,118 @@
+"""What covers a storey: a flat, hipped or gabled roof, or a deck with such a roof where no storey stands on it."""
+
+from collections.abc import Iterator
+
+from ....catalog.settings import FLAT, GABLED, MASSING, SLAB
+from ....plan.geometry.loops import Loop, Segment, area, perimeter, reversed_loops
+from ....plan.geometry.offset import offset, without_repeats
+from ...geometry.fill import fill
+from ...geometry.regions import difference
+from ...geometry.shape import Shape
+from ...model.storey import Storey
+from ...model.walls import face_loop, line_loop
+from ...parts import Parent, Part
+from ..element import Element
+from .pitched import add_pitched_roof
+from .slopes import FLUSH, slopes_over
+
+_PARAPET = 0.4  # its height
+_PARAPET_INSET = 0.01  # from the wall's line to the parapet's inner face
+_LEDGE = 0.2  # a strip narrower than this on average needs no roof
+_CLEAR = 0.004  # keeps a soffit out of the plane of the slab beside it
+_FLASHING = 0.06  # from a lower roof up to a sill
+_BESIDE_RAILING = 0.6  # how high a lower roof may stand beside a terrace
+_FLATTEST = 7.0  # degrees
+
+
+class Roofs(Element):
+    def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
+        if storey.facade:
+            yield parent.part("roof", self._roof(storey), overhead=True)
+
+    def _roof(self, storey: Storey) -> Shape:
+        settings = self.settings
+        above = self.house.storeys.get(storey.number + 1)
+        walls = _outer_faces(storey)
+        shape = Shape()
+        if settings.look == MASSING:  # elsewhere the ceilings and the walls' tops close it from below
+            shape.level(fill(walls), storey.wall_height, "facade", up=False)
+        if not above and settings.roof == FLAT:
+            _add_flat_roof(shape, storey)
+            return shape
+        shape.walls(storey.split_at_facade_edges(walls), storey.wall_height, _deck_height(storey), "facade")
+        if not above:
+            slopes = slopes_over(walls, settings.eaves)
+            add_pitched_roof(shape, slopes, _deck_height(storey), settings.roof_pitch, settings.roof == GABLED)
+            return shape
+        _add_deck(shape, storey, [*walls, *self.house.floor_wells(*above.rooms)])
+        if storey.number >= 0:  # people walk over a basement
+            self._add_lower_roof(shape, storey, above)
+        return shape
+
+    def _add_lower_roof(self, shape: Shape, storey: Storey, above: Storey) -> None:
+        """Over what the storey above leaves open: pitched if that can stay under its windows, else with a parapet."""
+        settings = self.settings
+        walls = _outer_faces(storey)
+        built_over = _region_inside(above.rim)
+        bare = difference(_region_inside(walls), built_over, FLUSH)
+        if all(2 * area(loop) <= _LEDGE * perimeter(loop) for loop in bare):
+            return
+        if settings.roof != FLAT:
+            slopes = slopes_over(walls, settings.eaves).without(built_over)
+            pitch = min(settings.roof_pitch, slopes.pitch_under(_height_limits(above), settings.outer_depth))
+            if pitch >= min(_FLATTEST, settings.roof_pitch):
+                add_pitched_roof(shape, slopes, _deck_height(storey) + _CLEAR, pitch, settings.roof == GABLED)
+                return
+        _add_lower_parapet(shape, storey, bare)
+
+
+def _height_limits(above: Storey) -> list[tuple[Segment, float]]:
+    """Stretches of an upper storey's lines, and how high above the deck a roof may reach there."""
+    walls = above.facade_sides
+    limits = [((cut.start, cut.end), cut.low - _FLASHING) for side in walls for cut in side.cuts]
+    limits += [(line, _BESIDE_RAILING) for line in above.railings]
+    limits += [((side.start, side.end), above.wall_height / 2) for side in walls]
+    return [(line, height + SLAB / 2) for line, height in limits]
+
+
+def _deck_height(storey: Storey) -> float:
+    return storey.wall_height + SLAB / 2
+
+
+def _outer_faces(storey: Storey) -> list[Loop]:
+    return [face_loop(ring) for ring in storey.facade]
+
+
+def _parapet_inner_faces(storey: Storey) -> list[Loop]:
+    loops, _ = offset([line_loop(ring) for ring in storey.facade], _PARAPET_INSET)
+    return loops
+
+
+def _region_inside(clockwise: list[Loop]) -> list[Loop]:
+    return reversed_loops([without_repeats(loop) for loop in clockwise])
+
+
+def _add_deck(shape: Shape, storey: Storey, loops: list[Loop]) -> None:
+    faces = fill(loops)
+    shape.level(faces, _deck_height(storey), "deck")
+    shape.solid(faces, storey.wall_height, _deck_height(storey))
+
+
+def _add_flat_roof(shape: Shape, storey: Storey) -> None:
+    outer, inner = _outer_faces(storey), _parapet_inner_faces(storey)
+    deck = _deck_height(storey)
+    top = deck + _PARAPET
+    shape.walls(storey.split_at_facade_edges(outer), storey.wall_height, top, "facade")
+    coping = shape.band(inner, outer, top, "slab")
+    shape.solid(coping, storey.wall_height, top)
+    shape.walls(reversed_loops(inner), deck, top, "facade")
+    _add_deck(shape, storey, inner)
+
+
+def _add_lower_parapet(shape: Shape, storey: Storey, bare: list[Loop]) -> None:
+    parapet = difference(bare, _region_inside(_parapet_inner_faces(storey)), FLUSH)
+    faces = fill(parapet)
+    deck = _deck_height(storey)
+    shape.walls(reversed_loops(parapet), deck, deck + _PARAPET, "facade")
+    shape.level(faces, deck + _PARAPET, "slab")
+    shape.solid(faces, deck, deck + _PARAPET)

@@ -1,0 +1,57 @@
+"""Stairs: their steps, their railings and their markers. `model/stairs.py` chooses where they stand."""
+
+import cmath
+from collections.abc import Iterator
+
+from ....catalog.settings import FINISHED
+from ....plan.model import Kind, Opening, Room
+from ...geometry.shape import Shape
+from ...markers import door_name, door_properties
+from ...model.access import stair_warning
+from ...model.storey import Storey
+from ...parts import Parent, Part, Properties
+from ..element import WALKABLE_LOOKS, Element
+from .railings import add_stair_railings, add_well_railing
+from .steps import steps
+
+
+class Stairs(Element):
+    looks = WALKABLE_LOOKS
+
+    def in_room(self, room: Room, parent: Parent) -> Iterator[Part]:
+        up, down = self.house.stairs_up.get(room.id), self.house.stairs_down.get(room.id)
+        if not (up or down):
+            return
+        ring = self.house.storey_of(room).rings[room.id]
+        height, finished = self.settings.storey_height, self.settings.look == FINISHED
+        railings = Shape()
+        if up:
+            yield parent.part("steps", steps(up, height), ramp=True)
+            add_stair_railings(railings, up, ring, height, finished)
+        if down:
+            add_well_railing(railings, down, ring, finished, goes_on=up is not None)
+        if railings.sheets:
+            yield parent.part("railings", railings)
+
+
+class StairMarkers(Element):
+    looks = WALKABLE_LOOKS
+
+    def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
+        for door in self.house.plan.doors:
+            if door.kind == Kind.STAIRS and self.house.plan.bottom_up(door)[0] in storey.rooms:
+                yield self._marker(door, storey, parent)
+
+    def _marker(self, door: Opening, storey: Storey, parent: Parent) -> Part:
+        """At the middle of the first step, with y pointing up the flight."""
+        lower, upper = self.house.plan.bottom_up(door)
+        if stair := self.house.stairs_up.get(lower):
+            point, turn = stair.foot.end, cmath.phase(stair.foot.direction / 1j)
+            form, width = stair.form, round(stair.foot.width, 3)
+        else:
+            point, turn = self.house.standing_point(storey.rooms[lower]), 0.0
+            form, width = "none", 0.0
+        own: Properties = {"connections": [lower, upper], "form": form, "width": width}
+        properties = door_properties(door) | own | {"height": self.settings.storey_height}
+        problem = stair_warning(self.house, door)
+        return parent.marker(door_name((lower, upper)), point, turn=turn, properties=properties, problem=problem)

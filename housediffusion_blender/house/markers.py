@@ -1,0 +1,58 @@
+"""The markers that a house's parts hang from. An engine reads their properties."""
+
+import cmath
+
+from ..plan.geometry.loops import area
+from ..plan.model import Kind, Opening, Room
+from .model.house import House
+from .model.storey import BuiltOpening, Storey
+from .naming import safe_name
+from .parts import Parent, Part, Properties
+
+
+def storey_marker(house: House, storey: Storey) -> Part:
+    """At the height of the storey's floor, above the plan's origin."""
+    number = storey.number
+    name = f"storey_{number}" if number >= 0 else f"basement_{-number}"
+    location = (0.0, 0.0, number * house.settings.storey_height)
+    return Part(name, None, location=location, storey=number, properties={"marker": "storey", "storey": number})
+
+
+def room_marker(house: House, room: Room, parent: Parent) -> Part:
+    """On the room's floor, where a player can stand."""
+    properties: Properties = {
+        "marker": "room",
+        "id": room.id,
+        "type": room.type.name,
+        "label": room.label,
+        "tags": room.tags,
+        "connections": house.connections[room.id],
+        "storey": room.storey,
+        "area": round(area(room.polygon), 2),
+    }
+    if room.type.base != room.type.name:
+        properties["base"] = room.type.base
+    return parent.marker(f"room_{safe_name(room.id)}", house.standing_point(room), properties=properties)
+
+
+def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
+    """At the middle of the threshold or sill, with x along the wall and y into the opening's room."""
+    properties: Properties = {"width": round(opening.width, 3), "height": round(opening.height, 3)}
+    if opening.kind == Kind.WINDOW:
+        name = f"window_{safe_name(opening.room)}"
+        properties |= {"marker": "window", "room": opening.room}
+    else:
+        name = door_name(opening.planned.between)
+        properties |= door_properties(opening.planned)
+    turn = cmath.phase(opening.direction)
+    return parent.marker(name, opening.centre, opening.cut.low, turn=turn, properties=properties)
+
+
+def door_name(between: tuple[str, str]) -> str:
+    first, second = map(safe_name, between)
+    return f"door_{first}_{second}"
+
+
+def door_properties(door: Opening) -> Properties:
+    """What the markers of doors, open doorways and stairs have in common."""
+    return {"marker": "door", "type": door.kind.value, "tags": door.tags, "connections": list(door.between)}

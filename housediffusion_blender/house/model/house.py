@@ -1,0 +1,111 @@
+"""A house laid out: all that its elements need to know."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...catalog.settings import MASSING, Settings
+from ...plan.access import neighbours
+from ...plan.geometry.loops import Loop, area, contains, distance, sides, simplified
+from ...plan.model import Plan, Room
+from ...plan.stairs.forms import Stair
+from ...plan.stairs.stairwells import stairwells_of
+from ..geometry.fill import fill
+from .grid import snapped
+from .openings import cut_openings
+from .stairs import Well, fit_stair
+from .storey import STRAIGHT, BuiltOpening, Storey, lay_out_storey, room_edges
+from .swings import Leaf, hang_doors
+
+
+@dataclass(frozen=True)
+class House:
+    plan: Plan  # at its scale and on its grid
+    settings: Settings
+    from_kit: frozenset[str]  # the kinds of opening that the designer's own objects fill
+    storeys: dict[int, Storey]  # lowest first
+    stairs_up: dict[str, Stair]  # by the room that they leave
+    stairs_down: dict[str, Stair]  # by the room that they reach
+
+    def storey_of(self, room: Room) -> Storey:
+        return self.storeys[room.storey]
+
+    def floor_wells(self, *rooms: str) -> list[Loop]:
+        """The holes in these rooms' floors that stairs come up through."""
+        return [self._wells[room] for room in rooms if room in self.stairs_down]
+
+    def ceiling_wells(self, room: str) -> list[Loop]:
+        """The holes in a room's ceiling that stairs go up through."""
+        return [self._wells[room]] if room in self.stairs_up else []
+
+    def standing_point(self, room: Room) -> complex:
+        """A point of free floor: by the room's stair if it has one, else near its middle."""
+        if room.id in self.stairs_up:
+            return self.stairs_up[room.id].foot.middle
+        if room.id in self.stairs_down:
+            return self.stairs_down[room.id].head.middle
+        return _inner_point(room.polygon)
+
+    @cached_property
+    def connections(self) -> dict[str, list[str]]:
+        """For each room, what its doors and stairs lead to."""
+        return neighbours(self.plan.doors)
+
+    @cached_property
+    def leaves(self) -> dict[BuiltOpening, list[Leaf]]:
+        """How each door in a wall is hung."""
+        stairs = self.stairs_up | self.stairs_down
+        hung: dict[BuiltOpening, list[Leaf]] = {}
+        for storey in self.storeys.values():
+            hung |= hang_doors(storey, stairs, self.settings.leaf_angle)
+        return hung
+
+    @cached_property
+    def _wells(self) -> dict[str, Loop]:
+        return {room: Well(stair).outline for room, stair in (self.stairs_up | self.stairs_down).items()}
+
+
+def lay_out_house(plan: Plan, settings: Settings, from_kit: frozenset[str] = frozenset()) -> House:
+    """Stands the walls on a plan, cuts their openings, and fits the stairs between those."""
+    built = as_built(plan, settings)
+    storey_plans = built.storeys()
+    storeys = {}
+    for number, storey_plan in storey_plans.items():
+        storey = lay_out_storey(number, storey_plan.rooms, settings, topmost=number + 1 not in storey_plans)
+        cut_openings(storey, storey_plan.openings, settings)
+        storeys[number] = storey
+
+    rings = {room: ring for storey in storeys.values() for room, ring in storey.rings.items()}
+    stairwells = [] if settings.look == MASSING else stairwells_of(built)
+    stairs_up: dict[str, Stair] = {}
+    stairs_down: dict[str, Stair] = {}
+    for stairwell in stairwells:
+        if stair := fit_stair(plan, stairwell, [rings[room] for room in stairwell], settings):
+            stairs_up |= dict.fromkeys(stairwell[:-1], stair)
+            stairs_down |= dict.fromkeys(stairwell[1:], stair)
+    return House(built, settings, from_kit, storeys, stairs_up, stairs_down)
+
+
+def as_built(plan: Plan, settings: Settings) -> Plan:
+    """The plan at its scale and on its grid."""
+    scaled = _with_shared_walls(plan).scaled(settings.scale)
+    return snapped(scaled, settings.grid, settings.scale) if settings.grid else scaled
+
+
+def _with_shared_walls(plan: Plan) -> Plan:
+    """The plan with neighbours sharing their walls exactly, and not just to within the tolerance."""
+    polygons = {}
+    for storey in plan.storeys().values():
+        for room, edges in room_edges(storey.rooms).items():
+            polygons[room] = simplified([start for start, _ in edges], STRAIGHT)
+    return Plan([replace(room, polygon=polygons[room.id]) for room in plan.rooms], plan.openings)
+
+
+def _inner_point(polygon: Loop) -> complex:
+    """Of a polygon's centroid and the middles of its convex pieces, the one that lies farthest inside."""
+    faces = fill([polygon])
+    walls = sides(polygon)
+    candidates = [sum(face) / len(face) for face in faces]
+    centroid = sum(middle * area(face) for middle, face in zip(candidates, faces, strict=True)) / area(polygon)
+    if contains(walls, centroid):
+        candidates.insert(0, centroid)
+    return max(candidates, key=lambda point: round(min(distance(point, *wall) for wall in walls), 6))
