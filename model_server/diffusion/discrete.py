@@ -44,7 +44,7 @@ class Bits:
         return (whole - 128) * self.cell, 2.0 * bits - 1
 
     def corners(self, output: Tensor, estimate: Tensor) -> Tensor:
-        return (((output > 0) << torch.arange(8, device=output.device)).sum(-1) - 128) * self.cell
+        return (((output > 0).long() << torch.arange(8, device=output.device)).sum(-1) - 128) * self.cell
 
     def loss(self, output: Tensor, estimate: Tensor, clean: Tensor) -> Tensor:
         return (output - self.rounded(clean)[1]).square().mean(-1)
