@@ -14,8 +14,9 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 
-from model_server.floorplan.check import checked
-from model_server.floorplan.diagram import VERSION, Diagram
+from model_server.floorplan.check import checked, notes
+from model_server.floorplan.diagram import VERSION, Diagram, Point
+from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.plan import BuildablePlan, Plan
 from model_server.floorplan.reading import MAX_BYTES, Problem, Refusal, parse
 from model_server.pipeline.edits import Edit, edited
@@ -36,8 +37,12 @@ class Health(BaseModel):
 
 
 class Verdict(BaseModel):
+    """A problem stops a diagram from being drawn, and a note does not."""
+
     problems: list[Problem] = []
+    notes: list[Problem] = []
     diagram: Diagram | None = None
+    footprint: list[Point] | None = None  # the outline that its plans fill
 
 
 class Error(BaseModel):
@@ -105,7 +110,8 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
         verdict = Verdict()
         try:
             verdict.diagram = parse(Diagram, body)
-            checked(verdict.diagram)
+            verdict.footprint = used_footprint(verdict.diagram)
+            verdict.notes = notes(checked(verdict.diagram))
         except Refusal as refusal:
             verdict.problems = refusal.problems
         return verdict

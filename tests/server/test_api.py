@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from hypothesis import given, settings
+from shapely import Polygon
 
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import Plan
@@ -64,6 +65,18 @@ def test_check_names_rooms_and_cleans_the_diagram(server, flat):
     )
     status, answer = server.call("POST", "/v1/jobs", {"diagram": flat})
     assert (status, answer["problems"]) == (422, verdict["problems"])
+
+
+def test_check_gives_notes_and_the_footprint_that_is_used(server, flat):
+    flat["footprint"] = [[0, 0], [11, 0.2], [11, 10], [0, 10]]
+    flat["doors"].append(flat["doors"][1][::-1])
+    verdict = server.call("POST", "/v1/check", flat)[1]
+    assert verdict["problems"] == []
+    assert ["both directions" in note["message"] for note in verdict["notes"]] == [True, False]
+    used = Polygon(verdict["footprint"])
+    assert used.area == pytest.approx(used.minimum_rotated_rectangle.area, rel=1e-3)
+    flat["rooms"].append({"id": "shed", "type": "storage"})
+    assert server.call("POST", "/v1/check", flat)[1]["footprint"] == verdict["footprint"]
 
 
 def test_bad_calls_get_their_status(server, flat):
