@@ -1,7 +1,8 @@
 """Exporting a house: staging it, and writing the file so that a failure leaves the old one whole."""
 
 import os
-import tempfile
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -62,9 +63,8 @@ def export_house(context: Any, root: Object, path: Path) -> list[str]:
 def drafted(path: Path) -> Iterator[Path]:
     """A scratch path. Once the block has succeeded, it takes the place of `path`, after any files written beside it."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".house-", dir=path.parent) as folder:
-            draft = Path(folder).absolute() / f"{path.stem}{path.suffix.lower()}"
+        with _scratch_folder(path.parent) as folder:
+            draft = folder.absolute() / f"{path.stem}{path.suffix.lower()}"
             yield draft
             companions = [file for file in draft.parent.iterdir() if file != draft]
             for written in [draft, *companions]:
@@ -74,6 +74,17 @@ def drafted(path: Path) -> Iterator[Path]:
             draft.replace(path)
     except OSError as error:
         raise HouseError(f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[Path]:
+    """Not by `tempfile`, which on Windows tries a folder that it may not write in two billion times."""
+    folder = parent / f".house-{secrets.token_hex(4)}"
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _confirm(path: Path) -> None:
