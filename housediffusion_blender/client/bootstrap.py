@@ -151,7 +151,8 @@ class Bootstrap:
             self._pip_install("torch", self.recipe["torch"])
 
     def _pip_install(self, stage: str, requirement: str) -> None:
-        options = ["--no-input", "--no-user", "--only-binary", ":all:"]
+        # Most of torch is never imported, and the trial compiles the rest.
+        options = ["--no-input", "--no-user", "--no-compile", "--only-binary", ":all:"]
         self._call(stage, [self.python, "-m", "pip", "install", *options, requirement], "download")
 
     def _call(self, stage: str, command: list[Any], *cures: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from .patience import Patience
 from .steps import Json, Steps
 
-PATIENCE = 45.0  # seconds
+PATIENCE = 180.0  # seconds; a server that loads torch from a cold disk, beside a render, can be silent for long
 LARGE_ANSWER = 1 << 16  # bytes, like the next
 READ_BYTES = 1 << 18
 
