@@ -3,9 +3,11 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 
+from model_server.console import messages
 from model_server.errors import BadInput
 from model_server.files import replacing, write_text
 
@@ -56,22 +58,40 @@ class Outputs:
         return [self._folder / spare for spare in moves.values()]
 
     def write(self, name: str, text: str) -> Path:
+        """Write a file, and return its path. Raises BadInput if another's file has that name."""
         self._check_name(name)
         content = text.encode()
-        if not self._hashes:
-            self._write_record()
-        self._hashes[name] = _hash(content)
-        with self._record.open("a", encoding="utf-8") as record:  # first, so that no file of ours is ever unknown
-            record.write(_line(name, self._hashes[name]))
         with replacing(self._folder / name) as scratch:
             scratch.write_bytes(content)
+            self._put_on_record(name, content)
         return self._folder / name
 
+    def write_in_place_of_any(self, name: str, content: bytes) -> None:
+        """Write under a name that the user chose. Another's file of that name is kept, under a spare one."""
+        path = self._folder / name
+        if path.is_dir():
+            raise BadInput(f"{path} is a folder. Name a file in it.")
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+            if self._is_taken(name) and _hash_of_file(path) not in (_hash(content), _hash(b"")):
+                spare = path.rename(self._folder / self._spare_name(name))
+                messages.print(f"{path} was not this command's own, unchanged output, so it is kept as {spare.name}.")
+            self._put_on_record(name, content)
+
     def drop_set_aside(self) -> None:
+        """Delete what `set_aside` renamed, in this run or a failed one before it."""
         while self._set_aside:
             path = self._folder / self._set_aside.pop()
             if _hash_of_file(path) == self._hashes.pop(path.name):
                 path.unlink()
+
+    def _put_on_record(self, name: str, content: bytes) -> None:
+        """This comes before the file takes its place, so that no file of ours is ever unknown."""
+        if not self._hashes:
+            self._write_record()
+        self._hashes[name] = _hash(content)
+        with self._record.open("a", encoding="utf-8") as record:
+            record.write(_line(name, self._hashes[name]))
 
     def _current(self) -> list[str]:
         return [name for name in self._hashes if not name.endswith(SET_ASIDE)]
@@ -87,8 +107,8 @@ class Outputs:
             )
 
     def _spare_name(self, name: str) -> str:
-        spare = name + SET_ASIDE
-        return self._spare_name(spare) if self._is_taken(spare) else spare
+        spares = (name + SET_ASIDE if number == 1 else f"{name}.{number}{SET_ASIDE}" for number in count(1))
+        return next(spare for spare in spares if not self._is_taken(spare))
 
     def _write_record(self) -> None:
         lines = [_line("", self._source), *(_line(name, digest) for name, digest in self._hashes.items())]
@@ -105,6 +125,16 @@ class Outputs:
             except (ValueError, TypeError):
                 continue
         return entries.pop("", self._source), entries
+
+
+def write_named(path: Path, content: bytes, companions: Mapping[str, bytes] | None = None) -> None:
+    """Write the file that the user named, after those that belong beside it, such as its textures."""
+    try:
+        outputs = Outputs(path.parent, f"file.{path.name}")
+        for name, each in {**(companions or {}), path.name: content}.items():
+            outputs.write_in_place_of_any(name, each)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _line(name: str, value: str) -> str:

@@ -19,7 +19,7 @@ BULK_BATCH = 16
 GPU_WORKERS = 4  # each holds a copy of the model there
 
 
-class Batch(NamedTuple):
+class BatchRequest(NamedTuple):
     """Some of the plans of one diagram file."""
 
     path: Path
@@ -28,13 +28,16 @@ class Batch(NamedTuple):
     device: str
 
 
-class Drawn(NamedTuple):
+class BatchFiles(NamedTuple):
+    """What a batch gave."""
+
     path: Path
     files: dict[str, str]  # names and texts
     message: str | None  # what went wrong
 
 
 def is_bulk(count: int) -> bool:
+    """Whether so many plans are more than one job draws."""
     return count > MAX_COUNT
 
 
@@ -50,22 +53,23 @@ def file_names(diagram: Path, number: int) -> tuple[str, str]:
 
 @cache
 def loaded(weights: Path, device: str) -> "Generator":
+    """This process's generator."""
     from model_server.pipeline.generate import Generator  # torch is slow to import, and refusals do not need it
 
     return Generator(weights, device)
 
 
-def draw_on_all_cores(batches: Iterable[Batch], device: str) -> Iterator[Drawn]:
+def draw_on_all_cores(batches: Iterable[BatchRequest], device: str) -> Iterator[BatchFiles]:
     workers = MOST_WORKERS if device == "cpu" else GPU_WORKERS
-    return spread(draw, batches, workers, on_crash=lambda batch: Drawn(batch.path, {}, CRASHED))
+    return spread(draw, batches, workers, on_crash=lambda batch: BatchFiles(batch.path, {}, CRASHED))
 
 
-def draw(batch: Batch) -> Drawn:
+def draw(batch: BatchRequest) -> BatchFiles:
     """Whatever goes wrong is this batch's message, so that it stops no other."""
     try:
         outcome = loaded(batch.weights, batch.device).generate(batch.request)
     except Exception as error:
-        return Drawn(batch.path, {}, explained(error))
+        return BatchFiles(batch.path, {}, explained(error))
     files, message = {}, outcome.message
     for number, plan in enumerate(outcome.plans, batch.request.batch * BULK_BATCH + 1):
         plan_name, drawing_name = file_names(batch.path, number)
@@ -74,4 +78,4 @@ def draw(batch: Batch) -> Drawn:
             files[drawing_name] = draw_plan(plan)
         except Exception as error:
             message = f"Plan {number} could not be drawn. {explained(error)}"
-    return Drawn(batch.path, files, message)
+    return BatchFiles(batch.path, files, message)

@@ -14,7 +14,7 @@ from model_server.cli import batches
 from model_server.console import messages
 from model_server.errors import BadInput, Failure, explained
 from model_server.files import write_text
-from model_server.floorplan.check import checked
+from model_server.floorplan.check import checked, notes
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.plan import MAX_PLAN_BYTES, BuildablePlan
 from model_server.floorplan.reading import opened, parse
@@ -59,12 +59,15 @@ class DiagramFile:
             self.set_aside()
             raise
         self.outputs.check(name for number in range(1, count + 1) for name in batches.file_names(self.path, number))
+        for note in notes(self.diagram):
+            messages.print(f"{self.path}: {note.message}")
 
     def set_aside(self) -> None:
+        """Rename its earlier plans, so that they cannot pass for this run's."""
         assert self.outputs
         self.has_set_aside = bool(self.outputs.set_aside())
 
-    def write(self, drawn: batches.Drawn) -> list[Path]:
+    def write(self, drawn: batches.BatchFiles) -> list[Path]:
         """Write a batch's files, and return its plans' paths."""
         assert self.outputs
         plans = []
@@ -85,11 +88,17 @@ class DiagramFile:
 def generate_files(paths: list[Path], out: Path, count: int, weights: Path, device: str | None, **keys: Any) -> int:
     """Write the plans of every diagram that has any, and return the exit status. `keys` are those of a `Request`."""
     files = _read(paths, out, count)
-    if readable := {file.path: file for file in files if not file.stopped}:
-        _draw(readable, count, weights, device, keys)
-    for file in files:
-        if file.has_set_aside and not file.plans_written:
-            messages.print(f"{file.path}: the names of its earlier plans in {out} now end in {SET_ASIDE}.")
+    readable = {file.path: file for file in files if not file.stopped}
+    for file in readable.values():
+        with file.guarded():
+            file.set_aside()
+    try:
+        if readable:
+            _draw(readable, count, weights, device, keys)
+    finally:
+        for file in files:
+            if file.has_set_aside and not file.plans_written:
+                messages.print(f"{file.path}: the names of its earlier plans in {out} now end in {SET_ASIDE}.")
     return max(file.status for file in files)
 
 
@@ -112,15 +121,13 @@ def _draw(files: dict[Path, DiagramFile], count: int, weights: Path, device: str
     # Bad weights, or a device that is not there, end the run here, and a GPU has its trial.
     tried_device = batches.loaded(weights, device).model.device.type
 
-    def to_draw(device: str) -> Iterator[batches.Batch]:
+    def to_draw(device: str) -> Iterator[batches.BatchRequest]:
         for file in files.values():
-            with file.guarded():
-                file.set_aside()
             for number, size in enumerate(batches.batch_sizes(count)):
                 if file.stopped or not file.diagram:
                     break
                 request = Request(diagram=file.diagram, count=size, batch=number, **keys)
-                yield batches.Batch(file.path, request, weights, device)
+                yield batches.BatchRequest(file.path, request, weights, device)
 
     if bulk:
         results = batches.draw_on_all_cores(to_draw(tried_device), tried_device)

@@ -67,7 +67,15 @@ def test_a_build_that_is_killed_while_writing_keeps_the_old_file(plan_path, tmp_
     with pytest.raises(Failure, match="Blender stopped with status -"):
         build.build_house(plan_path, out, "massing", "real", None, None)
     assert out.read_text() == "old"
-    assert [draft.stat().st_size for draft in tmp_path.glob(".house-*/house.glb")] == [5000]
+    assert set(tmp_path.iterdir()) == {plan_path, out}
+
+
+def test_a_model_is_written_with_its_companions_and_the_users_file_is_kept(plan_path, tmp_path):
+    (tmp_path / "house.mtl").write_text("mine")
+    build.build_house(plan_path, tmp_path / "house.obj", "massing", "real", None, None)
+    assert "mtllib house.mtl" in (tmp_path / "house.obj").read_text()
+    assert "newmtl" in (tmp_path / "house.mtl").read_text()
+    assert (tmp_path / "house.mtl.old").read_text() == "mine"
 
 
 def test_a_value_out_of_range_is_refused(plan_path, tmp_path):

@@ -1,4 +1,4 @@
-"""What `generate` does to the files in its folder, and to the other diagrams when one fails."""
+"""What commands do to the files in their folder, and `generate` to the other diagrams when one fails."""
 
 import json
 import shutil
@@ -7,7 +7,8 @@ import pytest
 
 from model_server.cli import batches
 from model_server.cli.plan_files import generate_files
-from model_server.outputs import RECORDS, Outputs
+from model_server.errors import BadInput
+from model_server.outputs import RECORDS, Outputs, write_named
 from model_server.pipeline.generate import Generator
 from model_server.pipeline.requests import Outcome
 from model_server.resources import WEIGHTS
@@ -105,6 +106,38 @@ def test_a_failed_run_sets_earlier_plans_aside_until_one_succeeds(generate, out,
     assert "now end in .old" in capsys.readouterr().err
     assert generate(count=1) == 0
     assert set(contents(out)) == names("house", 1)
+
+
+def test_a_run_that_cannot_load_its_weights_sets_earlier_plans_aside_too(generate, out, tmp_path):
+    generate()
+    with pytest.raises(BadInput, match="weights"):
+        generate_files([tmp_path / "house.json"], out, 2, tmp_path / "gone", None)
+    assert set(contents(out)) == names("house", 2, ".old")
+
+
+def test_doors_listed_both_ways_are_drawn_and_noted(generate, capsys):
+    assert generate(diagram=HUT | {"doors": [["a", "b"], ["b", "a"]]}, count=1) == 0
+    assert "house.json: A door is listed in both directions" in capsys.readouterr().err
+
+
+def test_a_named_file_replaces_our_own_and_keeps_any_other(tmp_path, capsys):
+    path = tmp_path / "house.blend"
+    path.touch()
+    for content in (b"first", b"second"):
+        write_named(path, content, {"wood.png": b"wood"})
+    write_named(tmp_path / "shed.blend", b"shed", {"wood.png": b"wood"})
+    assert not capsys.readouterr().err
+    for edit in (b"edited", b"edited again"):
+        path.write_bytes(edit)
+        write_named(path, b"third")
+    assert "kept as house.blend.old" in capsys.readouterr().err
+    assert contents(tmp_path) == {
+        "house.blend": b"third",
+        "house.blend.old": b"edited",
+        "house.blend.2.old": b"edited again",
+        "shed.blend": b"shed",
+        "wood.png": b"wood",
+    }
 
 
 def test_the_users_own_backup_is_kept(generate, out):

@@ -10,6 +10,7 @@ from pathlib import Path
 from model_server.cli.blender.locate import find_blender
 from model_server.console import messages
 from model_server.errors import BadInput, Failure
+from model_server.outputs import write_named
 from model_server.resources import ADDON
 
 _SCRIPT = ADDON / "headless.py"
@@ -25,9 +26,10 @@ def build_house(
     settings = {"preset": preset, "look": look, "scale": scale, "storey_height": storey_height}
     with tempfile.TemporaryDirectory() as folder:
         request_path, answer_path = Path(folder, "request.json"), Path(folder, "answer.json")
+        draft = Path(folder, "house", out.name)
         request = {
             "plan": str(plan_path.absolute()),
-            "out": str(out.absolute()),
+            "out": str(draft),
             "settings": {name: value for name, value in settings.items() if value is not None},
             "answer": str(answer_path),
         }
@@ -42,8 +44,10 @@ def build_house(
             last_words = "\n".join((run.stderr.strip() or run.stdout.strip()).splitlines()[-5:])
             raise Failure(f"Blender stopped with status {run.returncode} while building {plan_path}:\n{last_words}")
         answer = json.loads(answer_path.read_text(encoding="utf-8"))
-    if "refusal" in answer:
-        raise BadInput(f"{plan_path}: {answer['refusal']}")
+        if "refusal" in answer:
+            raise BadInput(f"{plan_path}: {answer['refusal']}")
+        companions = {path.name: path.read_bytes() for path in draft.parent.iterdir() if path != draft}
+        write_named(out, draft.read_bytes(), companions)
     if answer["warning"]:
         messages.print(f"{out}: {answer['warning']}")
 

@@ -16,7 +16,7 @@ from model_server import resources
 from model_server.cli.blender.locate import find_blender
 from model_server.console import messages
 from model_server.errors import BadInput, Failure
-from model_server.files import replacing
+from model_server.outputs import write_named
 
 _NOT_SOURCES = {"__pycache__", "shipped", ".DS_Store"}
 _SERVER_NOTE = "client/installed_by.txt"  # the add-on's client/program.py reads it
@@ -27,12 +27,7 @@ def write_zip(path: Path) -> None:
     """The same sources give the same bytes, and no path of this machine."""
     if path.is_dir():
         raise BadInput(f"{path} is a folder. Name the zip, as in {path / 'housediffusion.zip'}.")
-    packed = _zipped(_contents())
-    try:
-        with replacing(path) as scratch:
-            scratch.write_bytes(packed)
-    except OSError as error:
-        raise BadInput(f"{path} could not be written: {error.strerror}.") from error
+    write_named(path, _zipped(_contents()))
 
 
 def install_addon(blender: Path | None) -> None:
