@@ -1,7 +1,7 @@
 """The rules that a well-formed diagram must also meet before it can be drawn."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import networkx as nx
 from shapely import Polygon
@@ -17,10 +17,18 @@ NAMED_DOORS = 4  # in one message
 
 
 def checked(diagram: Diagram) -> Diagram:
-    """The diagram, or a Refusal. Each group of rules relies on the one before it."""
-    for rules in ((_names, malformed), (_storeys, _links_between_storeys), (_reach, _planarity, contradictions)):
-        if problems := [problem for rule in rules for problem in rule(diagram)]:
-            raise Refusal(problems)
+    """The diagram, or a Refusal if no plan can be drawn for it."""
+    return _passing(well_formed(diagram), _reach, _planarity, contradictions)
+
+
+def well_formed(diagram: Diagram) -> Diagram:
+    """The diagram, or a Refusal if its names, polygons or storeys make no sense."""
+    return _passing(_passing(diagram, _names, malformed), _storeys, _links_between_storeys)
+
+
+def _passing(diagram: Diagram, *rules: Callable[[Diagram], Iterator[Problem]]) -> Diagram:
+    if problems := [problem for rule in rules for problem in rule(diagram)]:
+        raise Refusal(problems)
     return diagram
 
 

@@ -7,7 +7,7 @@ import shapely
 from shapely import Polygon
 
 from model_server.floorplan.diagram import Diagram, Point
-from model_server.floorplan.geometry import TOLERANCE, corners, largest_part
+from model_server.floorplan.geometry import TOLERANCE, corners, largest_part, offset
 from model_server.floorplan.tidying import tidied
 from model_server.floorplan.validity import is_sound_outline
 
@@ -22,11 +22,9 @@ def used_footprint(diagram: Diagram) -> list[Point] | None:
         return None
     points = tuple(map(tuple, diagram.footprint))
     loop = _tidied(points)
-    locks = [Polygon(room.polygon) for room in diagram.rooms if room.polygon]
-    if locks and Polygon(points).is_valid:
+    if any(room.polygon or room.pinned for room in diagram.rooms) and Polygon(points).is_valid:
         asked = corners(Polygon(points))
-        # Tidying must not pull the outline away from rooms that were locked against it.
-        if is_sound_outline(asked) and (loop is None or _contact(asked, locks) > _contact(loop, locks) + LOST_CONTACT):
+        if is_sound_outline(asked) and (loop is None or _strands_a_room(diagram, asked, loop)):
             loop = asked
     return None if loop is None else [(x, y) for x, y in loop.tolist()]
 
@@ -48,6 +46,15 @@ def area_inside(points: list[Point] | tuple[Point, ...]) -> Polygon | None:
 def _tidied(points: tuple[Point, ...]) -> np.ndarray | None:
     shape = area_inside(points)
     return None if shape is None else tidied(shape)
+
+
+def _strands_a_room(diagram: Diagram, asked: np.ndarray, tidy: np.ndarray) -> bool:
+    """Whether tidying pulls an outline away from a room that is locked against it, or past a lock or a pin."""
+    locks = [Polygon(room.polygon) for room in diagram.rooms if room.polygon and Polygon(room.polygon).is_valid]
+    pins = [shapely.Point(room.at) for room in diagram.rooms if room.pinned and room.at]
+    before, after = (offset(Polygon(loop), ON_WALL) for loop in (asked, tidy))
+    cut_off = any(before.covers(fixed) and not after.covers(fixed) for fixed in (*locks, *pins))
+    return cut_off or _contact(asked, locks) > _contact(tidy, locks) + LOST_CONTACT
 
 
 def _contact(loop: np.ndarray, locks: list[Polygon]) -> float:

@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from housediffusion_blender.catalog.room_types import RoomType, room_types
+from housediffusion_blender.catalog.definitions import keyword
+from housediffusion_blender.catalog.room_types import BASES, RoomType, RoomTypes, room_types
 from housediffusion_blender.plan.limits import FARTHEST, VERSION
 from housediffusion_blender.plan.reading import read_plan
 from model_server.floorplan.diagram import (
@@ -32,6 +33,14 @@ Segment = tuple[Point, Point]
 class PlanRoom(RoomIdentity):
     base: Text | None = None  # of a type that is not itself a base
     polygon: Annotated[list[Point], Field(min_length=3, max_length=256)]
+
+
+def _defines_its_type(room: PlanRoom, known: RoomTypes) -> bool:
+    """Whether a room's `base` says something that its type's name does not."""
+    name = keyword(room.type)
+    if not room.base or name in BASES:
+        return False
+    return name not in known or known[name].base != keyword(room.base)
 
 
 class PlanDoor(DoorIdentity):
@@ -99,10 +108,8 @@ class Plan(Document):
     def _own_types(self) -> dict[str, Any] | None:
         """The diagram's types, and those that only a room's `base` defines."""
         defined = (self.diagram and self.diagram.types) or {}
-        bases = {name: room_type.base for name, room_type in room_types(defined).items()}
-        implied = {
-            room.type: {"base": room.base} for room in self.rooms if room.base not in (None, bases.get(room.type))
-        }
+        known = room_types(defined)
+        implied = {keyword(room.type): {"base": room.base} for room in self.rooms if _defines_its_type(room, known)}
         return (implied | defined) or None
 
     def room_types(self) -> dict[str, RoomType]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import shapely
 
-from model_server.floorplan.check import checked
+from model_server.floorplan.check import well_formed
 from model_server.floorplan.diagram import Authored, Diagram, Point, Whole
 from model_server.floorplan.frame import ROUNDING, Frame
 from model_server.floorplan.geometry import TOLERANCE, Tiling, offset, polygons
@@ -36,8 +36,7 @@ def edited(edit: Edit) -> Plan:
     """The plan after an edit, or a Refusal that says what is in its way."""
     plan = edit.plan
     bare = plan.bare_diagram()
-    diagram = plan.diagram or bare
-    checked(diagram)
+    diagram = well_formed(plan.diagram or bare)
     if diagram.roster() != bare.roster() or edit.storey not in diagram.storeys():
         raise Refusal.saying(f"The plan's rooms and doors are not its diagram's, or it has no storey {edit.storey}.")
     frame = Frame.of([room.polygon for room in plan.rooms])

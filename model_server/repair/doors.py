@@ -1,6 +1,6 @@
 """Putting each door on a wall between its two rooms, as near as it fits to where the model drew it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ STEP = 0.05  # doors start at multiples of this along their wall
 NARROWING_COST = 4.0  # for each metre of width that it loses
 NO_CAR_COST = 100.0
 STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
+
+DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links are held to
 
 
 class _Wanted(NamedTuple):
@@ -46,34 +48,27 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
     return stretches
 
 
-def place_doors(
-    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, allowed: Mapping[int, list[Wall]] | None = None
-) -> np.ndarray | None:
-    """A segment for each link, or None if one finds no wall. `allowed` holds some links to parts of their walls."""
-    walls = [
-        (allowed or {}).get(number) or tiling.between(*link.ends) for number, link in enumerate(conditioning.links)
-    ]
+def place_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, allowed: DoorWalls) -> np.ndarray | None:
+    """A segment for each link, or None if one finds no wall."""
+    walls = [allowed.get(number) or tiling.between(*link.ends) for number, link in enumerate(conditioning.links)]
     doors = _placed(tiling, drawn, conditioning, walls, packed=False)
     return _placed(tiling, drawn, conditioning, walls, packed=True) if doors is None else doors
 
 
-def place_doors_around_stairs(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | None:
-    """Like `place_doors`, with the doors of each stairwell where they leave room for the gentlest stair."""
-    allowed: dict[int, list[Wall]] = {}
-    doors = None
-    for room, stairwell in conditioning.controls.stairwells.items():
-        loop = tiling.loops[room].tolist()
-        links = conditioning.links_of(room)
-        wanted = [_beside_stairs(tiling, conditioning, link, allowed.get(link)) for link in links]
-        for way in islice(door_walls(loop, stairwell.doors, stairwell.storey, wanted), STAIR_WAYS):
-            parts = {link: _as_walls(own, room, conditioning.links[link]) for link, own in zip(links, way, strict=True)}
-            doors = place_doors(tiling, drawn, conditioning, allowed | parts)
-            if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links])):
-                allowed |= parts
-                break
-        else:
-            return None
-    return doors
+def walls_beside_stair(
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, room: int, allowed: DoorWalls
+) -> DoorWalls | None:
+    """`allowed`, with a stairwell's doors held to where they leave room for the gentlest stair. None if none fits."""
+    stairwell = conditioning.controls.stairwells[room]
+    loop = tiling.loops[room].tolist()
+    links = conditioning.links_of(room)
+    wanted = [_beside_stairs(tiling, conditioning, link, allowed.get(link)) for link in links]
+    for way in islice(door_walls(loop, stairwell.doors, stairwell.storey, wanted), STAIR_WAYS):
+        parts = {link: _as_walls(own, room, conditioning.links[link]) for link, own in zip(links, way, strict=True)}
+        doors = place_doors(tiling, drawn, conditioning, allowed | parts)
+        if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links])):
+            return allowed | parts
+    return None
 
 
 def _beside_stairs(tiling: Tiling, conditioning: Conditioning, number: int, walls: list[Wall] | None) -> WantedDoor:
@@ -124,9 +119,8 @@ def _placed(
             if number in for_cars and not crowded:
                 segments.append(_segment(wall, door._replace(middle=wall.at(wall.length / 2)[0]), crowded))
             for segment in segments:
-                cost = length(segment.mean(0) - door.middle) + NARROWING_COST * (
-                    usual - length(segment[1] - segment[0])
-                )
+                narrowing = usual - length(segment[1] - segment[0])
+                cost = length(segment.mean(0) - door.middle) + NARROWING_COST * narrowing
                 if number in for_cars and not takes_car(tiling.shapes[link.a], segment):
                     cost += NO_CAR_COST
                 offers.append((cost, segment))

@@ -19,7 +19,7 @@ from model_server.floorplan.geometry import (
 )
 from model_server.floorplan.layout import Conditioning, Controls, Layout
 from model_server.floorplan.validity import HALF_PASSAGE, missed_controls, shape_fault, too_narrow
-from model_server.repair.doors import place_doors, place_doors_around_stairs
+from model_server.repair.doors import DoorWalls, place_doors, walls_beside_stair
 from model_server.repair.gaps import SPECK, close_gaps
 from model_server.repair.outlines import extended, trimmed
 from model_server.repair.slants import cut_corner, squared, stand_in
@@ -63,12 +63,15 @@ def fit_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> 
     """The doors of a storey that has no fault in its shape, if it meets its controls and holds its stairs."""
     if missed := next(missed_controls(tiling, conditioning.controls), None):
         return RepairFailure(*missed)
-    doors = place_doors(tiling, drawn, conditioning)
-    if doors is None:
-        return RepairFailure(Reason.DOORS)
-    if stairwells := conditioning.controls.stairwells:
-        doors = place_doors_around_stairs(tiling, drawn, conditioning)
-    return RepairFailure(Reason.STAIRS, min(stairwells)) if doors is None else doors
+    doors = place_doors(tiling, drawn, conditioning, {})
+    if doors is not None and conditioning.controls.stairwells:
+        allowed: DoorWalls = {}
+        for room in conditioning.controls.stairwells:
+            if (walls := walls_beside_stair(tiling, drawn, conditioning, room, allowed)) is None:
+                return RepairFailure(Reason.STAIRS, room)
+            allowed = walls
+        doors = place_doors(tiling, drawn, conditioning, allowed)
+    return RepairFailure(Reason.DOORS) if doors is None else doors
 
 
 def _repaired(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFailure:

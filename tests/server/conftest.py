@@ -36,8 +36,10 @@ def plans_for(generator):
 
     def generate(diagram, **request):
         diagram = checked(Diagram.model_validate(diagram))
-        plans, message, _ = generator.generate(Request(diagram=diagram, **request))
-        assert message is None
+        asked = Request(diagram=diagram, **request)
+        outcome = generator.generate(asked)
+        plans = outcome.plans
+        assert (len(plans), outcome.message) == (asked.count, None)
         for plan in [] if request.get("raw") else plans:
             assert_valid(plan, diagram)
         return plans

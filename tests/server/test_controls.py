@@ -1,3 +1,4 @@
+from itertools import count, islice
 from random import Random
 
 import numpy as np
@@ -20,9 +21,10 @@ from model_server.pipeline.requests import Request
 from model_server.repair.ranking import Candidate
 from model_server.repair.repairing import Repaired
 from model_server.repair.slants import stand_in
-from tests.server.checks import assert_valid, merged, shapes_of
+from tests.server.checks import merged, shapes_of
 
-KINDS = st.sets(st.sampled_from(["area", "corners", "pinned", "polygon", "width", "footprint", "follow_sketch"]))
+CONTROLS = ["area", "corners", "pinned", "polygon", "width", "footprint", "follow_sketch"]
+KINDS = st.sets(st.sampled_from(CONTROLS))
 OUTLINES = {
     "L": [[0, 0], [14, 0], [14, 6], [8, 6], [8, 11], [0, 11]],
     "U": [[0, 0], [15, 0], [15, 10], [10, 10], [10, 6], [6, 6], [6, 10], [0, 10]],
@@ -54,14 +56,13 @@ def test_the_controls_of_a_valid_plan_are_never_refused(seed, degrees, kinds):
     assert checked(diagram) is diagram
 
 
-@given(st.integers(0, 10**6).filter(lambda seed: len(synthesise(seed)[0].types) < 9), st.integers(0, 90), KINDS)
-@settings(max_examples=15)
-def test_what_comes_back_meets_the_controls_or_names_one(generator, seed, degrees, kinds):
-    diagram = with_controls_of(corpus_plan(seed, degrees), kinds, Random(seed))
-    plans, message, _ = generator.generate(Request(diagram=diagram, count=1))
-    assert plans or "Loosen" in message
-    for plan in plans:
-        assert_valid(plan, diagram)
+@pytest.mark.parametrize("kinds", [*([kind] for kind in CONTROLS), CONTROLS[:3], CONTROLS[3:]], ids="+".join)
+def test_the_controls_of_a_small_plan_are_met(plans_for, kinds):
+    rng = Random("+".join(kinds))
+    small = (seed for seed in count(rng.randrange(10**6)) if len(synthesise(seed)[0].types) < 9)
+    for seed in islice(small, 2):
+        diagram = with_controls_of(corpus_plan(seed, rng.randrange(90)), set(kinds), rng)
+        assert len(plans_for(diagram, count=1)) == 1
 
 
 @pytest.mark.parametrize(("name", "degrees"), [*((name, 0) for name in OUTLINES), ("L", 31)])

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model_server.floorplan.check import checked
+from model_server.floorplan.check import checked, notes
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.reading import Refusal, parse
 
@@ -84,6 +84,13 @@ def test_a_bad_document_gets_its_cause(document, words):
 
 def test_a_loose_spelling_that_fits_two_rooms_is_refused():
     assert "unknown room 'HALL'" in str(refusal({"rooms": rooms(["hall", "Hall"]), "doors": [["hall", "HALL"]]}))
+
+
+def test_a_door_listed_both_ways_is_named_and_one_listed_twice_is_not():
+    doors = [["outside", "a"], ["a", "b"], ["b", "a"], ["b", "c"], ["b", "c"]]
+    (note,) = notes(read({"rooms": rooms("abc"), "doors": doors}))
+    assert note.doors == [("a", "b")]
+    assert "built twice, between 'a' and 'b'." in note.message
 
 
 def test_rooms_joined_only_through_the_outside_are_unreachable():

@@ -7,6 +7,7 @@ import pytest
 from model_server.corpus import programmes
 from model_server.corpus.diagrams import random_diagrams
 from model_server.floorplan.svg import draw_plan
+from model_server.pipeline import storey_search
 from tests.server.checks import shapes_of
 
 UNSEEN = list(
@@ -35,6 +36,15 @@ def test_a_raw_plan_is_the_sample_and_a_trace_ends_in_it(plans_for, flat):
     assert {room.id: room.polygon for room in plan.rooms} == plan.source.sample == plan.source.trace[-1].rooms
     assert plan.source.trace[0].rooms != plan.source.sample
     assert "unrepaired" in draw_plan(plan)
+
+
+def test_a_plan_says_how_many_patches_were_redrawn(plans_for, flat, monkeypatch):
+    assert plans_for(flat, count=1)[0].source.patches == 0
+    monkeypatch.setattr(storey_search, "SMALL", 0)  # as on a large storey, a sample that fails is inpainted
+    plans = plans_for(flat | {"footprint": [[0, 0], [20, 0], [20, 5], [0, 5]]}, trace=True)
+    whole = min(len(plan.source.trace) - plan.source.patches for plan in plans)
+    assert max(plan.source.patches for plan in plans) > 0
+    assert [len(plan.source.trace) - whole for plan in plans] == [plan.source.patches for plan in plans]
 
 
 def test_labels_tags_and_areas_reach_the_plan(plans_for, dungeon):
