@@ -137,6 +137,7 @@ def _plan_to_edit(root: Object) -> Json:
     plan = _redrawn(plan, still_binding)
     if not diagram.footprint:
         plan["diagram"].pop("footprint", None)
+        plan.pop("footprint", None)
     return plan
 
 

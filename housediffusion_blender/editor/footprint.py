@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..client.steps import Failure
-from . import edits, ground, sources, storeys
+from . import edits, ground, input_meshes, storeys
 from .outlines import outline_and_holes
 from .polygons import as_stored, cross, point_inside, simplified, unit, walls_of
 from .properties import FORMAT, Diagram, Room, diagram_of
@@ -25,9 +25,9 @@ _WAYS_TO_COURTYARD = ("living_room", "corridor", "dining_room", "entrance", "roo
 
 def take_from(context: Context, obj: Object, root: Object) -> None:
     """Give a house an object's outline. Its root rises or sinks to the outline, and comes over if that is far away."""
-    with sources.read(context, obj, root, WELD) as source:
-        set_footprint(root, *outline_and_holes(source))
-        source.bring(root)
+    with input_meshes.read(context, obj, root, WELD) as given:
+        set_footprint(root, *outline_and_holes(given))
+        given.bring(root)
 
 
 def set_footprint(root: Object, outline: Any, holes: Sequence[Any] = ()) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 
 from ..client.steps import Failure
+from .input_meshes import LEVEL, InputMesh, from_above, is_level
 from .polygons import area_of, covering, point_inside, triangles_of
-from .sources import LEVEL, Source, from_above, is_level
 
 # The foot of a building is what starts this near its lowest point: in metres, and at most as a share of its height.
 FOOT_HEIGHT = 1.5
@@ -20,20 +20,20 @@ HOLLOW = 0.75  # a hole that takes more than this share of the outline is the in
 Loop = list[Any]  # vertices in order
 
 
-def outline_and_holes(source: Source) -> tuple[np.ndarray, list[np.ndarray]]:
+def outline_and_holes(given: InputMesh) -> tuple[np.ndarray, list[np.ndarray]]:
     """Raises Failure unless there is just one outline."""
-    loops = [from_above(loop) for loop in _loops_on_ground(source)]
+    loops = [from_above(loop) for loop in _loops_on_ground(given)]
     loops = [loop for loop in loops if len(loop) > 2 and abs(area_of(loop)) > NO_AREA]
     if not loops:
-        raise Failure(f"{source.name} encloses nothing. Give it three corners or more.")
+        raise Failure(f"{given.name} encloses nothing. Give it three corners or more.")
     outline, *others = sorted(loops, key=lambda loop: -abs(area_of(loop)))
     inside = triangles_of(outline)
-    roofs: Any = BVHTree.FromBMesh(source.mesh)
+    roofs: Any = BVHTree.FromBMesh(given.bmesh)
     holes: list[np.ndarray] = []
     for loop in others:
         point = point_inside(loop)
         if not covering(inside, point).any():
-            raise _not_one_outline(source)
+            raise _not_one_outline(given)
         is_roofed = roofs.ray_cast((*point, -1), (0, 0, 1))[0] is not None
         is_hollow = abs(area_of(loop) / area_of(outline)) > HOLLOW
         is_in_hole = any(covering(triangles_of(hole), point).any() for hole in holes)
@@ -42,9 +42,9 @@ def outline_and_holes(source: Source) -> tuple[np.ndarray, list[np.ndarray]]:
     return outline, holes
 
 
-def _loops_on_ground(source: Source) -> Iterator[Loop]:
+def _loops_on_ground(given: InputMesh) -> Iterator[Loop]:
     """The rims of a flat mesh. Of a solid, those of its underside, or if it has none, the feet of its walls."""
-    mesh = source.mesh
+    mesh = given.bmesh
     walls = [face for face in mesh.faces if not is_level(face)]
     height = max((vertex.co.z for vertex in mesh.verts), default=0)
     foot = min(FOOT_HEIGHT, FOOT_SHARE * height) if walls else height
@@ -57,7 +57,7 @@ def _loops_on_ground(source: Source) -> Iterator[Loop]:
     for neighbours in _pieces(_rim(faces) or mesh.edges):
         if starts_low(neighbours):
             if any(len(others) > 2 for others in neighbours.values()):
-                raise _not_one_outline(source)
+                raise _not_one_outline(given)
             yield _in_order(neighbours)
 
 
@@ -91,5 +91,5 @@ def _in_order(neighbours: dict[Any, list[Any]]) -> Loop:
     return loop
 
 
-def _not_one_outline(source: Source) -> Failure:
-    return Failure(f"{source.name} is not one outline. Select the faces of one building, or level faces that touch.")
+def _not_one_outline(given: InputMesh) -> Failure:
+    return Failure(f"{given.name} is not one outline. Select the faces of one building, or level faces that touch.")

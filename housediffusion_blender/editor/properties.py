@@ -194,7 +194,7 @@ class HOUSEDIFFUSION_PG_variants(PropertyGroup):
     )
     strength: FloatProperty(
         name="Strength",
-        description="How far the new plans may stray from the one on show",
+        description="How far More Like This may stray from the plan on show",
         default=0.5,
         min=0,
         max=1,

@@ -12,15 +12,15 @@ from ..catalog.room_types import STAIRS, RoomTypes, find_type
 from ..client.steps import Failure, Json, finish
 from ..plan.limits import STOREYS
 from ..plan.model import OUTSIDE
-from . import sources
+from . import input_meshes
 from .importing import arrange_like, replace_diagram
+from .input_meshes import InputMesh, from_above, is_level
 from .known_types import ANY_USE
 from .naming import free_id
-from .polygons import as_stored, covering, cross, nearest_on, point_inside, simplified, triangles_of, unit, walls_of
+from .neatening import SAME_CORNER, SLIP, neatened
+from .polygons import as_stored, covering, cross, point_inside, simplified, triangles_of, unit, walls_of
 from .properties import diagram_of
-from .sources import Source, from_above, is_level
 
-WELD = 0.05  # metres: corners and walls that were traced this close together are meant to touch
 STRAIGHT = 0.002  # metres
 STOREY_GAP = 1.5  # metres: a face that lies this much higher than the last is on the next storey
 DOOR_WALL = 1.0  # metres of shared wall that take a door
@@ -35,58 +35,49 @@ _DEAD_ENDS = ("garage", "balcony", "storage", "bathroom")
 def take_from(context: Context, obj: Object, root: Object) -> None:
     """Replace a house's diagram with the rooms of a mesh. The house's own types stay."""
     diagram = diagram_of(root)
-    with sources.read(context, obj, root, WELD) as source:
-        traced = {**diagram_from(source, diagram.room_types), "types": diagram.own_types}
+    with input_meshes.read(context, obj, root, SAME_CORNER) as given:
+        traced = {**diagram_from(given, diagram.room_types), "types": diagram.own_types}
         replace_diagram(root, traced, finish(arrange_like(traced, traced["rooms"])))
-        source.bring(root)
+        given.bring(root)
 
 
-def diagram_from(source: Source, types: RoomTypes) -> Json:
+def diagram_from(given: InputMesh, types: RoomTypes) -> Json:
     """A face's material names its type. Faces at different heights are on different storeys."""
-    faces = sorted(filter(is_level, source.mesh.faces), key=lambda face: face.calc_center_median().z)
+    faces = sorted(filter(is_level, given.bmesh.faces), key=lambda face: face.calc_center_median().z)
     if not faces:
-        raise Failure(f"{source.name} has no level faces. Give it one for each room.")
+        raise Failure(f"{given.name} has no level faces. Give it one for each room.")
     if len(faces) > MOST_FACES:
-        raise Failure(f"{source.name} has {len(faces)} level faces. Give it one for each room, {MOST_FACES} at most.")
+        raise Failure(f"{given.name} has {len(faces)} level faces. Give it one for each room, {MOST_FACES} at most.")
     heights = [face.calc_center_median().z for face in faces]
     levels = np.cumsum(np.diff(heights, prepend=heights[0]) > STOREY_GAP).tolist()
     if levels[-1] not in STOREYS:
-        raise Failure(f"{source.name} has faces at {levels[-1] + 1} heights. A house has at most {STOREYS[-1] + 1}.")
+        raise Failure(f"{given.name} has faces at {levels[-1] + 1} heights. A house has at most {STOREYS[-1] + 1}.")
     rooms: list[Json] = []
     for face, storey in zip(faces, levels, strict=True):
-        room_type = _type_of(source, face.material_index, types)
+        room_type = _type_of(given, face.material_index, types)
         name = free_id((room["id"] for room in rooms), room_type)
         rooms.append({"id": name, "type": room_type, "storey": storey, "polygon": from_above(face.verts)})
     doors: list[Json] = []
     for storey in sorted(set(levels)):
         here = [room for room in rooms if room["storey"] == storey]
-        _close_gaps(here)
+        _neaten(here)
         flights = list(_flights(here, [room for room in rooms if room["storey"] == storey - 1], types))
         doors += flights + list(_doors(here, [flight["between"][1] for flight in flights], types))
-    return {"version": 1, "name": source.name, "rooms": rooms, "doors": doors}
+    return {"version": 1, "name": given.name, "rooms": rooms, "doors": doors}
 
 
-def _type_of(source: Source, slot: int, types: RoomTypes) -> str:
+def _type_of(given: InputMesh, slot: int, types: RoomTypes) -> str:
     with suppress(CatalogError, IndexError):
-        return find_type(_COPY_NUMBER.sub("", source.materials[slot]), types).name
+        return find_type(_COPY_NUMBER.sub("", given.materials[slot]), types).name
     return ANY_USE
 
 
-def _close_gaps(rooms: list[Json]) -> None:
-    """Move each corner that nearly touches another room's wall onto it."""
-    for room in rooms:
-        room["polygon"] = simplified(room["polygon"], STRAIGHT)
-        if len(room["polygon"]) < 3:
-            raise Failure("A face has no area. Remove it, or give it three corners or more.")
-    walls = np.concatenate([walls_of(room["polygon"]) for room in rooms])
-    for room in rooms:
-        for corner in room["polygon"]:
-            passing = walls[np.linalg.norm(walls - corner, axis=2).min(1) > WELD]  # not those that end here
-            nearest = nearest_on(passing, corner)
-            gaps = np.linalg.norm(nearest - corner, axis=1)
-            if gaps.min(initial=np.inf) < WELD:
-                corner[:] = nearest[gaps.argmin()]
-        room["polygon"] = as_stored(room["polygon"])
+def _neaten(rooms: list[Json]) -> None:
+    polygons = [simplified(room["polygon"], STRAIGHT) for room in rooms]
+    if min(map(len, polygons)) < 3:
+        raise Failure("A face has no area. Remove it, or give it three corners or more.")
+    for room, polygon in zip(rooms, neatened(polygons), strict=True):
+        room["polygon"] = as_stored(simplified(polygon, STRAIGHT))
 
 
 def _flights(rooms: list[Json], below: list[Json], types: RoomTypes) -> Iterator[Json]:
@@ -140,7 +131,7 @@ def _wall_lengths(rooms: list[Json]) -> tuple[np.ndarray, np.ndarray]:
     for (start, end), owner in zip(walls, owners, strict=True):
         direction = unit(end - start)
         length = np.linalg.norm(end - start)
-        in_line = (np.abs(cross(direction, walls - start)) < WELD).all(1) & (owners != owner)
+        in_line = (np.abs(cross(direction, walls - start)) < SLIP).all(1) & (owners != owner)
         spans = ((walls[in_line] - start) @ direction).clip(0, length)
         overlaps = np.abs(spans[:, 1] - spans[:, 0])
         np.maximum.at(shared[owner], owners[in_line], overlaps)

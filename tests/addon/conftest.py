@@ -5,6 +5,7 @@ import pytest
 
 import housediffusion_blender
 from housediffusion_blender.editor import tasks
+from housediffusion_blender.ui.viewport.pointer import POINTER
 from model_server.cli.blender.install import write_zip
 
 
@@ -27,6 +28,7 @@ def ops(registered):
     tasks.forget_notices()
     yield bpy.ops.housediffusion
     tasks.interrupt("the end of a test")
+    POINTER.slide = None
 
 
 @pytest.fixture

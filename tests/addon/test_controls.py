@@ -9,49 +9,29 @@ import shapely.affinity
 
 from housediffusion_blender.client import server
 from housediffusion_blender.editor import background, edits, footprint, locks, tasks
+from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.scene.roots import active_root, plan_of
-from housediffusion_blender.ui.viewport import gestures, house_gestures
-from housediffusion_blender.ui.viewport.bubbles import Target
+from housediffusion_blender.ui.viewport import colours, gestures, house_gestures
+from housediffusion_blender.ui.viewport.bubbles import Hit
 from housediffusion_blender.ui.viewport.built_plan import BuiltPlan
-from housediffusion_blender.ui.viewport.overlay import bubbles_in, target_at
-from housediffusion_blender.ui.viewport.pointer import POINTER, Pointer
-from tests.addon.driving import overlay_words, tick_until, viewport
+from housediffusion_blender.ui.viewport.overlay import bubbles_in, hit_at
+from housediffusion_blender.ui.viewport.pointer import Pointer
+from tests.addon.driving import (
+    first_that_slides,
+    overlay_colours,
+    overlay_words,
+    shapes,
+    slide,
+    tick_until,
+    unmoved,
+    viewport,
+)
+from tests.house.sample_plans import rectangle
 
 
-@pytest.fixture(autouse=True)
-def _no_gesture_left():
-    yield
-    POINTER.slide = None
-
-
-def shapes(root):
-    return {room["id"]: shapely.Polygon(room["polygon"]) for room in plan_of(root)["rooms"]}
-
-
-def unmoved(before, after):
-    return {name for name in before if before[name].hausdorff_distance(after[name]) < 0.003}
-
-
-def slide(root, target, metres):
-    """Drag a wall or a door by its middle until the server has answered, and hold it there."""
-    bubbles, built = bubbles_in(viewport(), root), BuiltPlan(viewport(), root)
-    start = built.segments(target)[target.place].mean(0)
-    drag = house_gestures.Slide(bubbles, built.plane.pixels(start), target)
-    drag.follow(bubbles, built.plane.pixels(start + metres * drag.way), snap=False)
-    tick_until(lambda: drag.task.has_caught_up)
-    return drag
-
-
-def first_that_slides(root, part):
-    before = plan_of(root)
-    for place in range(len(BuiltPlan(viewport(), root).segments(Target(part)))):
-        for metres in (0.4, -0.4):
-            drag = slide(root, Target(part, place), metres)
-            if plan_of(root) != before:
-                return drag
-            drag.cancel()
-    raise AssertionError(f"no {part} can move")
+def whole_of(root):
+    return shapely.union_all([shape.buffer(1e-3) for shape in shapes(root).values()])
 
 
 def test_sizes_corners_widths_and_pins_reach_the_house(ops, root, diagram, variants):
@@ -72,18 +52,67 @@ def test_the_house_fills_a_turned_footprint_and_a_contradiction_is_named(ops, ro
     outline = shapely.affinity.rotate(shapely.box(30, 10, 38, 17), 25)
     footprint.set_footprint(root, outline.exterior.coords[:-1])
     ops.generate()
-    whole = shapely.union_all([shape.buffer(1e-3) for shape in shapes(root).values()])
-    assert whole.hausdorff_distance(outline) < 0.06
+    assert whole_of(root).hausdorff_distance(outline) < 0.06
     diagram.rooms["kitchen_1"].area = 90
     with pytest.raises(RuntimeError, match=r"'Kitchen'.*footprint"):
         ops.generate()
 
 
+def test_a_surveyed_footprint_is_shown_as_it_is_used(ops, root, diagram, variants):
+    variants.count = 1
+    surveyed = [(0, 0), (4, 0.1), (8.1, -0.05), (8, 3), (8.4, 3), (8.4, 3.4), (8, 3.4), (7.9, 7), (0.1, 7.1)]
+    footprint.set_footprint(root, surveyed)
+    CHECKS.verdict(root, as_document(diagram))
+    tick_until()
+    shown = CHECKS.verdict(root, as_document(diagram)).tidied(diagram.footprint)
+    assert len(shown) == 4
+    assert {colours.PLOT, colours.FAINT_PAPER} <= overlay_colours(root)
+    ops.generate()
+    assert whole_of(root).hausdorff_distance(shapely.Polygon(shown)) < 0.01
+
+    ops.clear_footprint()
+    walls = BuiltPlan(viewport(), root).shapes.walls
+    slide(root, Hit("wall", int(walls[..., 0].sum(1).argmax())), 0.5).confirm()
+    tick_until()
+    assert whole_of(root).area > shapely.Polygon(shown).area + 0.5, "a cleared footprint holds no wall"
+
+
+def test_the_house_is_built_round_a_hole_in_its_footprint(ops):
+    ops.use_template(template="family_house")
+    root, yard = active_root(bpy.context), rectangle(5, 4, 9, 8)
+    root.housediffusion_variants.count = 1
+    footprint.set_footprint(root, rectangle(0, 0, 15, 13), [yard])
+    ops.generate()
+    assert shapes(root)["courtyard_1"].hausdorff_distance(shapely.Polygon(yard)) < 0.01
+    assert whole_of(root).area == pytest.approx(15 * 13, abs=0.5)
+
+
+def test_an_own_type_gets_its_usual_size_and_no_windows(ops, root, variants):
+    variants.count = 1
+    ops.add_type(label="Vault", area=40, windows=False)
+    ops.add_room(type="vault")
+    ops.add_door(to="living_room_1")
+    ops.generate()
+    assert 20 < shapes(root)["vault_1"].area < 80
+    assert "vault_1" not in [window["room"] for window in plan_of(root)["windows"]]
+
+
+def test_a_lock_is_marked_only_on_the_variant_that_meets_it(ops, root, variants):
+    ops.generate()
+    locks.toggle(root, ["kitchen_1"])
+    assert colours.LOCK_TINT in overlay_colours(root)
+    ops.show_variant(index=1)
+    assert colours.LOCK_TINT not in overlay_colours(root)
+    assert locks.held_elsewhere(root) == ["kitchen_1"]
+    locks.toggle(root, ["kitchen_1"])
+    assert locks.holding(root) == ["kitchen_1"], "a click moves the lock to this variant"
+
+
 def test_a_click_locks_a_room_and_the_rest_is_rolled_again(ops, built, diagram):
     before, plan = shapes(built), BuiltPlan(viewport(), built)
     inside = before["kitchen_1"].buffer(-0.45).representative_point().coords[0]
-    over = target_at(viewport(), built, plan.plane.pixels(inside))
-    assert over == Target("built_room", diagram.rooms.find("kitchen_1"))
+    over = hit_at(viewport(), built, plan.plane.pixels(inside))
+    assert over == Hit("built_room", diagram.rooms.find("kitchen_1"))
     with pytest.raises(RuntimeError, match="Click a room"):
         ops.reroll()
     locks.toggle(built, ["kitchen_1"])
@@ -147,7 +176,7 @@ def test_a_wall_that_cannot_move_says_why(ops, root, variants):
     footprint.set_footprint(root, [(0, 0), (8, 0), (8, 7), (0, 7)])
     ops.generate()
     before, walls = plan_of(root), BuiltPlan(viewport(), root).shapes.walls
-    slide(root, Target("wall", int(walls[..., 0].sum(1).argmax())), 1).confirm()
+    slide(root, Hit("wall", int(walls[..., 0].sum(1).argmax())), 1).confirm()
     tick_until()
     assert "The wall cannot move: " in tasks.notice_of(root)[0]
     assert plan_of(root) == before

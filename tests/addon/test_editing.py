@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from housediffusion_blender.catalog.templates import TEMPLATES
 from housediffusion_blender.client.steps import finish
-from housediffusion_blender.editor import brief, edits, ground, naming
+from housediffusion_blender.editor import edits, ground, homes, naming
 from housediffusion_blender.editor.arrange import arrange
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document, fingerprint
@@ -57,9 +57,9 @@ def test_a_template_is_valid_and_lies_untangled(ops, exported, name):
 
 
 @QUICK
-@given(st.integers(0, 5), st.integers(1, 3), st.sets(st.sampled_from(list(brief.EXTRAS))))
-def test_every_brief_gives_a_valid_diagram_of_what_was_asked(bedrooms, bathrooms, extras):
-    types = [room.type for room in accepted(brief.diagram_for(bedrooms, bathrooms, extras)).rooms]
+@given(st.integers(0, 5), st.integers(1, 3), st.sets(st.sampled_from(list(homes.EXTRAS))))
+def test_every_description_gives_a_valid_diagram_of_what_was_asked(bedrooms, bathrooms, extras):
+    types = [room.type for room in accepted(homes.diagram_for(bedrooms, bathrooms, extras)).rooms]
     assert (types.count("bedroom"), types.count("bathroom")) == (bedrooms, bathrooms)
     assert extras - {"open_kitchen", "back_door"} <= set(types)
     assert len(types) <= 18

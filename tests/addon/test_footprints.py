@@ -7,27 +7,17 @@ import numpy as np
 import pytest
 from mathutils import Vector
 
-from housediffusion_blender.editor import ground
+from housediffusion_blender.editor import footprint, ground
 from housediffusion_blender.editor.polygons import area_of
 from housediffusion_blender.ui.viewport.outline import Outline
 from housediffusion_blender.ui.viewport.view import Plane
 from tests.addon.driving import viewport
+from tests.addon.modelling import building, loose_faces, mesh_of, select, walls_round
+from tests.house.sample_plans import rectangle
 
+BLOCK = rectangle(0, 0, 15, 13)
+YARD = rectangle(5, 4, 10, 9)
 L_SHAPE = [(0, 0), (9, 0), (9, 4), (5, 4), (5, 7), (0, 7)]
-
-
-def select(data):
-    source = bpy.data.objects.new("Plot", data)
-    bpy.context.scene.collection.objects.link(source)
-    source.select_set(True)
-    bpy.context.view_layer.objects.active = source
-    return source
-
-
-def mesh_of(points, faces, edges=()):
-    mesh = bpy.data.meshes.new("Plot")
-    mesh.from_pydata([(*point, 0)[:3] for point in points], edges, faces)
-    return mesh
 
 
 def curve_of(points, kind, cyclic=True):
@@ -88,6 +78,85 @@ def test_a_solid_gives_its_base_and_edit_mode_its_selected_face(ops, root):
     bpy.ops.object.mode_set(mode="EDIT")
     ops.footprint_from_selection()
     assert same_points(in_world(root), [(x, y, 4) for x in (-4, 4) for y in (-4, 4)])
+
+
+def ring(outline, hole, height=0):
+    """Four faces round a hole."""
+    sides = [(n, (n + 1) % 4) for n in range(4)]
+    return [[(*corner, height) for corner in (outline[a], outline[b], hole[b], hole[a])] for a, b in sides]
+
+
+def hipped_roof():
+    """With eaves, which a footprint leaves out."""
+    eaves = rectangle(-0.5, -0.5, 15.5, 13.5)
+    return [[(*eaves[n - 1], 6), (*eaves[n], 6), (7, 6, 9)] for n in range(4)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        lambda: building(BLOCK),
+        lambda: building(BLOCK[::-1]),
+        lambda: loose_faces(walls_round(BLOCK)),
+        lambda: loose_faces([*walls_round(BLOCK), *hipped_roof()]),
+        lambda: loose_faces([*walls_round(BLOCK), *walls_round(YARD), [(*corner, 6) for corner in BLOCK]]),
+    ],
+    ids=["flat roof", "inside out", "no roof", "eaves", "inner walls"],
+)
+def test_a_building_with_no_bottom_face_gives_the_feet_of_its_walls(ops, root, diagram, data):
+    select(data()).location.z = 40
+    ops.footprint_from_selection()
+    assert same_points(in_world(root), [(x, y, 40) for x, y in BLOCK])
+    assert footprint.holes_of(diagram) == []
+
+
+@pytest.mark.parametrize("in_vertices", [False, True], ids=["moved object", "far vertices"])
+def test_the_house_comes_over_to_a_building_12_km_away(ops, root, diagram, in_vertices):
+    far = np.array([12_000, -3_000])
+    outline = (L_SHAPE + far).tolist()
+    obj = select(building(outline if in_vertices else L_SHAPE))
+    if not in_vertices:
+        obj.location.xy = far
+    ops.footprint_from_selection()
+    assert same_points(in_world(root), [(x, y, 0) for x, y in outline])
+    assert np.abs(diagram.footprint).max() < 10
+    assert area_of(diagram.footprint) == pytest.approx(51, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        lambda: loose_faces(ring(BLOCK, YARD)),
+        lambda: loose_faces([*walls_round(BLOCK), *walls_round(YARD[::-1]), *ring(BLOCK, YARD, height=6)]),
+    ],
+    ids=["flat", "building"],
+)
+def test_a_hole_becomes_a_courtyard_that_goes_with_the_footprint(ops, root, diagram, exported, data):
+    select(data())
+    for _ in range(2):
+        ops.footprint_from_selection()
+    assert same_points(diagram.footprint, BLOCK)
+    assert same_points(diagram.rooms["courtyard_1"].polygon, YARD)
+    assert (len(diagram.rooms), exported()["doors"][-1]) == (5, ["living_room_1", "courtyard_1"])
+    assert not ops.unlock_all.poll()
+    ops.clear_footprint()
+    assert (len(diagram.rooms), len(diagram.doors)) == (4, 4)
+
+
+def test_a_diagrams_own_courtyard_takes_the_hole(ops, exported):
+    select(loose_faces(ring(BLOCK, YARD)))
+    ops.footprint_from_selection()
+    ops.use_template(template="courtyard_house")
+    (courtyard,) = (room for room in exported()["rooms"] if room["type"] == "courtyard")
+    assert same_points(courtyard["polygon"], YARD)
+    ops.clear_footprint()
+    assert ["polygon" in room for room in exported()["rooms"] if room["type"] == "courtyard"] == [False]
+
+
+def test_a_hole_too_narrow_for_a_room_is_built_over(ops, diagram):
+    select(loose_faces(ring(BLOCK, rectangle(5, 4, 5.6, 9))))
+    ops.footprint_from_selection()
+    assert len(diagram.rooms) == 4
 
 
 def test_a_footprint_can_come_before_the_rooms(ops, exported):

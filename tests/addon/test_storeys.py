@@ -7,7 +7,7 @@ import pytest
 from housediffusion_blender.editor import edits
 from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.ui.viewport import colours, gestures
-from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
+from housediffusion_blender.ui.viewport.bubbles import GROUND, Hit
 from housediffusion_blender.ui.viewport.canvas import Canvas
 from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
 from housediffusion_blender.ui.viewport.overlay import bubbles_in
@@ -57,9 +57,9 @@ def test_only_the_storey_on_show_is_picked_and_the_one_below_is_a_ghost(ops, roo
     assert least_gap(diagram) > 0.3
     bubbles = bubbles_in(viewport(), root)
     for place, room in enumerate(diagram.rooms):
-        target = bubbles.target(bubbles.plane.pixels(room.at[:]))
-        assert (target == Target("room", place)) == (room.storey == 1)
-    assert bubbles.target(bubbles.plane.pixels((18, 0))) == GROUND
+        hit = bubbles.hit(bubbles.plane.pixels(room.at[:]))
+        assert (hit == Hit("room", place)) == (room.storey == 1)
+    assert bubbles.hit(bubbles.plane.pixels((18, 0))) == GROUND
     ops.show_storey(action="UP")
     assert diagram.storey == 1
 

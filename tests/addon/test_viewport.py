@@ -8,7 +8,7 @@ from housediffusion_blender.editor import edits
 from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.editor.document import as_document
 from housediffusion_blender.ui.viewport import cards, colours, gestures
-from housediffusion_blender.ui.viewport.bubbles import GROUND, Target
+from housediffusion_blender.ui.viewport.bubbles import GROUND, Hit
 from housediffusion_blender.ui.viewport.canvas import Canvas
 from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
 from housediffusion_blender.ui.viewport.overlay import bubbles_in
@@ -35,11 +35,11 @@ def test_what_is_drawn_is_what_is_picked_wherever_the_house_stands(root, tilt):
     root.matrix_world = Matrix.LocRotScale((3, -2, 1), Euler((0, 0, 0.7)), (1.2, 1.2, 1.2))
     bubbles = bubbles_in(viewport(tilt=tilt), root)
     for room, (centre, radius) in enumerate(zip(bubbles.centres, bubbles.radii, strict=True)):
-        assert bubbles.target(bubbles.plane.pixels(centre)) == Target("room", room)
-        assert bubbles.target(bubbles.plane.pixels(np.add(centre, (0.97 * radius, 0)))) == Target("rim", room)
+        assert bubbles.hit(bubbles.plane.pixels(centre)) == Hit("room", room)
+        assert bubbles.hit(bubbles.plane.pixels(np.add(centre, (0.97 * radius, 0)))) == Hit("rim", room)
     for door, ends in enumerate(bubbles.doors):
-        assert bubbles.target(ends.mean(0)) == Target("door", door)
-    assert bubbles.target(bubbles.plane.pixels((12, 0))) == GROUND
+        assert bubbles.hit(ends.mean(0)) == Hit("door", door)
+    assert bubbles.hit(bubbles.plane.pixels((12, 0))) == GROUND
 
 
 def test_the_sky_and_an_edge_on_view_hold_no_point(root):

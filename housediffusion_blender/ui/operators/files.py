@@ -53,7 +53,7 @@ class HOUSEDIFFUSION_OT_import_diagram(JsonOperator, ImportHelper):  # type: ign
     lacks = staticmethod(needs_rest)
     even_with_problems: BoolProperty(
         name="Open Unfinished",
-        description="Open a diagram that has unreachable rooms or impossible doors, to mend it here",
+        description="Open a diagram that has unreachable rooms or impossible doors, to fix it here",
         options={"SKIP_SAVE"},
     )
 

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Event, Object
 
 from ...client.steps import Failure
-from ...editor import background, footprint, ground, tracing, work
+from ...editor import background, footprint, ground, input_meshes, tracing, work
 from ...editor.units import Ruler
 from ..viewport import tool
 from ..viewport.framing import frame, frame_later
@@ -25,7 +25,7 @@ _HINTS = (
 )
 
 
-class SourceOperator(HouseOperator):
+class FromObjectOperator(HouseOperator):
     """Reads the active object, also from Edit Mode."""
 
     bl_options = LISTED
@@ -33,44 +33,47 @@ class SourceOperator(HouseOperator):
 
     @classmethod
     def why_not(cls, context: Any) -> str:
-        source = context.active_object
-        if source and source.type in {"MESH", "CURVE"} and source.select_get():
+        obj = context.active_object
+        if obj and obj.type in {"MESH", "CURVE"} and obj.select_get():
             return super().why_not(context)
         return "Select a mesh, some of its faces, or a curve"
 
     def run(self, context: Any) -> None:
-        source = context.active_object
+        obj = context.active_object
         if context.mode != "OBJECT":  # Edit Mode's undo does not know the diagram
             bpy.ops.object.mode_set(mode="OBJECT")
         root = the_root(context)
         context.view_layer.update()
-        self.take(context, source, root)
+        self.take(context, obj, root)
+        if self.options.is_invoke and input_meshes.would_cover(obj, root):
+            obj.hide_set(True)
+            self.report({"INFO"}, f"{obj.name} is hidden, so that the house can be seen. Alt-H shows it again")
 
-    def take(self, context: Context, source: Object, root: Object) -> None:
-        """Give the house what the source holds."""
+    def take(self, context: Context, obj: Object, root: Object) -> None:
+        """Give the house what the object holds."""
         raise NotImplementedError
 
 
-class HOUSEDIFFUSION_OT_footprint_from_selection(SourceOperator):
+class HOUSEDIFFUSION_OT_footprint_from_selection(FromObjectOperator):
     """Fill the selected faces of a mesh, or a whole mesh or curve. A hole becomes a courtyard"""
 
     bl_idname = "housediffusion.footprint_from_selection"
     bl_label = "Footprint from Selection"
 
-    def take(self, context: Context, source: Object, root: Object) -> None:
-        footprint.take_from(context, source, root)
+    def take(self, context: Context, obj: Object, root: Object) -> None:
+        footprint.take_from(context, obj, root)
         frame(context, root, only_if_cut_off=True)
 
 
-class HOUSEDIFFUSION_OT_rooms_from_faces(SourceOperator):
+class HOUSEDIFFUSION_OT_rooms_from_faces(FromObjectOperator):
     """Make a house of a mesh whose faces are rooms, in place of this house's diagram. Materials name the types"""
 
     bl_idname = "housediffusion.rooms_from_faces"
     bl_label = "Rooms from Faces"
     lacks = staticmethod(needs_rest)
 
-    def take(self, context: Context, source: Object, root: Object) -> None:
-        tracing.take_from(context, source, root)
+    def take(self, context: Context, obj: Object, root: Object) -> None:
+        tracing.take_from(context, obj, root)
         tool.pick_up(context)
         frame(context, root, from_above=True)
         self.launch(root, partial(work.build_traced, then=frame_later(context, only_if_cut_off=True)))

@@ -21,17 +21,17 @@ _REMEMBER_NOTHING: Any = {"SKIP_SAVE"}
 _offered: list[tuple[str, str, str, int, int]] = []  # Blender reads their text after the call that returned them
 
 
-def search_text(room_type: RoomType) -> str:
+def _search_text(room_type: RoomType) -> str:
     """A type's label and its other names, any of which finds it."""
     others = ", ".join(alias.replace("_", " ") for alias in room_type.aliases)
     return f"{room_type.label} · {others}" if others else room_type.label
 
 
-def _search_items(_: Any, context: Context | None) -> Any:
-    """The designer's own come first."""
+def search_items(_: Any, context: Context | None) -> Any:
+    """Every type at hand, as Blender's search takes them. The designer's own come first."""
     types = types_at_hand(context) if context else ROOM_TYPES
     ordered = sorted(types.values(), key=lambda room_type: room_type.group != "own")
-    items = [(one.name, search_text(one), "", swatch(one), place) for place, one in enumerate(ordered)]
+    items = [(one.name, _search_text(one), "", swatch(one), place) for place, one in enumerate(ordered)]
     if items != _offered:
         _offered[:] = items
     return _offered
@@ -43,7 +43,7 @@ class HOUSEDIFFUSION_OT_choose_type(HouseOperator):
     bl_idname = "housediffusion.choose_type"
     bl_label = "Search Room Types"
     bl_property = "type"
-    type: EnumProperty(name="Type", items=_search_items, options=_REMEMBER_NOTHING)
+    type: EnumProperty(name="Type", items=search_items, options=_REMEMBER_NOTHING)
     action: EnumProperty(
         items=[
             ("CLICK", "Click Adds", "Choose what a click on the ground adds"),
@@ -96,9 +96,7 @@ class TypeDialog(HouseOperator):
     def draw(self, context: Context) -> None:
         layout: Any = self.layout
         layout.use_property_split = True
-        name = layout.row()
-        name.activate_init = not self.label  # ready to type in
-        name.prop(self, "label")
+        layout.prop(self, "label")
         layout.prop(self, "base")
         layout.prop(self, "area", text=f"Usual Area {Ruler.of(the_root(context)).area_symbol}")
         layout.prop(self, "colour")
@@ -122,6 +120,7 @@ class HOUSEDIFFUSION_OT_add_type(TypeDialog):
 
     bl_idname = "housediffusion.add_type"
     bl_label = "New Room Type"
+    bl_property = "label"  # ready to type in
     bl_options = LISTED
 
     def invoke(self, context: Any, event: Any) -> Outcome:

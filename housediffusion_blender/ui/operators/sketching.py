@@ -12,8 +12,8 @@ from ...editor.properties import diagram_of, options_of
 from ...scene.roots import active_root
 from ..fields import new_type
 from ..viewport import gestures, house_gestures
-from ..viewport.bubbles import GROUND, Bubbles, Target
-from ..viewport.overlay import bubbles_in, target_at
+from ..viewport.bubbles import GROUND, Bubbles, Hit
+from ..viewport.overlay import bubbles_in, hit_at
 from ..viewport.pointer import POINTER
 from ..viewport.tool import draw_hints
 from ..viewport.view import Viewport
@@ -30,12 +30,12 @@ def _bubbles(context: Context) -> Bubbles:
     return bubbles_in(Viewport.of(context), the_root(context))
 
 
-def _target(context: Context, pixel: tuple[int, int]) -> Target:
-    return target_at(Viewport.of(context), the_root(context), pixel)
+def _hit(context: Context, pixel: tuple[int, int]) -> Hit:
+    return hit_at(Viewport.of(context), the_root(context), pixel)
 
 
-def _item(bubbles: Bubbles, target: Target) -> Any:
-    return (bubbles.diagram.doors if target.part == "door" else bubbles.diagram.rooms)[target.place]
+def _item(bubbles: Bubbles, hit: Hit) -> Any:
+    return (bubbles.diagram.doors if hit.part == "door" else bubbles.diagram.rooms)[hit.place]
 
 
 class ToolOperator(HouseOperator):
@@ -55,7 +55,7 @@ class HOUSEDIFFUSION_OT_hover(ToolOperator):
     bl_label = "Hover"
 
     def invoke(self, context: Any, event: Event) -> Outcome:
-        over = _target(context, _pixel(event)) if active_root(context) else GROUND
+        over = _hit(context, _pixel(event)) if active_root(context) else GROUND
         if over != POINTER.over or context.region.as_pointer() != POINTER.region:
             POINTER.over = over
             POINTER.region = context.region.as_pointer()
@@ -71,15 +71,15 @@ class HOUSEDIFFUSION_OT_context_menu(ToolOperator):
 
     def invoke(self, context: Context, event: Event) -> Outcome:
         bubbles = _bubbles(context)
-        target = _target(context, _pixel(event))
-        if target.part in {"wall", "opening"}:
+        hit = _hit(context, _pixel(event))
+        if hit.part in {"wall", "opening"}:
             return {"CANCELLED"}
-        if target != GROUND:
-            edits.select(bubbles.diagram, [_item(bubbles, target)])
+        if hit != GROUND:
+            edits.select(bubbles.diagram, [_item(bubbles, hit)])
             bpy.ops.ed.undo_push(message="Select")
         POINTER.over = GROUND
         background.redraw()
-        panel = {"door": "door", "ground": "palette"}.get(target.part, "room")
+        panel = {"door": "door", "ground": "palette"}.get(hit.part, "room")
         if event.type == "F2" and edits.selected_rooms(bubbles.diagram):
             panel = "label"
         bpy.ops.wm.call_panel(name=f"HOUSEDIFFUSION_PT_{panel}_popup", keep_open=panel in {"door", "room"})
@@ -107,7 +107,7 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
         if bubbles.plane.point(self.pressed_at) is None:
             self.report({"WARNING"}, "Point at the ground: look at it from above")
             return {"CANCELLED"}
-        self.target = _target(context, self.pressed_at)
+        self.hit = _hit(context, self.pressed_at)
         POINTER.over = GROUND
         POINTER.region = context.region.as_pointer()
         if self.action != "PRESS":
@@ -147,15 +147,15 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
             context.area.tag_redraw()
 
     def _drag(self, bubbles: Bubbles) -> gestures.Gesture:
-        part, place = self.target
+        part, place = self.hit
         if part == "rim":
             return gestures.Connect(bubbles, self.pressed_at, place)
         if part in {"wall", "opening"} and drag_task.can_follow(bubbles.diagram.root):
-            return house_gestures.Slide(bubbles, self.pressed_at, self.target)
+            return house_gestures.Slide(bubbles, self.pressed_at, self.hit)
         if part != "room":
             return gestures.BoxSelect(bubbles, self.pressed_at, self.extend)
-        if not _item(bubbles, self.target).select:
-            edits.select(bubbles.diagram, [_item(bubbles, self.target)])
+        if not _item(bubbles, self.hit).select:
+            edits.select(bubbles.diagram, [_item(bubbles, self.hit)])
         if len(edits.selected_rooms(bubbles.diagram)) > 1:
             return gestures.Move(bubbles, self.pressed_at)
         return gestures.Drag(bubbles, self.pressed_at, place)
@@ -163,21 +163,21 @@ class HOUSEDIFFUSION_OT_sketch(ToolOperator):
     def _click(self, context: Context) -> str:
         bubbles = _bubbles(context)
         diagram = bubbles.diagram
-        if self.target == GROUND:
+        if self.hit == GROUND:
             if not self.extend:
                 gestures.place_room(bubbles, self.pressed_at, new_type(context).name)
                 return "Add Room"
-        elif self.target.part == "built_room":
-            locks.toggle(the_root(context), [_item(bubbles, self.target).name])
+        elif self.hit.part == "built_room":
+            locks.toggle(the_root(context), [_item(bubbles, self.hit).name])
             return "Lock or Unlock Room"
-        elif self.target.part in {"wall", "opening"}:
+        elif self.hit.part in {"wall", "opening"}:
             edits.select(diagram, [])
         elif self.extend:
-            item = _item(bubbles, self.target)
+            item = _item(bubbles, self.hit)
             others = [other for other in (*diagram.rooms, *diagram.doors) if other.select and other != item]
             edits.select(diagram, others if item.select else [*others, item])
         else:
-            edits.select(diagram, [_item(bubbles, self.target)])
+            edits.select(diagram, [_item(bubbles, self.hit)])
         return "Select"
 
     def _begin(self, context: Any, gesture: gestures.Gesture) -> None:

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ...catalog.templates import TEMPLATES
 from ...client.steps import Failure, Json, finish
-from ...editor import brief, footprint, ground, importing
+from ...editor import footprint, ground, homes, importing
 from ...editor.arrange import arrange
 from ...editor.properties import diagram_of
 from ...editor.tasks import dismiss_notice
@@ -62,16 +62,16 @@ class HOUSEDIFFUSION_OT_use_template(HouseOperator):
         begin_with(context, TEMPLATES[self.template])
 
 
-class HOUSEDIFFUSION_OT_use_brief(HouseOperator):
+class HOUSEDIFFUSION_OT_describe_home(HouseOperator):
     """Replace this house's diagram with one wired from a number of bedrooms, bathrooms and extras"""
 
-    bl_idname = "housediffusion.use_brief"
+    bl_idname = "housediffusion.describe_home"
     bl_label = "Describe a Home"
     bl_options = LISTED
     lacks = staticmethod(needs_rest)
     bedrooms: IntProperty(name="Bedrooms", default=2, min=0, max=5)
     bathrooms: IntProperty(name="Bathrooms", default=1, min=1, max=3)
-    extras: BoolVectorProperty(size=len(brief.EXTRAS), default=[key == "open_kitchen" for key in brief.EXTRAS])
+    extras: BoolVectorProperty(size=len(homes.EXTRAS), default=[key == "open_kitchen" for key in homes.EXTRAS])
 
     def invoke(self, context: Any, event: Any) -> Outcome:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Make Diagram")
@@ -82,12 +82,12 @@ class HOUSEDIFFUSION_OT_use_brief(HouseOperator):
         row.prop(self, "bedrooms")
         row.prop(self, "bathrooms")
         grid = layout.grid_flow(columns=2, even_columns=True)
-        for index, label in enumerate(brief.EXTRAS.values()):
+        for index, label in enumerate(homes.EXTRAS.values()):
             grid.prop(self, "extras", index=index, text=label)
 
     def run(self, context: Context) -> None:
-        extras = set(compress(brief.EXTRAS, self.extras))
-        begin_with(context, brief.diagram_for(self.bedrooms, self.bathrooms, extras))
+        extras = set(compress(homes.EXTRAS, self.extras))
+        begin_with(context, homes.diagram_for(self.bedrooms, self.bathrooms, extras))
 
 
 class HOUSEDIFFUSION_OT_new_house(HouseOperator):
@@ -115,12 +115,12 @@ class HOUSEDIFFUSION_OT_choose_house(ReadingOperator):
 
     bl_idname = "housediffusion.choose_house"
     bl_label = "Choose House"
-    root: StringProperty(options=UNSAVED)
+    root: StringProperty(description="Its name, and its library's if it is linked", options=UNSAVED)
     bl_options = RECORDED
 
     def run(self, context: Any) -> None:
-        root = context.scene.objects.get(self.root)
-        if not (root and is_root(root)):
+        root = next((root for root in filter(is_root, context.scene.objects) if root.name_full == self.root), None)
+        if not root:
             raise Failure(f"The scene has no house called {self.root}.")
         set_active_root(context, root)
         frame(context, root, only_if_cut_off=True)
@@ -158,7 +158,7 @@ class HOUSEDIFFUSION_OT_frame(ReadingOperator):
 CLASSES = (
     HOUSEDIFFUSION_OT_start_sketch,
     HOUSEDIFFUSION_OT_use_template,
-    HOUSEDIFFUSION_OT_use_brief,
+    HOUSEDIFFUSION_OT_describe_home,
     HOUSEDIFFUSION_OT_new_house,
     HOUSEDIFFUSION_OT_choose_house,
     HOUSEDIFFUSION_OT_move_house,

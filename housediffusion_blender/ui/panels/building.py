@@ -31,6 +31,7 @@ class HOUSEDIFFUSION_PT_building(SidebarPanel):
         else:
             layout.label(text="Footprint: the model chooses")
         if diagram:
+            layout.prop(diagram.root.housediffusion_house, "preset")  # its scale decides how much a plot holds
             column = layout.column(align=True)
             column.prop(diagram, "follow_sketch")
             column.prop(diagram, "angled_walls")

@@ -25,8 +25,8 @@ class HOUSEDIFFUSION_MT_houses(Menu):
     def draw(self, context: Any) -> None:
         for root in filter(is_root, context.scene.objects):
             icon = "RADIOBUT_ON" if root == active_root(context) else "RADIOBUT_OFF"
-            choice = self.layout.operator("housediffusion.choose_house", text=root.name, icon=icon, translate=False)
-            choice.root = root.name
+            name = root.name_full  # a linked house may have the name of a local one
+            self.layout.operator("housediffusion.choose_house", text=name, icon=icon, translate=False).root = name
 
 
 class HOUSEDIFFUSION_MT_import(Menu):

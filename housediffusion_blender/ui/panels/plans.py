@@ -50,7 +50,7 @@ class HOUSEDIFFUSION_PT_plans(SidebarPanel):
         if not (UPKEEP.running or needs_set_up()):
             self._draw_messages(context, root)
         if root and variants_of(root).plans:
-            self._draw_variants(context, root)
+            self._draw_more(context, root)
 
     def _draw_verdict(self, context: Context, root: Any) -> None:
         if root and why_read_only(root):  # the first panel says so
@@ -76,25 +76,39 @@ class HOUSEDIFFUSION_PT_plans(SidebarPanel):
             row.operator("housediffusion.restart_server", text="Try Again")
             row.operator("preferences.addon_show", text="Preferences").module = ADDON
 
-    def _draw_variants(self, context: Context, root: Object) -> None:
+    def _draw_more(self, context: Context, root: Object) -> None:
+        variants = variants_of(root)
+        row = self.layout.row(align=True)
+        row.operator("housediffusion.more_variants", text="More", icon="FILE_REFRESH")
+        row.operator("housediffusion.more_like_this")
+        if variants.shown and variants.shown.asked != fingerprint(as_document(diagram_of(root))):
+            paragraph(self.layout, context, "The diagram has changed since this plan was drawn.", "INFO")
+
+
+class HOUSEDIFFUSION_PT_variants(SidebarPanel):
+    """What the cards in the viewport show, with their remarks in full."""
+
+    bl_label = "Variants"
+    bl_parent_id = "HOUSEDIFFUSION_PT_plans"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        root = active_root(context)
+        return bool(root and variants_of(root).plans)
+
+    def draw(self, context: Context) -> None:
         layout = self.layout
+        root: Any = active_root(context)
         variants = variants_of(root)
         layout.template_list("HOUSEDIFFUSION_UL_variants", "", variants, "plans", variants, "choice", rows=2)
-        column = layout.column(align=True)
-        row = column.row(align=True)
-        row.operator("housediffusion.more_variants", text="More", icon="FILE_REFRESH")
+        row = layout.row(align=True)
         reuse = row.row(align=True)
         reuse.enabled = not (variants.shown and variants.shown.origin)
         reuse.operator("housediffusion.reuse_seed")
-        row.operator("housediffusion.replay", text="", icon="PLAY")
-        row = column.row(align=True)
-        row.operator("housediffusion.more_like_this")
-        row.prop(variants, "strength")
-        if variants.shown:
-            for detail in summary_of(variants.shown).details[:MOST_DETAILS]:
-                paragraph(layout, context, detail, "DOT")
-            if variants.shown.asked != fingerprint(as_document(diagram_of(root))):
-                paragraph(layout, context, "The diagram has changed since this plan was drawn.", "INFO")
+        row.operator("housediffusion.replay", icon="PLAY")
+        for detail in summary_of(variants.shown).details[:MOST_DETAILS] if variants.shown else []:
+            paragraph(layout, context, detail, "DOT")
 
 
 class HOUSEDIFFUSION_PT_refine(SidebarPanel):
@@ -119,7 +133,6 @@ class HOUSEDIFFUSION_PT_refine(SidebarPanel):
         grid.operator("housediffusion.unlock_all")
         grid.operator("housediffusion.reroll")
         grid.operator("housediffusion.fit_new_rooms")
-        layout.prop(options_of(context), "live", text="Live: Follow the Bubbles")
 
 
 class HOUSEDIFFUSION_PT_options(DiagramPanel):
@@ -133,11 +146,19 @@ class HOUSEDIFFUSION_PT_options(DiagramPanel):
         column = layout.column(align=True)
         column.prop(variants_of(root), "count")
         column.prop(variants_of(root), "seed")
+        column.prop(variants_of(root), "strength")
         column = layout.column(align=True)
+        column.prop(options_of(context), "live", text="Live: Follow the Bubbles")
         column.prop(options_of(context), "watch")
         column.prop(options_of(context), "raw")
         column.prop(diagram_of(root), "beside_house")
         layout.operator("housediffusion.batch", text="Batch of Houses…", icon="MOD_ARRAY")
 
 
-CLASSES = (HOUSEDIFFUSION_UL_variants, HOUSEDIFFUSION_PT_plans, HOUSEDIFFUSION_PT_refine, HOUSEDIFFUSION_PT_options)
+CLASSES = (
+    HOUSEDIFFUSION_UL_variants,
+    HOUSEDIFFUSION_PT_plans,
+    HOUSEDIFFUSION_PT_variants,
+    HOUSEDIFFUSION_PT_refine,
+    HOUSEDIFFUSION_PT_options,
+)

@@ -32,7 +32,7 @@ class HOUSEDIFFUSION_PT_sketch(SidebarPanel):
         column.operator("housediffusion.start_sketch", icon="GREASEPENCIL", depress=tool_is_active(context))
         row = column.row(align=True)
         row.menu("HOUSEDIFFUSION_MT_templates")
-        row.operator("housediffusion.use_brief", text="Describe…")
+        row.operator("housediffusion.describe_home", text="Describe…")
         if tool_is_active(context):
             draw_palette(self.layout, context, options_of(context), "new_type", "CLICK")
 

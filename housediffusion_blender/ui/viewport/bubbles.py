@@ -23,14 +23,14 @@ ENTRANCE_LENGTH = 1.7  # metres
 TWIN_TURN = 0.45  # radians round the rim from one door to the next between the same rooms
 
 
-class Target(NamedTuple):
+class Hit(NamedTuple):
     """Of the diagram: a room, its rim or a door. Of the house: a built room, a wall or an opening."""
 
     part: Literal["room", "rim", "door", "built_room", "wall", "opening", "ground"]
     place: int = -1  # among the diagram's rooms or doors, or the storey's walls or openings
 
 
-GROUND = Target("ground")
+GROUND = Hit("ground")
 
 
 class Bubbles:
@@ -48,7 +48,7 @@ class Bubbles:
         self.radii = np.maximum(radii, SMALLEST_RADIUS * self.ui / self.magnification)
         self.doors = plane.pixels(self._door_ends())  # (doors, 2, 2), from rim to rim
 
-    def target(self, pixel: Sequence[float]) -> Target:
+    def hit(self, pixel: Sequence[float]) -> Hit:
         """What a click at a pixel would act on."""
         point = self.plane.point(pixel)
         if point is None or not len(self.centres):
@@ -60,11 +60,11 @@ class Bubbles:
         room = int(np.where(covers, self.radii, np.inf).argmin() if covers.any() else beyond.argmin())
         inner_rim = min(RIM * self.ui, RIM_SHARE * self.radii[room] * self.magnification[room])
         if beyond[room] < -inner_rim:
-            return Target("room", room)
+            return Hit("room", room)
         reach = distances_to(self.doors, pixel)
         if beyond[room] > 0 and reach.min(initial=np.inf) < DOOR_REACH * self.ui:
-            return Target("door", int(reach.argmin()))
-        return Target("rim", room) if beyond[room] < OUTER_RIM * self.ui else GROUND
+            return Hit("door", int(reach.argmin()))
+        return Hit("rim", room) if beyond[room] < OUTER_RIM * self.ui else GROUND
 
     def below(self) -> "Bubbles | None":
         """The bubbles of the storey below, if it has any."""
@@ -73,7 +73,7 @@ class Bubbles:
     def stairs_below(self, pixel: Sequence[float]) -> int | None:
         """The place of the ghosted stairs at a pixel, if any."""
         ghosts = self.below()
-        part, place = ghosts.target(pixel) if ghosts else GROUND
+        part, place = ghosts.hit(pixel) if ghosts else GROUND
         return place if part in {"room", "rim"} and self.diagram.rooms[place].is_stairs else None
 
     def rims(self, which: Any, grown: float = 0) -> np.ndarray:

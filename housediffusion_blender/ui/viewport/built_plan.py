@@ -8,7 +8,7 @@ import numpy as np
 from ...editor import ground
 from ...editor.polygons import distances_to
 from ...editor.properties import diagram_of
-from .bubbles import GROUND, Target
+from .bubbles import GROUND, Hit
 from .plan_shapes import shapes_of, stored_shapes
 from .view import Plane, Viewport
 
@@ -25,19 +25,19 @@ class BuiltPlan:
         self.plane = Plane(viewport, ground.wall_tops_to_world(root) if plan_json else ground.plan_to_world(root))
         self.shapes = stored_shapes(plan_json, self.diagram.storey) if plan_json else shapes_of([])
 
-    def target(self, pixel: Sequence[float]) -> Target:
+    def hit(self, pixel: Sequence[float]) -> Hit:
         """What a click at a pixel would act on. A door comes before its wall."""
         point = self.plane.point(pixel)
         if point is None or not self.shapes.owners:
             return GROUND
         reach = min(REACH * self.plane.viewport.ui / float(self.plane.magnification(point)), FARTHEST)
-        for target in (Target("opening"), Target("wall")):
-            distances = distances_to(self.segments(target), point)
+        for hit in (Hit("opening"), Hit("wall")):
+            distances = distances_to(self.segments(hit), point)
             if distances.min(initial=np.inf) < reach:
-                return target._replace(place=int(distances.argmin()))
+                return hit._replace(place=int(distances.argmin()))
         name = self.shapes.room_at(point)
-        return Target("built_room", self.diagram.rooms.find(name)) if name and name in self.diagram.rooms else GROUND
+        return Hit("built_room", self.diagram.rooms.find(name)) if name and name in self.diagram.rooms else GROUND
 
-    def segments(self, target: Target) -> np.ndarray:
+    def segments(self, hit: Hit) -> np.ndarray:
         """All those of a wall's or an opening's kind."""
-        return self.shapes.walls if target.part == "wall" else self.shapes.doors
+        return self.shapes.walls if hit.part == "wall" else self.shapes.doors

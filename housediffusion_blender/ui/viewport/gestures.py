@@ -65,7 +65,7 @@ class Connect(Gesture):
 
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().follow(bubbles, pixel, snap)
-        part, place = bubbles.target(pixel)
+        part, place = bubbles.hit(pixel)
         self.other = place if part in {"room", "rim"} else None
         if self.other is None and self.diagram.rooms[self.room].is_stairs:
             self.other = bubbles.stairs_below(pixel)

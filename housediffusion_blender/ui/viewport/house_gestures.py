@@ -6,7 +6,7 @@ from ...editor import drag_task
 from ...editor.document import as_document
 from ...editor.polygons import nearest_on, to_the_right, unit
 from ...editor.units import Ruler
-from .bubbles import Bubbles, Target
+from .bubbles import Bubbles, Hit
 from .built_plan import BuiltPlan
 from .gestures import Gesture, Pixel
 from .pointer import POINTER
@@ -41,12 +41,12 @@ class Slide(Gesture):
 
     hints = (("EVENT_CTRL", "Coarse steps"),)
 
-    def __init__(self, bubbles: Bubbles, pixel: Pixel, target: Target) -> None:
+    def __init__(self, bubbles: Bubbles, pixel: Pixel, hit: Hit) -> None:
         self.diagram = bubbles.diagram
         built = self._built(bubbles)
         self.ruler = Ruler.of(self.diagram.root)
-        segment = built.segments(target)[target.place]
-        is_wall = target.part == "wall"
+        segment = built.segments(hit)[hit.place]
+        is_wall = hit.part == "wall"
         along = unit(segment[1] - segment[0])
         start = built.plane.point(pixel)
         self.start = segment.mean(0) if start is None else start

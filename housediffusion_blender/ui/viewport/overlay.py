@@ -15,7 +15,7 @@ from ...editor.units import Ruler
 from ...editor.variants import raw_sample_on_show
 from ...scene.roots import active_root
 from . import colours
-from .bubbles import GROUND, Bubbles, Target
+from .bubbles import GROUND, Bubbles, Hit
 from .built_plan import BuiltPlan
 from .canvas import Canvas
 from .cards import draw_cards
@@ -50,10 +50,10 @@ def bubbles_in(viewport: Viewport, root: Object) -> Bubbles:
     return Bubbles(diagram_of(root), Plane(viewport, ground.bubbles_to_world(root)))
 
 
-def target_at(viewport: Viewport, root: Object, pixel: Sequence[float]) -> Target:
+def hit_at(viewport: Viewport, root: Object, pixel: Sequence[float]) -> Hit:
     """What a click at a pixel would act on. Bubbles lie over the house."""
-    target = bubbles_in(viewport, root).target(pixel)
-    return target if target != GROUND or raw_sample_on_show(root) else BuiltPlan(viewport, root).target(pixel)
+    hit = bubbles_in(viewport, root).hit(pixel)
+    return hit if hit != GROUND or raw_sample_on_show(root) else BuiltPlan(viewport, root).hit(pixel)
 
 
 def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = True) -> None:

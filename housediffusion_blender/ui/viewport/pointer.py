@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .bubbles import GROUND, Target
+from .bubbles import GROUND, Hit
 from .view import Box
 
 
 @dataclass
 class Pointer:
     region: int = 0  # address of the viewport that it is in
-    over: Target = GROUND
+    over: Hit = GROUND
     button: int = -1  # among the cards' buttons
     new_door: tuple[int, np.ndarray, int | None] | None = None  # from a room, to a point, over a room
     box: Box | None = None

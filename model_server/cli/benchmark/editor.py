@@ -12,7 +12,7 @@ from housediffusion_blender import registration
 from housediffusion_blender.catalog.room_types import BASES
 from housediffusion_blender.client.process import ServerProcess
 from housediffusion_blender.client.steps import Failure, Json, finish
-from housediffusion_blender.editor import background, brief, drag_task, importing, tasks, work
+from housediffusion_blender.editor import background, drag_task, homes, importing, tasks, work
 from housediffusion_blender.editor.arrange import arrange
 from housediffusion_blender.editor.checks import Verdict
 from housediffusion_blender.editor.connection import SERVER, chosen_program
@@ -58,7 +58,7 @@ def measure(repeats: int, server_options: Sequence[str] = ()) -> Json:
 
 def _waits(root: Any, server_options: Sequence[str], repeats: int) -> Json:
     """By the clock, on a two-bedroom home, with the work stepped as often as Blender's timer steps it."""
-    document = brief.diagram_for(2, 1, {"balcony"})
+    document = homes.diagram_for(2, 1, {"balcony"})
     importing.replace_diagram(root, document, finish(arrange(document)))
     ticks: list[float] = []
     swaps: list[float] = []  # the longest tick of each wait, which puts the house into the scene
@@ -116,7 +116,7 @@ def _frames(root: Any) -> Json:
         draw_diagram(Canvas(viewport), bubbles_in(viewport, root), current, Verdict(), Pointer())
 
     def hover(_frame: int) -> None:
-        bubbles_in(viewport, root).target((960, 540))
+        bubbles_in(viewport, root).hit((960, 540))
 
     step_ends = [time.thread_time(), *(time.thread_time() for _ in arrange(document)), time.thread_time()]
     return {

@@ -17,6 +17,7 @@ def steps():
     assert d.diagram().rooms["kitchen_1"].pinned
     yield from d.screenshot("pinned")
     yield from d.press("Z", ctrl=True)
+    d.variants().count = 1
     yield from d.press_button("generate")
     yield from d.at_rest()
     downstairs = visible()

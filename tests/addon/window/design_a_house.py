@@ -32,11 +32,16 @@ def meshes():
 
 
 def draw_rooms():
+    """The common types come from the palette, and any other from the search."""
     first = yield from d.find_button("new_type_choice")
-    types = list(d.addon("catalog.room_types").ROOM_TYPES)
+    common = d.addon("ui.panels.room_types").COMMON
     for room_type, place in ROOMS:
-        row, column = divmod(types.index(room_type), 2)
+        row, column = divmod(common.index(room_type) if room_type in common else len(common), 2)
         yield from d.click((first[0] + column * 0.42 * d.region("UI").width, first[1] - row * d.row_height()))
+        if room_type not in common:
+            yield from d.write(room_type[:4])
+            yield from d.screenshot("searching")
+            yield from d.press("RET")
         yield from d.click(d.ground(*place))
     assert [room.type for room in d.diagram().rooms] == [room_type for room_type, _ in ROOMS]
     assert all(math.dist(room.at, place) < 0.1 for room, (_, place) in zip(d.diagram().rooms, ROOMS, strict=True))
@@ -59,7 +64,7 @@ def steps():
     yield from d.screenshot("dragging-a-door")
     yield from d.send("LEFTMOUSE", "RELEASE")
     assert {tuple(door) for door in d.document()["doors"]} == {*DOORS, ("outside", "entrance_1")}
-    yield from d.until(lambda: not d.addon("editor.checks").CHECKS.problems(d.root(), d.document()))
+    yield from d.until(lambda: not d.addon("editor.checks").CHECKS.verdict(d.root(), d.document()).problems)
     yield from d.screenshot("sketched")
 
     yield from d.click((yield from d.find_button("housediffusion.generate")))

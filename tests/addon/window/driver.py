@@ -8,9 +8,12 @@ import os
 import sys
 import time
 import traceback
+from pathlib import Path
 
 import bpy
 import numpy as np
+
+KEEPS_PICTURES = "HOUSEDIFFUSION_TEST_SCREENSHOTS" in os.environ
 
 
 def addon(module):
@@ -131,6 +134,7 @@ def drag(start, end, button="LEFTMOUSE", release=True):
 
 
 def write(text):
+    yield from settle()  # a pop-up gives its field the focus once it has been drawn
     for letter in text:
         window().event_simulate("A", "PRESS", unicode=letter, x=_pointer[0], y=_pointer[1])
     yield from send("A", "RELEASE")
@@ -161,7 +165,50 @@ def find_button(name, across=0.3):
     raise AssertionError(f"the sidebar has no button for {name}")
 
 
-def open_sidebar():
+def choose_from_menu(menu, entry):
+    """Import and Export stand side by side above the Diagram panel. Blender cannot say where a menu is."""
+    x, y = yield from find_button("start_sketch", across=0.3 if menu == "Import" else 0.7)
+    yield from click((x, y + 3 * row_height()))
+    yield from press(("ONE", "TWO", "THREE")[entry])
+
+
+def accept_file(name):
+    """In the file browser that has just been asked for."""
+    windows = bpy.context.window_manager.windows
+    yield from until(lambda: len(windows) > 1 and windows[1].screen.areas[0].spaces.active.params)
+    area = windows[1].screen.areas[0]
+    area.spaces.active.params.directory = os.fsencode(Path.cwd())
+    area.spaces.active.params.filename = name
+    yield from settle()
+    with bpy.context.temp_override(window=windows[1], area=area):
+        bpy.ops.file.execute()
+    yield from until(lambda: len(windows) == 1)
+    yield from settle()
+
+
+def is_in_view():
+    """Whether the bubbles and the house all lie where no toolbar or sidebar covers them."""
+    corners = addon("editor.ground").world_corners(root())
+    clip = np.column_stack([corners, np.ones(len(corners))]) @ viewport().world_to_clip.T
+    pixels = (clip[:, :2] / clip[:, 3:] + 1) / 2 * viewport().size
+    low, high = np.reshape(viewport().free, (2, 2))
+    return ((low <= pixels) & (pixels <= high)).all()
+
+
+def _unfold(names):
+    """Blender opens a panel only under the mouse, so these are registered again as open from the start."""
+    registration = addon("registration")
+    registration.unregister()
+    for panel in registration._CLASSES:
+        if hasattr(panel, "bl_parent_id") and panel.__name__.endswith(tuple(names)):
+            panel.bl_options = set()
+    registration.register()
+
+
+def open_sidebar(unfolded=()):
+    """`unfolded` holds the ends of the names of panels that start closed."""
+    if unfolded:
+        _unfold(unfolded)
     yield from move(in_window((300, 300)))
     if not area().spaces.active.show_region_ui:
         yield from press("N")
@@ -191,18 +238,27 @@ def settle(seconds=0.4):
 
 def screenshot(name, wait=0.4):
     """The test that started Blender takes it: Blender's own come out black on a virtual screen."""
-    yield from settle(wait)
-    print(f"SCREENSHOT {name}", flush=True)
-    sys.stdin.readline()
+    yield from settle(wait if KEEPS_PICTURES else 0)
+    if KEEPS_PICTURES:
+        print(f"SCREENSHOT {name}", flush=True)
+        sys.stdin.readline()
+
+
+def _draw_plainly():
+    """Without a GPU, this halves the time that the viewport takes."""
+    system, space = bpy.context.preferences.system, area().spaces.active
+    system.viewport_aa = "OFF"
+    system.use_overlay_smooth_wire = space.shading.show_object_outline = False
+    space.overlay.show_floor = space.overlay.show_axis_x = space.overlay.show_axis_y = False
 
 
 def run(scenario):
     def step():
         try:
             next(scenario)
-            return 0.01
+            return 0.02
         except StopIteration:
-            print("PASSED", flush=True)
+            print(f"PASSED in {time.process_time():.0f} s of Blender's CPU time", flush=True)
             bpy.context.preferences.view.use_save_prompt = False
             with bpy.context.temp_override(window=window()):
                 bpy.ops.wm.quit_blender()
@@ -212,4 +268,6 @@ def run(scenario):
             sys.stdin.readline()
             os._exit(1)
 
+    if not KEEPS_PICTURES:
+        _draw_plainly()
     bpy.app.timers.register(step, first_interval=1, persistent=True)

@@ -74,7 +74,6 @@ def naming():
     yield from d.screenshot("room-menu")
     yield from d.press("ESC")
     yield from d.press("F2")
-    yield from d.settle()
     yield from d.write("Galley")
     yield from d.press("RET")
     yield from d.settle()
@@ -111,7 +110,7 @@ def steps():
     yield from d.screenshot("large-interface")
     bpy.context.preferences.view.ui_scale = 1
     yield from d.settle()
-    yield from d.click((yield from d.find_button("use_brief")))
-    yield from d.screenshot("brief")
+    yield from d.click((yield from d.find_button("describe_home", across=0.7)))
+    yield from d.screenshot("describe")
     yield from d.press("RET")
     assert d.document()["name"] == "2-bedroom home"

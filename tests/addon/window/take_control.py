@@ -12,7 +12,7 @@ def polygons():
 
 
 def area(room):
-    return d.addon("editor.footprint").area_of(polygons()[room])
+    return d.addon("editor.polygons").area_of(polygons()[room])
 
 
 def built():
@@ -27,7 +27,7 @@ def deep_inside(room):
     shapes = built().shapes
     candidates = shapes.triangles[np.equal(shapes.owners, room)].mean(1)
     return on_house(
-        max(candidates, key=lambda point: d.addon("ui.viewport.bubbles").distances_to(shapes.walls, point).min())
+        max(candidates, key=lambda point: d.addon("editor.polygons").distances_to(shapes.walls, point).min())
     )
 
 
@@ -70,11 +70,11 @@ def lock_and_reroll():
 
 def slide(part, name):
     """Tries the longest first, until one moves."""
-    before, target = d.plan(), d.addon("ui.viewport.bubbles").Target(part)
-    segments = built().segments(target)
+    before, hit = d.plan(), d.addon("ui.viewport.bubbles").Hit(part)
+    segments = built().segments(hit)
     for start, end in sorted(segments, key=lambda ends: -np.linalg.norm(ends[1] - ends[0])):
         along, grab = (end - start) / np.linalg.norm(end - start), start + 0.4 * (end - start)
-        if built().target(built().plane.pixels(grab)).part != part:
+        if built().hit(built().plane.pixels(grab)).part != part:
             continue
         way = along[::-1] * (1, -1) if part == "wall" else along
         yield from d.drag(on_house(grab), on_house(grab + 0.8 * way), release=False)
@@ -118,6 +118,7 @@ def steps():
     bpy.data.batch_remove(list(bpy.data.objects))
     yield from d.open_sidebar()
     yield from d.use_template("two_bedroom_flat")
+    d.variants().count = 2
     yield from draw_footprint()
     yield from lock_and_reroll()
     yield from slide("wall", "dragging-a-wall")

@@ -8,15 +8,9 @@ import driver as d
 
 
 def import_file(document):
-    path = Path("diagram.json").resolve()
-    path.write_text(json.dumps(document))
-    yield from d.press_button("import_diagram", filepath=str(path))
-    yield from d.until(lambda: len(bpy.context.window_manager.windows) > 1)
-    yield from d.settle()
-    browser = bpy.context.window_manager.windows[1]
-    with bpy.context.temp_override(window=browser, area=browser.screen.areas[0]):
-        bpy.ops.file.execute()
-    yield from d.until(lambda: len(bpy.context.window_manager.windows) == 1)
+    Path("diagram.json").write_text(json.dumps(document))
+    yield from d.press_button("import_diagram")
+    yield from d.accept_file("diagram.json")
     yield from d.until(lambda: d.root() and not d.addon("editor.tasks").task_of(d.root()))
 
 
@@ -32,13 +26,16 @@ def steps():
     assert d.document() == imported
     yield from d.screenshot("refused")
 
-    yield from d.press_button("generate")
+    with d.inside("UI"):  # with no redraw in between, in which a slow window would let the job end
+        bpy.ops.housediffusion.generate("INVOKE_DEFAULT")
+        d.addon("editor.background").tick()
     yield from d.press_button("cancel")
     yield from d.settle(2)
     assert not d.variants().plans
 
     options = bpy.context.scene.housediffusion_options
     options.watch = True
+    d.variants().count = 1
     playback = d.addon("editor.playback")
     yield from d.press_button("generate")
     yield from d.until(lambda: playback.playback_of(d.root()))
@@ -47,7 +44,9 @@ def steps():
     built = d.plan()
     assert built
     yield from d.press_button("replay")
-    yield from d.until(lambda: getattr(playback.playback_of(d.root()), "position", 0) > 0.4)
+    yield from d.until(lambda: playback.playback_of(d.root()))
+    replay = playback.playback_of(d.root())
+    yield from d.until(lambda: replay.position > 0.4 or not playback.playback_of(d.root()))  # frames may be slow
     yield from d.screenshot("denoising", wait=0)
     yield from d.at_rest()
 

@@ -17,16 +17,16 @@ LEVEL = 0.5  # the least upward or downward part of the normal of a face that is
 
 
 @dataclass(frozen=True)
-class Source:
+class InputMesh:
     """The mesh is in the plan's metres, with its lowest point on the ground, once the root has moved by `shift`."""
 
     name: str
-    mesh: Any  # a BMesh
+    bmesh: Any
     materials: list[str]  # the name in each slot
     shift: Vector
 
     def bring(self, root: Object) -> None:
-        """Move a house to where the source lies."""
+        """Move a house to where the mesh lies."""
         root.matrix_world = Matrix.Translation(self.shift) @ root.matrix_world
 
 
@@ -40,16 +40,22 @@ def from_above(vertices: Any) -> np.ndarray:
 
 
 @contextmanager
-def read(context: Context, obj: Any, root: Object, weld: float) -> Iterator[Source]:
+def read(context: Context, obj: Any, root: Object, weld: float) -> Iterator[InputMesh]:
     """The selected part of a mesh, or else a whole object as it is seen. Vertices within `weld` metres are joined."""
     mesh = _copy_of(context, obj)
     try:
         shift = _into_plan(mesh, obj, root)
         bmesh.ops.remove_doubles(mesh, verts=mesh.verts, dist=weld)
         mesh.normal_update()
-        yield Source(obj.name, mesh, [slot.name for slot in obj.material_slots], shift)
+        yield InputMesh(obj.name, mesh, [slot.name for slot in obj.material_slots], shift)
     finally:
         mesh.free()
+
+
+def would_cover(obj: Any, root: Object) -> bool:
+    """Whether all of an object's faces lie where the house that is made of it will stand."""
+    is_whole_mesh = obj.type == "MESH" and obj.data.polygons and not _is_partly_selected(obj.data)
+    return bool(is_whole_mesh) and obj not in root.children_recursive
 
 
 def _copy_of(context: Context, obj: Any) -> Any:
