@@ -7,8 +7,8 @@ from ...catalog.settings import FINISHED
 from ...plan.model import Kind
 from ..geometry.frames import Profile, add_frame
 from ..geometry.shape import Shape, rectangle
+from ..model.leaves import HANDLE_DEPTH, LINING, Leaf
 from ..model.storey import BuiltOpening
-from ..model.swings import HANDLE_DEPTH, LINING, Leaf
 from ..parts import Parent, Part, Properties
 from .element import Element
 
@@ -36,15 +36,15 @@ class Doors(Element):
 
     def _hung(self, leaf: Leaf, door: BuiltOpening, parent: Parent) -> Part:
         """A part whose origin is the hinge."""
-        hinge = (leaf.hinge - door.centre) / door.direction  # in the marker's frame
+        axis = (leaf.axis - door.centre) / door.direction  # in the marker's frame
         shuts_along_x = (leaf.shut / door.direction).real > 0
         shut_angle = 0.0 if shuts_along_x else 180.0
         open_by = leaf.turn * min(self.settings.leaf_angle, leaf.swing)
         properties: Properties = {"opens_into": leaf.room, "shut_angle": shut_angle, "swing": leaf.turn * leaf.swing}
         return parent.part(
             "leaf",
-            _leaf(leaf.width, door.height, side=-leaf.turn),
-            location=(hinge.real, hinge.imag, 0.0),
+            _leaf(leaf, door.height),
+            location=(axis.real, axis.imag, 0.0),
             turn=math.radians(shut_angle + open_by),
             properties=properties,
         )
@@ -65,16 +65,19 @@ def _frame(door: BuiltOpening) -> Shape:
     return shape
 
 
-def _leaf(width: float, height: float, side: int) -> Shape:
-    """From its hinge along x, with its thickness on that side of the x axis."""
+def _leaf(leaf: Leaf, height: float) -> Shape:
+    """From its hinge along x, with its thickness on the side that it swings away from."""
+    start, end = leaf.setback, leaf.setback + leaf.width
+    side = -leaf.turn
     back = side * _LEAF_THICKNESS
+    top = height - LINING - _GAP
     shape = Shape()
-    shape.box(rectangle(complex(_GAP, 0.0), complex(width - _GAP, back)), _UNDERCUT, height - LINING - _GAP, "leaf")
+    shape.box(rectangle(complex(start + _GAP, 0.0), complex(end - _GAP, back)), _UNDERCUT, top, "leaf")
     for face, outwards in ((0.0, -side), (back, side)):
         neck_end = face + outwards * _NECK_DEPTH
         grip_end = face + outwards * HANDLE_DEPTH
-        neck = rectangle(complex(width - _NECK[0], face), complex(width - _NECK[1], neck_end))
-        grip = rectangle(complex(width - _GRIP[0], neck_end), complex(width - _GRIP[1], grip_end))
+        neck = rectangle(complex(end - _NECK[0], face), complex(end - _NECK[1], neck_end))
+        grip = rectangle(complex(end - _GRIP[0], neck_end), complex(end - _GRIP[1], grip_end))
         for base in (neck, grip):
             shape.box(base, _HANDLE_HEIGHT, _HANDLE_HEIGHT + _HANDLE_THICKNESS, "metal")
     return shape

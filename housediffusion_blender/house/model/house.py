@@ -11,10 +11,11 @@ from ...plan.stairs.forms import Stair
 from ...plan.stairs.stairwells import stairwells_of
 from ..geometry.fill import fill
 from .grid import snapped
+from .leaves import Leaf
 from .openings import cut_openings
 from .stairs import Well, fit_stair
 from .storey import STRAIGHT, BuiltOpening, Storey, lay_out_storey, room_edges
-from .swings import Leaf, hang_doors
+from .swings import hang_doors
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..geometry.clearance import blocked_shifts, gaps, joined
 from ..geometry.loops import Loop, Segment, all_sides, bounds, contains, sides, unit
-from .forms import Stair, StairSize, Stretch, forms
+from .forms import Stair, StairSize, apron, forms
 
 _WALLS_TRIED = 6
 _WIDE_OPENING = 2  # times the clearance; part of a wider one may lie behind the stair
@@ -104,7 +104,7 @@ def _frames(floors: list[Floor], clearance: float, inset: float) -> Iterator[_Fr
     """Both ways along each of the longest walls."""
     walls = list(dict.fromkeys(all_sides(floor.walls for floor in floors)))
     aprons = all_sides(
-        Stretch((start + end) / 2, 1j * unit(end - start), clearance, abs(end - start)).base
+        apron((start, end), clearance)
         for floor in floors
         for start, end in floor.doors
         if abs(end - start) <= _WIDE_OPENING * clearance

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..geometry.loops import Loop, Segment, sides
+from ..geometry.loops import Loop, Segment, sides, unit
 
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
 _SHORTEST_FLIGHT = 3  # risers
@@ -109,6 +109,13 @@ class StairSize:
     run: float
     clearance: float  # also the least width of a flight
     width: float  # of a flight, where there is room
+
+
+def apron(door: Segment, depth: float) -> Loop:
+    """The floor in front of a door, on its left."""
+    start, end = door
+    inwards = 1j * depth * unit(end - start)
+    return [start, end, end + inwards, start + inwards]
 
 
 def run_at(slope: float, rise: float) -> float:
