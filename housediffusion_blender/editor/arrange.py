@@ -49,6 +49,7 @@ class _Try(NamedTuple):
 
 
 def radius_of(area: float) -> float:
+    """Of the bubble that stands for a floor area."""
     return math.sqrt(area / math.pi)
 
 

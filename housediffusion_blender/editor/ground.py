@@ -4,7 +4,8 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..scene.roots import plan_of, settings_of, units_per_metre
+from ..scene.design import built_units
+from ..scene.roots import plan_of, settings_of
 from .edits import circles
 from .properties import diagram_of, variants_of
 from .summaries import summary_of
@@ -16,10 +17,10 @@ PLOT = 24.0  # metres from the last house to the middle of the next
 
 def plan_to_world(root: Object, storeys_up: float = 0) -> Matrix:
     """From the plan's metres to the world, at the floor of a storey."""
-    style = settings_of(root)
-    units = units_per_metre(root)
-    lift = Matrix.Translation((0, 0, storeys_up * style.storey_height * units))
-    return root.matrix_world @ lift @ Matrix.Scale(units * style.scale, 4)
+    settings = settings_of(root)
+    units = built_units(root)
+    lift = Matrix.Translation((0, 0, storeys_up * settings.storey_height * units))
+    return root.matrix_world @ lift @ Matrix.Scale(units * settings.scale, 4)
 
 
 def wall_tops_to_world(root: Object) -> Matrix:

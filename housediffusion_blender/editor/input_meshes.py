@@ -31,6 +31,7 @@ class InputMesh:
 
 
 def is_level(face: Any) -> bool:
+    """Whether it is a floor, a roof or a ceiling, and not a wall."""
     return abs(face.normal.z) > LEVEL
 
 

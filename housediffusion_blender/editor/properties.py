@@ -45,6 +45,7 @@ class Tagged:
 
 
 def storey_property(**options: Any) -> Any:
+    """A storey's number, within the limits of a plan."""
     description = "0 is the ground, and -1 the basement"
     return IntProperty(
         name="Storey", description=description, min=STOREYS[0], max=STOREYS[-1], options=STILL, **options
@@ -82,6 +83,7 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
 
     @property
     def bubble_area(self) -> float:
+        """The area that is asked for, or else its type's usual one."""
         return self.area or self.room_type.typical_area
 
     @property
@@ -154,6 +156,7 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
 
     @property
     def active_room(self) -> "Room | None":
+        """None if it is not on the storey on show, as with the active door."""
         room = item_at(self.rooms, self.room_index)
         return room if room and self.shows(room) else None
 

@@ -42,6 +42,7 @@ class Task:
 
     @property
     def root(self) -> Object:
+        """Raises Failure if the house has been deleted."""
         if root := _find(self._house):
             return root
         raise Failure(f"{self.name} was stopped, since its house was deleted.")

@@ -60,6 +60,7 @@ class Ruler:
         return (5 if self.imperial else 0.5) / self.area_factor
 
     def length(self, metres: float) -> str:
+        """With its unit, such as 2.5 m or 8' 2" in an Imperial scene."""
         built = metres * self.scale
         if self.length_unit in _SMALL_UNITS:
             size, symbol = _SMALL_UNITS[self.length_unit]

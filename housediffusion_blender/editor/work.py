@@ -92,7 +92,7 @@ def add_to_street(root: Any, plans: list[Json]) -> None:
     for neighbour, plan in zip(neighbours, plans, strict=True):
         replace_diagram(neighbour, plan["diagram"], finish(arrange(plan["diagram"])))
         diagram_of(neighbour).storey = diagram_of(root).storey
-        neighbour.housediffusion_house.top_storey = root.housediffusion_house.top_storey
+        neighbour.housediffusion_house.top_storey = root.housediffusion_house.top_storey  # the diagram reset it
 
 
 def make_batch(task: Task, request: Json, make: Callable[[Object, list[Json]], object], where: str) -> Steps[str]:

@@ -52,12 +52,12 @@ def test_an_own_type_is_defined_used_renamed_and_removed(ops, root, diagram, exp
     assert accepted(exported()).room_types()["sick_bay_1"].typical_area == diagram.rooms[-1].bubble_area == 30
     assert "Sick Bay" in overlay_words(root)
 
-    ops.edit_type(type="sick_bay", label="Ward")
-    assert exported()["types"] == {"ward": {**definition, "label": "Ward"}}
-    assert exported()["doors"][-1] == ["ward_1", "entrance_1"]
-    assert new_type(bpy.context).name == "ward"
+    ops.edit_type(type="sick_bay", label="Quarantine")
+    assert exported()["types"] == {"quarantine": {**definition, "label": "Quarantine"}}
+    assert exported()["doors"][-1] == ["quarantine_1", "entrance_1"]
+    assert new_type(bpy.context).name == "quarantine"
 
-    ops.remove_type(type="ward")
+    ops.remove_type(type="quarantine")
     assert "types" not in exported()
     assert exported()["doors"][-1] == ["bedroom_1", "entrance_1"]
 

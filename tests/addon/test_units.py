@@ -3,6 +3,7 @@
 import bpy
 import pytest
 
+from housediffusion_blender.editor import ground
 from housediffusion_blender.editor import variants as stored
 from housediffusion_blender.editor.summaries import IMPORTED
 from housediffusion_blender.editor.units import Ruler
@@ -10,7 +11,8 @@ from housediffusion_blender.scene.roots import show_plan
 from housediffusion_blender.ui.viewport import gestures
 from housediffusion_blender.ui.viewport.overlay import bubbles_in
 from tests.addon.driving import overlay_words, viewport
-from tests.house.sample_plans import flat
+from tests.addon.modelling import building, select
+from tests.house.sample_plans import flat, rectangle
 
 FEET = Ruler(imperial=True, length_unit="FEET")
 
@@ -79,3 +81,13 @@ def test_a_cards_area_follows_the_preset_the_root_and_the_units(root, units):
     assert "632 m²" in overlay_words(root)
     units.system = "IMPERIAL"
     assert "6803 ft²" in overlay_words(root)
+
+
+def test_after_a_change_of_unit_scale_the_overlay_stays_on_the_house_and_a_footprint_on_its_plot(ops, root, units):
+    show_plan(root, flat())
+    units.scale_length = 0.01
+    assert ground.plan_to_world(root).median_scale == pytest.approx(1)
+    select(building(rectangle(0, 0, 900, 700), height=600))
+    ops.footprint_from_selection()
+    assert ground.plan_to_world(root).median_scale == pytest.approx(100)
+    assert sorted(root.housediffusion_diagram.footprint) == sorted(rectangle(0, 0, 9, 7))

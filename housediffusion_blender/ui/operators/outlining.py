@@ -9,6 +9,8 @@ from bpy.types import Context, Event, Object
 from ...client.steps import Failure
 from ...editor import background, footprint, ground, input_meshes, tracing, work
 from ...editor.units import Ruler
+from ...scene.design import built_units
+from ...scene.roots import rebuild, units_per_metre
 from ..viewport import tool
 from ..viewport.framing import frame, frame_later
 from ..viewport.outline import Outline
@@ -43,6 +45,8 @@ class FromObjectOperator(HouseOperator):
         if context.mode != "OBJECT":  # Edit Mode's undo does not know the diagram
             bpy.ops.object.mode_set(mode="OBJECT")
         root = the_root(context)
+        if built_units(root) != units_per_metre(root):  # the next plan is built in the scene's present units
+            rebuild(root)
         context.view_layer.update()
         self.take(context, obj, root)
         if self.options.is_invoke and input_meshes.would_cover(obj, root):

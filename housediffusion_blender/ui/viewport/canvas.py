@@ -45,9 +45,11 @@ class Canvas:
         self.layers: list[_Shapes | _Words] = []
 
     def triangles(self, corners: Any, colours: Any) -> None:
+        """Three corners for each; one colour for all, or one for each."""
         self._add(0, np.reshape(corners, (-1, 3, 2)), colours)
 
     def lines(self, ends: Any, colours: Any, width: float) -> None:
+        """Two ends for each; one colour for all, or one for each."""
         self._add(width * self.ui, np.reshape(ends, (-1, 2, 2)), colours)
 
     def dashes(self, ends: Any, colour: Colour, width: float) -> None:
@@ -62,6 +64,7 @@ class Canvas:
         self.triangles(np.stack([middles, loops, np.roll(loops, -1, 1)], 2), _for_each_corner(colours, loops))
 
     def outline(self, loops: np.ndarray, colours: Any, width: float) -> None:
+        """The edges of loops of equal length."""
         self.lines(np.stack([loops, np.roll(loops, -1, 1)], 2), _for_each_corner(colours, loops), width)
 
     def dots(self, centres: Any, radius: float, colours: Any) -> None:
@@ -164,6 +167,7 @@ _QUARTERS = np.array([pointing(np.linspace(quarter, quarter + 1, 4) * np.pi / 2)
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float) -> float:
+    """In real pixels, as the size is."""
     blf.size(FONT, size)
     return blf.dimensions(FONT, text)[0]
 

@@ -53,6 +53,7 @@ def shapes_of(rooms: list[Json], doors: Any = (), types: RoomTypes = ROOM_TYPES,
 
 
 def rooms_on(plan: Json, storey: int) -> list[Json]:
+    """Those of one storey of a plan or a diagram."""
     return [room for room in plan["rooms"] if room.get("storey", 0) == storey]
 
 
