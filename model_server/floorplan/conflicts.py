@@ -7,13 +7,14 @@ from math import prod
 
 import numpy as np
 import shapely
-from shapely import Point, Polygon
+from shapely import LineString, Point, Polygon
 
 from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usual_size
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
 from model_server.floorplan.footprints import area_inside, on_used_footprint, used_footprint
 from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines
 from model_server.floorplan.reading import Problem, listed
+from model_server.floorplan.tidying import REACH
 from model_server.floorplan.validity import (
     AREA_TOLERANCE,
     MIN_PASSAGE,
@@ -70,15 +71,18 @@ def _flaw(shape: Polygon) -> str | None:
 
 
 def _footprint_flaw(diagram: Diagram) -> str | None:
+    too_many = f"has over {MAX_FOOTPRINT_WALLS} walls, even when tidied. Simplify it."
+    rough = LineString(diagram.footprint).simplify(REACH, preserve_topology=False)
+    if shapely.get_num_points(rough) > 2 * MAX_FOOTPRINT_WALLS:  # tidying so many would take long, and in vain
+        return too_many
     if used := used_footprint(diagram):
-        too_many = f"has {len(used)} walls even when tidied. It may have at most {MAX_FOOTPRINT_WALLS}."
         return too_many if len(used) > MAX_FOOTPRINT_WALLS else None
     shape = area_inside(diagram.footprint or [])
     if shape is None:
         return CROSSED
     if without_narrows(shape).is_empty:
         return f"is under {MIN_PASSAGE:g} m wide. Lengths are in metres: enlarge it."
-    return f"is too ragged to tidy, or all but encloses a yard. Widen or close its gaps under {MIN_PASSAGE:g} m."
+    return f"is too ragged to tidy, or all but encloses a yard. Remove its necks and gaps under {MIN_PASSAGE:g} m."
 
 
 def _area_range(room: Room) -> tuple[float, float]:

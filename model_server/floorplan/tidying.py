@@ -1,5 +1,6 @@
 """Making a surveyed or traced outline one that walls can follow. True slants and curves stay."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from model_server.floorplan.geometry import (
     corners,
     enclosed,
     largest_part,
+    offset,
     turns,
     wall_lengths,
 )
@@ -29,6 +31,7 @@ GENTLE = 40.0  # degrees; the greatest turn between two facets of a curve
 FACET = 1.3  # metres; a facet this long takes a door or a window
 SPECK = 0.01  # square metres
 PASSES = 4
+SWELLS = (0, 0.06, -0.06, 0.12, -0.12)  # metres; these settle parts and gaps that are just about a passage wide
 
 
 class Licence(NamedTuple):
@@ -54,8 +57,9 @@ def tidied(shape: Polygon) -> np.ndarray | None:
     unrounded = _redrawn(shape, ROUNDED)
     if unrounded is not None and is_tidy(unrounded) and not _is_fine_curve(unrounded) and _follows(unrounded, shape):
         return unrounded
-    for licence in SURVEYED:
-        redrawn = _redrawn(shape, licence)
+    for swell, licence in product(SWELLS, SURVEYED):
+        swollen = largest_part(offset(shape, swell)) if swell else shape
+        redrawn = _redrawn(swollen, licence) if swollen.area else None
         if redrawn is not None and _follows(redrawn, shape):
             return redrawn
     return None
@@ -89,7 +93,7 @@ def _is_fine_curve(loop: np.ndarray) -> bool:
 def _follows(loop: np.ndarray, asked: Polygon) -> bool:
     """Whether an outline lies within reach of the one that was asked for, whose narrow parts it may drop or fill."""
     shape = Polygon(loop)
-    lost = largest_part(without_narrows(asked)).difference(shape.buffer(REACH))
+    lost = largest_part(without_narrows(asked)).intersection(asked).difference(shape.buffer(REACH))
     gained = shape.difference(without_slits(asked).union(asked).buffer(REACH))
     return bool(lost.area + gained.area < STRAY_SHARE * asked.area)
 

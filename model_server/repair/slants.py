@@ -1,5 +1,6 @@
 """Slanted walls. Repair works on walls that follow the axes, and brings the slants back afterwards."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,8 +36,12 @@ class Slant(NamedTuple):
 
 def stand_in(loop: np.ndarray) -> np.ndarray:
     """A loop along the axes that covers about the same ground."""
-    if is_square(loop):
-        return loop
+    return loop if is_square(loop) else _stepped(tuple(map(tuple, loop.tolist()))).copy()
+
+
+@lru_cache(maxsize=128)  # each sample of a storey has the same footprint and locks
+def _stepped(points: tuple[tuple[float, ...], ...]) -> np.ndarray:
+    loop = np.array(points)
     lines = [_step_lines(loop, axis) for axis in (0, 1)]
     left, bottom = np.meshgrid(*(at[:-1] for at in lines))
     right, top = np.meshgrid(*(at[1:] for at in lines))

@@ -104,6 +104,13 @@ def test_tidying_leaves_no_pin_or_lock_outside(controls):
     assert used(outline, **controls).tolist() == outline
 
 
+@pytest.mark.parametrize(("neck", "end"), [(0.9, 1.1), (0.95, 1.2), (1.05, 0.9), (0.98, 1.02)])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_porch_or_a_slot_about_a_metre_wide_is_settled(neck, end, way):
+    outline = [[0, 0], [4, 0], [4, 1.8 * way], [4 + end, 1.8 * way], [4 + neck, 0], [12, 0.02], [12, 9], [0, 9]]
+    assert is_sound_outline(used(outline))
+
+
 def test_a_square_that_is_a_centimetre_out_of_true_gets_plans(plans_for, flat):
     assert [plan.source.method for plan in plans_for(flat | {"footprint": OUT_OF_TRUE}, count=2)] == ["model"] * 2
 
@@ -114,6 +121,7 @@ def test_a_square_that_is_a_centimetre_out_of_true_gets_plans(plans_for, flat):
         ([[0, 0], [9, 9], [9, 0], [0, 9]], "crosses itself"),
         ([[0, 0], [5, 5], [9, 9]], "no area"),
         ([[0, 0], [0.012, 0], [0.012, 0.009], [0, 0.009]], "Lengths are in metres"),
+        (np.random.default_rng(0).uniform(0, 50, (2000, 2)).tolist(), "over 128 walls"),
     ],
 )
 def test_an_outline_that_cannot_be_tidied_is_refused(outline, words):
