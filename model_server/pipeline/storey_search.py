@@ -20,7 +20,6 @@ from model_server.repair.repairing import RepairFailure, repair
 # New samples
 SMALL = 20  # from so many rooms on, inpainting is always cheaper than a new sample
 FAIR_ODDS = 0.3  # below that, new samples are cheaper while this share of them is good
-SURE = 11  # with up to so many rooms and no set place, nearly every sample is good
 PRIOR_SAMPLES = 4  # the odds of a good sample are estimated as if so many good ones had come first
 LARGEST_BATCH = 4  # samples for each plan asked for, and so many more
 
@@ -97,19 +96,16 @@ class StoreySearch:
         choice = Choice([], 0)
         while not self._is_over(choice):
             if self._new_samples_pay(choice.good):
-                self._draw(self._batch_size(choice.good), stop_early=True)
+                self._draw(self._batch_size(choice.good))
             elif not choice.best and self._is_hopeless():
                 break
             else:
                 self._inpaint(self.count - choice.good)
             self.rounds += 1
-            choice = self._choose()
+            choice = choose(self.candidates, self.count, self.alike, self.taken)
             plans_done = max(choice.good, self.spent / self.budget.limit)
             self.sampler.done = done_before + plans_done * self.sampler.share_of_a_storey
         return choice.best
-
-    def _choose(self) -> Choice:
-        return choose(self.candidates, self.count, self.alike, self.taken)
 
     def _is_over(self, choice: Choice) -> bool:
         allowed = self.budget.patience if len(choice.best) == self.count else self.budget.limit
@@ -125,24 +121,20 @@ class StoreySearch:
             return True
         if len(conditioning.types) >= SMALL:
             return False
+        # Within a footprint a patch has little room to move, so new samples keep every other round.
         their_turn = conditioning.controls.placed and self.rounds % 2 == 0
         return their_turn or good + 1 >= FAIR_ODDS * self.spent
 
     def _batch_size(self, good: int) -> int:
         """As many samples as should give the plans that are lacking."""
-        conditioning = self.storey.conditioning
-        sure = len(conditioning.types) <= SURE and not conditioning.controls.placed
-        prior_failures = 0 if sure else 1
-        odds = (good + PRIOR_SAMPLES) / (self.spent + PRIOR_SAMPLES + prior_failures)
+        odds = (good + PRIOR_SAMPLES) / (self.spent + PRIOR_SAMPLES)
         most = min(LARGEST_BATCH * (self.count + 1), self.count * self.budget.patience)
         return min(ceil((self.count - good) / odds), most)
 
-    def _draw(self, samples: int, stop_early: bool = False) -> None:
+    def _draw(self, samples: int) -> None:
         self.spent += samples
         for drawings in self.sampler.draw(self.storey, samples):
             self._repair(Draft(drawings, self.storey.conditioning))
-            if stop_early and len(self.candidates) == self.count and self._choose().good == self.count:
-                break
 
     def _inpaint(self, lacking: int) -> None:
         """Redraw part of each of the most promising drafts, and draw a new sample for each that has gone stale."""
