@@ -14,7 +14,7 @@ from typing import Any
 
 from . import definitions
 from .definitions import LONGEST_NAME, CatalogError, Definition, Reader, keyword, number, one_of, or_null, switch
-from .finishes import FLOORS, Colour, hex_code, srgb  # noqa: F401 (until its users import it from there)
+from .finishes import FLOORS, Colour, hex_code
 
 BASES = (
     "living_room",

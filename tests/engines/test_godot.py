@@ -11,7 +11,7 @@ BLENDER = os.environ.get("HOUSEDIFFUSION_TEST_BLENDER")
 pytestmark = needs_godot
 
 
-@pytest.mark.parametrize("look", ["blockout"])
+@pytest.mark.parametrize("look", ["blockout", "finished"])
 @pytest.mark.parametrize("name", ["flat", "villa", "two_bedroom_flat", "two_storey_house"])
 def test_a_player_walks_to_every_room(house_file, room_ids, name, look):
     visit = visit_in_godot(house_file(name, "godot", look), walk=True)

@@ -173,6 +173,23 @@ def villa() -> Json:
     }
 
 
+def rotunda(sides: int, seed: int) -> Json:
+    """Four rooms in an oval or ragged outline with a multiple of four sides, which holds a window where one fits."""
+    chance = random.Random(seed)
+    stretch, raggedness = chance.uniform(1, 1.4), chance.choice([0, 0.06])
+    circle = [cmath.rect(5 * (1 + chance.uniform(0, raggedness)), cmath.tau * k / sides) for k in range(sides)]
+    outline = [[stretch * point.real, point.imag] for point in circle]
+    plan: Json = {"version": 1, "rooms": [], "doors": [], "windows": []}
+    for quarter in range(4):
+        name = f"room_{quarter}"
+        arc = (outline + outline[:1])[quarter * sides // 4 : (quarter + 1) * sides // 4 + 1]
+        plan["rooms"].append(_room(name, "room", 0, [[0, 0], *arc]))
+        plan["doors"].append(_door(name, f"room_{(quarter + 1) % 4}", *_stretch(LineString([(0, 0), arc[-1]]), 2, 2.9)))
+        wall = LineString(arc[:2])
+        plan["windows"].append({"room": name, "segment": _stretch(wall, 0.15 * wall.length, 0.85 * wall.length)})
+    return turned(plan, chance.uniform(0, 1))
+
+
 def stairwell(polygon: list[list[float]], *doors: list[list[float]]) -> Json:
     """A storey for each door, which runs counter-clockwise along the polygon and leads to a room of its own."""
     plan: Json = {"version": 1, "rooms": [], "doors": []}

@@ -13,7 +13,7 @@ from housediffusion_blender.catalog.settings import LOOKS, Settings
 from housediffusion_blender.house.surfaces import finish_of, role_of, room_surface
 from housediffusion_blender.plan.errors import HouseError
 from tests.house.inspection import Model
-from tests.house.sample_plans import flat
+from tests.house.sample_plans import flat, villa
 
 FILES = list(Path(catalog.__file__).with_name("rooms").glob("*.json"))
 
@@ -118,3 +118,25 @@ def test_a_room_of_an_own_type_is_built_with_its_definition_or_with_its_base_alo
     assert (marker["label"], colour) == ("Pit", ROOM_TYPES["storage"].colour)
     with pytest.raises(HouseError, match="Room 'bed' has the unknown type 'pit'"):
         bedroom_as(type="pit")
+
+
+def test_an_own_type_sets_its_windows_its_floor_and_the_way_its_door_swings():
+    plan = flat()
+    plan["rooms"][2]["type"] = "showroom"
+    plan["diagram"] = {
+        "types": {"showroom": {"base": "bedroom", "window_height": 0.4, "floor": "paving", "traffic": 5}}
+    }
+    parts = Model(plan, Settings()).parts
+    (surface, _), *_ = parts["bed_floor"].shape.sheets
+    assert finish_of(role_of("finished", surface)) == FLOORS["paving"]
+    assert parts["window_bed"].properties["height"] == pytest.approx(0.4 * 1.25)
+    assert parts["door_living_bed_leaf"].properties["opens_into"] == "living"
+    assert Model(flat(), Settings()).parts["door_living_bed_leaf"].properties["opens_into"] == "bed"
+
+
+def test_any_type_on_the_stairs_base_holds_a_stair_and_any_on_an_open_air_base_has_no_ceiling():
+    plan = villa()
+    for room in plan["rooms"]:
+        if room["type"] in ("stairs", "balcony"):
+            room |= {"type": f"grand {room['type']}", "base": room["type"]}
+    assert Model(plan, Settings()).parts.keys() == Model(villa(), Settings()).parts.keys()

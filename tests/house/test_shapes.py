@@ -15,7 +15,7 @@ from housediffusion_blender.catalog.presets import PRESETS
 from housediffusion_blender.catalog.settings import ROOFS, SLAB, Settings
 from housediffusion_blender.house.geometry.buffers import buffers
 from tests.house.inspection import Model, area_vector, assert_clean, backs_seen, overlap_area
-from tests.house.sample_plans import OPEN_AIR, flat, random_plan, rectangle
+from tests.house.sample_plans import OPEN_AIR, flat, random_plan, rectangle, rotunda, villa
 
 UP = Vector((0, 0, 1))
 
@@ -36,6 +36,11 @@ def test_houses_have_no_gaps_and_no_doubled_flipped_or_degenerate_faces(seed):
     sizes = [len(face) for face in model.all_faces()]
     assert max(sizes) == 4
     assert sizes.count(4) > 0.9 * len(sizes)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_round_and_many_sided_houses_are_as_clean(seed):
+    assert_clean(Model(rotunda((8, 12, 24, 48)[seed // 3], seed), style_for(seed)))
 
 
 def test_the_cutaway_shows_no_hollow_walls():
@@ -144,6 +149,35 @@ def test_leaves_swing_inside_a_room_and_clear_of_each_other(seed):
             assert not shapely.intersects(sweeps[-1], others).any()
     assert sweeps
     assert all(first.intersection(second).area < 1e-4 for first, second in combinations(sweeps, 2))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_leaves_that_fold_back_leave_a_way_to_every_room(seed):
+    plan = random_plan(seed)
+    settings = replace(PRESETS["godot"].settings, look="finished")
+    model = Model(plan, settings)
+
+    def free_floor(without):
+        """Where someone can be who is nearly as wide as a door."""
+        faces = [face for face in model.all_faces(without) if face[:, 2].min() < 1.01 < face[:, 2].max()]
+        obstacles = shapely.multilinestrings([LineString(face[:, :2]) for face in faces])
+        floors = shapely.union_all([Polygon(np.array(room["polygon"]) * 2).buffer(0.01) for room in plan["rooms"]])
+        return shapely.get_parts(floors.difference(shapely.union_all(shapely.buffer(obstacles.geoms, 0.72))))
+
+    def rooms_reached(floors):
+        rooms = [Point(room.location[:2]) for room in model.markers("room")]
+        return max(shapely.dwithin(floor, rooms, 0.3).sum() for floor in floors)
+
+    assert max(abs(part.properties.get("swing", 0)) for part in model.parts.values()) > 150
+    assert rooms_reached(free_floor(without=())) == rooms_reached(free_floor(without=("leaf",)))
+
+
+def test_a_basement_has_no_windows():
+    plan = villa()
+    plan["windows"] = [{"room": "cellar", "segment": [[0, -1], [1.5, -1]]}]
+    model = Model(plan, Settings())
+    assert model.markers("window") == []
+    assert model.tree().ray_cast(Vector((0.75, 0, -1)), Vector((0, -1, 0)))[3] < 1
 
 
 def test_a_window_keeps_clear_of_corners_and_doors_however_wide_it_is_made():
