@@ -49,6 +49,7 @@ def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
 
 
 def door_name(between: tuple[str, str]) -> str:
+    """The name of the marker of a door or stairs between two rooms."""
     first, second = map(safe_name, between)
     return f"door_{first}_{second}"
 

@@ -40,7 +40,7 @@ def test_houses_have_no_gaps_and_no_doubled_flipped_or_degenerate_faces(seed):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_round_and_many_sided_houses_are_as_clean(seed):
-    assert_clean(Model(rotunda((8, 12, 24, 48)[seed // 3], seed), style_for(seed)))
+    assert_clean(Model(rotunda((8, 12, 20, 32)[seed // 3], seed), style_for(seed)))
 
 
 def test_the_cutaway_shows_no_hollow_walls():

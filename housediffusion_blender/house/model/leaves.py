@@ -49,6 +49,7 @@ class Leaf:
 
     @cached_property
     def wide_open(self) -> Segment:
+        """Where it stands at the end of its swing."""
         return self.standing_at(self.swing)
 
     @cached_property

@@ -34,6 +34,7 @@ class Well:
 
     @cached_property
     def outline(self) -> Loop:
+        """Counter-clockwise."""
         return simplified(trace(self.edges)[0], _ROUNDING)
 
 

@@ -17,6 +17,7 @@ def dot(a: complex, b: complex) -> float:
 
 
 def cross(a: complex, b: complex) -> float:
+    """Positive where b points to the left of a."""
     return a.real * b.imag - a.imag * b.real
 
 

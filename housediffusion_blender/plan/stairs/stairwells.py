@@ -49,4 +49,5 @@ def stairwells(stairs: Iterable[Ends], storeys: Mapping[str, int]) -> list[list[
 
 
 def stairwells_of(plan: Plan) -> list[list[str]]:
+    """A plan's stairwells, each as its rooms' ids from the bottom up."""
     return stairwells((door.between for door in plan.doors if door.kind == Kind.STAIRS), plan.storey_numbers())
