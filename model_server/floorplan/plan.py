@@ -69,7 +69,7 @@ class Source(Document):
 
 
 class Remark(Document):
-    room: str | None
+    room: str | None = None  # none for the whole plan
     kind: str
     message: str
 

@@ -20,6 +20,7 @@ def merged(shapes):
 
 def assert_valid(plan, diagram):
     check_plan(plan.as_json())
+    assert type(plan).model_validate(plan.as_json()).as_json() == plan.as_json()
     shapes, outlines, types = shapes_of(plan), {}, plan.room_types()
     assert [(door.between, door.kind) for door in plan.doors] == [(door.between, door.kind) for door in diagram.doors]
     assert all(

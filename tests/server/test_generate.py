@@ -47,6 +47,12 @@ def test_a_plan_says_how_many_patches_were_redrawn(plans_for, flat, monkeypatch)
     assert [len(plan.source.trace) - whole for plan in plans] == [plan.source.patches for plan in plans]
 
 
+def test_a_plan_remarks_on_a_door_listed_both_ways(plans_for, flat):
+    flat["doors"].append(["living", "hall"])
+    (plan,) = plans_for(flat, count=1)
+    assert [(remark.room, remark.kind) for remark in plan.report.remarks] == [(None, "twice")]
+
+
 def test_labels_tags_and_areas_reach_the_plan(plans_for, dungeon):
     (plan,) = plans_for(dungeon, count=1)
     assert (plan.rooms[6].label, plan.rooms[6].tags, plan.doors[-1].tags) == ("King's tomb", ["boss"], ["secret"])
