@@ -21,6 +21,9 @@ ALL_AREAS, SOME_AREAS, SKETCH, PINS, LOCKS, WIDTHS, MIN_WIDTHS = 0.17, 0.14, 0.0
 STRETCHED = 0.6  # the odds that a footprint is not the size that its rooms would choose
 STAIRWELL, TALL_ROOM = 0.5, 0.1  # the odds that these are locked within a footprint, as on an upper storey
 USUAL_FACTOR = 2.3  # a room that is no hub and is this far from its type's area is always told its own
+RETYPED = 0.4  # the odds for a plan, and then for each of its rooms
+PLAIN_TYPES = ("room", "room", "bathroom", "storage")
+RETYPABLE = {*PLAIN_TYPES, "living_room", "dining_room", "kitchen", "bedroom", "study", "utility"}
 PATCH_ROOMS, PATCH_FREE = 22, (4, 13)
 
 
@@ -53,7 +56,7 @@ def posed(example: Example, task: Task, rng: np.random.Generator) -> tuple[Condi
     elif task is Task.PATCH:
         controls.envelope = envelope
     controls.locks |= {room: layout.rooms[room] for room in locked}
-    return replace(conditioning, controls=controls), layout
+    return replace(conditioning, types=_retyped(conditioning, controls, rng), controls=controls), layout
 
 
 def with_bay(example: Example, rng: np.random.Generator) -> Example:
@@ -100,6 +103,16 @@ def _patch(
     return part, drawn, [number[room] for room in sorted(seen - free)]
 
 
+def _retyped(conditioning: Conditioning, controls: Controls, rng: np.random.Generator) -> list[str]:
+    """Designers give any type any size, so a room whose area is told may take a type that asks nothing of it."""
+    types = list(conditioning.types)
+    if controls.areas and rng.random() < RETYPED:
+        for room in controls.areas:
+            if types[room] in RETYPABLE and rng.random() < RETYPED:
+                types[room] = PLAIN_TYPES[rng.integers(len(PLAIN_TYPES))]
+    return types
+
+
 def _rising_rooms(conditioning: Conditioning, layout: Layout, rng: np.random.Generator) -> list[int]:
     """Those that the storey below would have placed: stairs, and a tall room."""
     rooms = []
@@ -121,7 +134,7 @@ def _controls(conditioning: Conditioning, layout: Layout, rng: np.random.Generat
     areas = [abs(signed_area(loop)) for loop in rooms]
     unusual = _unusual_sizes(conditioning, areas)
     # Whoever sets one room's area is likely to set them all.
-    everything = rng.random() < (3 * ALL_AREAS if unusual else ALL_AREAS)
+    everything = rng.random() < (3.5 * ALL_AREAS if unusual else ALL_AREAS)
     sized = range(len(rooms)) if everything else [*unusual, *some(SOME_AREAS, len(rooms), 0.9)]
     controls.areas = {room: areas[room] for room in sized}
     controls.locks = {room: rooms[room] for room in some(LOCKS, len(rooms), 0.9)}

@@ -102,6 +102,23 @@ def chambered_building(rng: Random) -> Site:
     return site
 
 
+def compound_building(rng: Random) -> Site:
+    """A station, a clinic or a row of shops: large spaces side by side, each with small rooms of its own."""
+    site = Site(rng, draw_use("mixed", rng))
+    area = _between(rng, 110, 380) if site.chance(0.8) else _between(rng, 380, 1400)
+    aspect = _between(rng, 1, 2.2) if site.chance(0.85) else _between(rng, 2.2, 9)
+    body = _body(site, area / LATTICE**2, aspect)
+    for _ in range(rng.choices(range(7), (4, 4, 3, 2, 1, 1, 0.5))[0]):
+        width = round(body.depth * rng.uniform(0.25, 0.9))
+        _wing(site, max(width, NARROWEST), round(_between(rng, NARROWEST, max(body.depth * 0.7, 12))))
+    usual_area = body.area / _between(rng, 1.5, 6)
+    for part in site.parts:
+        schemes.compartments(site, part, usual_area)
+    for _ in range(rng.choices(range(3), (5, 3, 1))[0]):
+        _sprawling_hall(site, 1)
+    return site
+
+
 def winged_house(rng: Random) -> Site:
     """Day rooms in a rectangle, laid out for their programme, and wings of bedrooms."""
     site = Site(rng, draw_use("house", rng))
@@ -124,11 +141,12 @@ def winged_house(rng: Random) -> Site:
 
 
 FAMILIES: dict[Callable[[Random], Site], float] = {
-    hall_building: 35,
-    row_building: 18,
-    ring_building: 2.5,
-    chambered_building: 25,
-    winged_house: 19.5,
+    hall_building: 21,
+    compound_building: 25,
+    row_building: 15,
+    ring_building: 2,
+    chambered_building: 20,
+    winged_house: 17,
 }
 
 

@@ -9,6 +9,7 @@ from model_server.corpus.contours import stepped
 from model_server.corpus.examples import Example
 from model_server.corpus.finishing import finished
 from model_server.corpus.outlining.bodies import FAMILIES
+from model_server.corpus.outlining.cupboards import cut_cupboards
 from model_server.corpus.outlining.linking import choose_links
 from model_server.corpus.outlining.site import Role, Site, Space
 from model_server.corpus.outlining.units import fill_band
@@ -19,9 +20,9 @@ from model_server.floorplan.layout import Conditioning, Controls, Link
 from model_server.floorplan.validity import shape_fault
 
 FEWEST_ROOMS, MOST_ROOMS = 5, 100
-LONGEST = 80  # metres
-STEPPED_ODDS, NOTCHED_ODDS = 0.25, 0.3
-LEAST_COMPACT = 0.6
+LONGEST = 120  # metres
+STEPPED_ODDS, NOTCHED_ODDS, CUPBOARD_ODDS = 0.2, 0.3, 0.22
+LEAST_COMPACT = 0.5
 SLIVER = 3.0  # m²; what a step leaves of a room under this is dropped
 LARGE_HALL = 100  # m²; the model is always told the area of such a room, so it need not be of a usual size
 
@@ -39,6 +40,8 @@ def _completed(site: Site) -> Example | None:
         return None  # a house that found no place for its bedrooms
     for band in site.bands:
         fill_band(site, band)
+    if not site.links and site.chance(CUPBOARD_ODDS if site.use.wishes else 3 * CUPBOARD_ODDS):
+        cut_cupboards(site, site.rng.randint(1, 4 + len(site.painted) // 3))
     spaces, shapes = site.shapes()
     if (
         not FEWEST_ROOMS <= len(spaces) <= MOST_ROOMS

@@ -9,6 +9,7 @@ from model_server.floorplan.layout import OUTSIDE, Link
 
 # What a door costs the spanning tree.
 WISHED, HUBS, OFF_A_HUB, THROUGH_A_ROOM, UNWANTED = 0, 1, 3, 6, 12
+SIDE_DOOR_ODDS = 0.14  # that several rooms have an entrance of their own
 OPEN_ODDS = 0.25  # that two hubs have no door between them
 
 
@@ -69,5 +70,8 @@ def _entrances(site: Site, spaces: list[Space], tiling: Tiling) -> list[Link]:
     weights = [appeal[spaces[room].role] * (0.1 if "bedroom" in spaces[room].wishes else 1) for room in rooms]
     count = site.rng.choices(range(6), (1.5, 7, 3, 1, 0.4, 0.2))[0] if rooms else 0
     chosen = site.rng.choices(rooms, weights, k=count) if count else []
+    if count and site.chance(SIDE_DOOR_ODDS):
+        sided = [room for room in rooms if spaces[room].role is not Role.SMALL]
+        chosen += site.rng.sample(sided, min(site.rng.randint(1, 5), len(sided)))
     garages = [room for room in rooms if spaces[room].wishes == ("garage",)]
     return [Link(room, OUTSIDE) for room in dict.fromkeys([*chosen, *garages])]

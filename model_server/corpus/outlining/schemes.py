@@ -142,6 +142,31 @@ def cuts(site: Site, part: Lot, passages: float) -> None:
     cuts(site, lot.columns(cut + gap, lot.width), passages)
 
 
+def compartments(site: Site, part: Lot, usual_area: float) -> None:
+    """Cut into a few large spaces of unlike sizes, and divide each in its own way."""
+    rng = site.rng
+    lot = part if part.width * rng.uniform(0.7, 1.4) > part.depth else part.turned()
+    if lot.area > usual_area * rng.lognormvariate(0.3, 0.6) and lot.width >= 2 * NARROWEST_MAIN:
+        cut = _in_line(site, lot, round(lot.width * rng.uniform(0.15, 0.85)))
+        cut = min(max(cut, NARROWEST), lot.width - NARROWEST)
+        compartments(site, lot.columns(0, cut), usual_area)
+        compartments(site, lot.columns(cut, lot.width), usual_area)
+        return
+    lot = lot if lot.width < lot.depth else lot.turned()
+    form = site.pick({"room": 3, "hall": 4, "rows": 1.5, "cuts": 1})
+    beside = lot.width - site.use.passage
+    if lot.depth > 3 * lot.width and lot.width < 2 * site.use.passage:
+        site.paint(lot, Space(Role.PASSAGE, CORRIDOR))
+    elif form == "rows" and NARROWEST <= beside <= 2.5 * site.use.depth:
+        spine(site, lot, beside // 2 if beside >= 2 * NARROWEST and site.chance(0.7) else 0)
+    elif form == "cuts":
+        cuts(site, lot, passages=0.15)
+    elif form == "hall" and lot.width >= 2 * NARROWEST_MAIN:
+        hall(site, lot, rng.randint(1, 2))
+    else:
+        site.paint(lot, Space(Role.MAIN, ("room",)))
+
+
 def _in_line(site: Site, lot: Lot, cut: int) -> int:
     around = lot.box
     lines = [line for box, _ in site.painted if box.overlaps(around, 1) for line in lot.span_of(box)]

@@ -60,6 +60,11 @@ class Site:
         box = lot.box
         return [space for other, space in reversed(self.painted) if box.overlaps(other)]
 
+    def is_all_of(self, lot: Lot, space: Space) -> bool:
+        """Whether nothing has been painted over a space within one of its boxes."""
+        under = self.spaces_under(lot)
+        return set(under[: len(under) - under[::-1].index(space)]) == {space}
+
     def merge(self, kept: Space, absorbed: Space) -> None:
         self.painted = [(box, kept if space is absorbed else space) for box, space in self.painted]
 
