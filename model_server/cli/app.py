@@ -41,13 +41,16 @@ def generate(
     seed: Seed = 0,
     out: Annotated[Path, Option(help="The folder for the plans.")] = Path("out"),
     raw: Annotated[bool, Option("--raw", help="Write samples as the model left them.")] = False,
+    closest: Annotated[
+        bool, Option("--closest", help="Also write plans that miss a control, if too few meet all.")
+    ] = False,
     weights: Weights = WEIGHTS,
     device: Annotated[str | None, Option(help=DEVICES, show_default=f"cpu; auto above {MAX_COUNT} plans")] = None,
 ) -> None:
     """Draw floor plans, as JSON and SVG, best first."""
     from model_server.cli.plan_files import generate_files
 
-    raise typer.Exit(generate_files(diagrams, out, count, weights, device, seed=seed, raw=raw))
+    raise typer.Exit(generate_files(diagrams, out, count, weights, device, seed=seed, raw=raw, closest=closest))
 
 
 @app.command()

@@ -46,9 +46,10 @@ def batch_sizes(count: int) -> Iterator[int]:
     return (min(size, count - done) for done in range(0, count, size))
 
 
-def file_names(diagram: Path, number: int) -> tuple[str, str]:
+def file_names(diagram: Path, number: int, closest: bool = False) -> tuple[str, str]:
     """Of a plan and of its drawing."""
-    return f"{diagram.stem}-{number}.json", f"{diagram.stem}-{number}.svg"
+    stem = f"{diagram.stem}-{number}.closest" if closest else f"{diagram.stem}-{number}"
+    return f"{stem}.json", f"{stem}.svg"
 
 
 @cache
@@ -71,8 +72,10 @@ def draw(batch: BatchRequest) -> BatchFiles:
     except Exception as error:
         return BatchFiles(batch.path, {}, explained(error))
     files, message = {}, outcome.message
-    for number, plan in enumerate(outcome.plans, batch.request.batch * BULK_BATCH + 1):
-        plan_name, drawing_name = file_names(batch.path, number)
+    if message and batch.request.diagram.has_controls() and not batch.request.closest:
+        message += " With --closest, the plans that come nearest are written too."
+    for number, plan in enumerate([*outcome.plans, *outcome.closest], batch.request.batch * BULK_BATCH + 1):
+        plan_name, drawing_name = file_names(batch.path, number, closest=bool(plan.misses))
         try:
             files[plan_name] = json.dumps(plan.as_json(), ensure_ascii=False) + "\n"
             files[drawing_name] = draw_plan(plan)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model_server.floorplan.envelopes import walled_outline
 from model_server.floorplan.geometry import Tiling
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.repair.slants import squared
@@ -17,6 +18,5 @@ class Example(NamedTuple):
 
 def envelope_of(tiling: Tiling, conditioning: Conditioning) -> np.ndarray:
     """The outline without its balconies, and with a corner that is cut off put back."""
-    walled = [name != "balcony" for name in conditioning.types]
-    outline = tiling.outline if all(walled) or not any(walled) else Tiling(tiling.shapes[walled]).outline
+    outline = walled_outline(tiling, conditioning)
     return squared(outline)[0] if len(outline) % 2 else outline

@@ -40,7 +40,7 @@ class Sampling:
             discrete_below = float(cosine_metres(torch.tensor(PAPERS_DISCRETE_TIME)))
             return cls(tuple(levels), discrete_below, renewal=1.0, temperature=1.0, lead=0.0)
         steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5)
-        highest = HIGHEST * max(rooms, area / ROOM_AREA) ** 0.5
+        highest = HIGHEST * max(rooms, area / ROOM_AREA if config.scales else 0) ** 0.5
         return cls(tuple(np.linspace(highest**SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
 
     def below(self, metres: float) -> "Sampling":

@@ -7,13 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from housediffusion_blender.catalog.room_types import STAIRS
+from housediffusion_blender.catalog.room_types import STAIRS, RoomType
+from model_server.floorplan.envelopes import most_corners, walled_outline
 from model_server.floorplan.garages import CAR_LENGTH, garages, takes_car
 from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, as_complex, centres, offset, wall_lengths
 from model_server.floorplan.layout import OUTSIDE, Conditioning
 
 MIN_FACADE = 1.2  # metres of outer wall
 MIN_COMPACTNESS = 0.72  # of the convex hull's area
+WIDE_ROOM_ASPECT = 1.6  # a room with a `min_width` may be so many times as long, whatever its type
 STRAY_ANGLE = 45  # degrees
 TWO_FLIGHTS = 2.0  # the width in metres from which a stair can turn back on itself
 TURNING_STAIR, STRAIGHT_STAIR = 3.0, 5.2  # the length of each, with its landings
@@ -35,6 +37,12 @@ def wanting_daylight(conditioning: Conditioning) -> list[int]:
     """The rooms that need a window and may have one."""
     blind = conditioning.controls.blind
     return [room for room, kind in enumerate(conditioning.room_types()) if kind.needs_daylight and room not in blind]
+
+
+def comfortable_areas(room_type: RoomType, min_width: float) -> tuple[float, float]:
+    """The least and the most for a room of some type that is at least so wide."""
+    least, most = room_type.area
+    return least, max(most or inf, WIDE_ROOM_ASPECT * min_width**2)
 
 
 def compactness(tiling: Tiling) -> float:
@@ -65,6 +73,12 @@ def discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfo
             yield Discomfort(room, "buried", "is enclosed by other rooms")
     if conditioning.controls.footprint is None and compactness(tiling) < MIN_COMPACTNESS:
         yield Discomfort(None, "sprawl", "sprawls")
+
+
+def outline_discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
+    """What an envelope that the model drew leaves to be desired."""
+    if len(walled_outline(tiling, conditioning)) > most_corners(len(conditioning.types)):
+        yield Discomfort(None, "outline", "has a ragged outline")
 
 
 def opening_discomforts(
@@ -98,14 +112,15 @@ def _sides(shapes: np.ndarray) -> np.ndarray:
 def _poor_sizes(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
     """Sizes that the designer chose are not remarked on."""
     types = conditioning.room_types()
-    chosen = conditioning.controls.areas.keys() | conditioning.controls.locks.keys()
+    controls = conditioning.controls
+    chosen = controls.areas.keys() | controls.locks.keys()
     areas = shapely.area(tiling.shapes)
     pinched = shapely.is_empty(offset(tiling.shapes, [TOLERANCE - room_type.min_width / 2 for room_type in types]))
     for room, (room_type, (short, long)) in enumerate(zip(types, _sides(tiling.shapes), strict=True)):
         if room in chosen:
             continue
-        least, most = room_type.area
-        if not least <= areas[room] <= (most or inf):
+        least, most = comfortable_areas(room_type, controls.min_widths.get(room, 0))
+        if not least <= areas[room] <= most:
             verdict = "cramped" if areas[room] < least else "very large"
             yield Discomfort(room, "size", f"is {verdict} at {areas[room]:.1f} m²")
         if pinched[room] or long / short > (room_type.max_aspect or inf):

@@ -13,6 +13,8 @@ from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usu
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
 from model_server.floorplan.footprints import area_inside, on_used_footprint, used_footprint
 from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines
+from model_server.floorplan.layout import Massing
+from model_server.floorplan.misses import is_wide
 from model_server.floorplan.reading import Problem, listed
 from model_server.floorplan.tidying import REACH
 from model_server.floorplan.validity import (
@@ -38,6 +40,11 @@ def malformed(diagram: Diagram) -> Iterator[Problem]:
             yield _about(f"Room '{room.id}' is pinned but has no 'at'. Add one, or unpin it.", room)
         if room.polygon and (flaw := _flaw(Polygon(room.polygon))):
             yield _about(f"The polygon of room '{room.id}' {flaw}", room)
+        if room.min_width and _area_range(room)[1] < room.min_width**2:
+            cause = f"Room '{room.id}' is too small to be {room.min_width:g} m wide"
+            yield _about(f"{cause}. Make it larger, or lower its 'min_width'.", room)
+    if diagram.massing is Massing.BOX and diagram.angled_walls and not diagram.footprint:
+        yield _about("A 'massing' of box has no corner to cut for 'angled_walls'. Drop one.")
     if diagram.footprint and (flaw := _footprint_flaw(diagram)):
         yield _about(f"The footprint {flaw}")
 
@@ -91,7 +98,7 @@ def _area_range(room: Room) -> tuple[float, float]:
         return area, area
     if room.area:
         return room.area * (1 - AREA_TOLERANCE), room.area * (1 + AREA_TOLERANCE)
-    return MIN_PASSAGE**2, np.inf
+    return max(MIN_PASSAGE, room.min_width or 0) ** 2, np.inf
 
 
 def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem]:
@@ -104,6 +111,8 @@ def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem
             yield _about(f"{subject} of {count} corners, but its 'corners' is {locked.corners}. Drop one.", locked)
         if locked.pinned and shape.distance(Point(locked.at or ())) > SLACK:
             yield _about(f"{subject} that does not cover its pin. Move the pin, or drop one.", locked)
+        if locked.min_width and not is_wide(shape, locked.min_width):
+            yield _about(f"{subject} narrower than its 'min_width' of {locked.min_width:g}. Drop one.", locked)
         core = offset(shape, -SLACK)
         for other in (room for room in part.rooms if room is not locked):
             if other.id in locks and other.id > locked.id and core.intersects(locks[other.id]):

@@ -17,11 +17,11 @@ from housediffusion_blender.plan.model import OUTSIDE as OUTSIDE_ID
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.stairwells import stairwells
 from model_server.floorplan.geometry import corners
-from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link, Massing
 from model_server.floorplan.reading import Problem, Refusal
 
-MAX_ROOMS, MAX_DOORS = 60, 200  # on each storey
-ROOM_CONTROLS = ("polygon", "pinned", "corners", "area")
+MAX_ROOMS, MAX_DOORS = 100, 300  # on each storey
+ROOM_CONTROLS = ("polygon", "pinned", "corners", "area", "min_width")
 DIAGRAM_CONTROLS = ("footprint", "angled_walls")
 MAX_CORNERS = 32
 MAX_FOOTPRINT_POINTS = 2000
@@ -133,6 +133,7 @@ class DoorIdentity(Document):
 
 class Room(Authored, RoomIdentity):
     area: Number | None = Field(default=None, ge=1, le=10_000)
+    min_width: Number | None = Field(default=None, gt=0, le=100)
     corners: Whole | None = Field(default=None, ge=4, le=MAX_CORNERS)
     at: Point | None = None
     pinned: bool | None = None
@@ -156,6 +157,7 @@ class Diagram(Authored):
         default=[], max_length=MAX_DOORS * len(STOREYS)
     )
     footprint: Footprint | None = None
+    massing: Annotated[Massing, BeforeValidator(_keyword)] | None = None
     follow_sketch: bool | None = None
     angled_walls: bool | None = None
 
@@ -184,7 +186,7 @@ class Diagram(Authored):
     def has_controls(self) -> bool:
         """Whether it sets any control that a plan can miss."""
         rooms = any(getattr(room, key) for room in self.rooms for key in ROOM_CONTROLS)
-        return rooms or any(getattr(self, key) for key in DIAGRAM_CONTROLS)
+        return rooms or self.massing is Massing.BOX or any(getattr(self, key) for key in DIAGRAM_CONTROLS)
 
     def roster(self) -> Counter[Any]:
         """The rooms and doors, whatever their order and controls."""
@@ -198,8 +200,10 @@ class Diagram(Authored):
             rooms = [room for room in self.rooms if room.storey == level]
             ends = {OUTSIDE_ID, *(room.id for room in rooms)}
             doors = [door for door in self.doors if ends.issuperset(door.between)]
-            footprint = None if level else self.footprint
-            parts[level] = self.model_copy(update={"rooms": rooms, "doors": doors, "footprint": footprint})
+            parts[level] = self.model_copy(update={"rooms": rooms, "doors": doors})
+            if level:  # a footprint or a box binds the ground storey alone
+                parts[level].footprint = None
+                parts[level].massing = None if self.massing is Massing.BOX else self.massing
         return parts
 
     def stairwells(self) -> list[list[Room]]:
@@ -221,6 +225,8 @@ class Diagram(Authored):
             pins={k: np.array(room.at) for k, room in rooms if room.pinned},
             locks={k: corners(Polygon(room.polygon)) for k, room in rooms if room.polygon},
             widths={k: door.width for k, door in enumerate(self.doors) if door.width},
+            min_widths={k: room.min_width for k, room in rooms if room.min_width},
+            massing=self.massing or Massing.WINGS,
             footprint=corners(Polygon(self.footprint)) if self.footprint else None,
             angled=bool(self.angled_walls),
             blind={k for k, room in rooms if room.windows is False or room.storey < 0},

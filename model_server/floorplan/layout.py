@@ -1,6 +1,7 @@
 """A storey as numbers: what the corpus, the model and repair pass between them."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,14 @@ from housediffusion_blender.catalog.room_types import ROOM_TYPES, RoomType
 
 OUTSIDE = -1
 LATTICE = 0.25  # metres; the corpus's corners lie on it, and the discrete branch picks points of it
+
+
+class Massing(StrEnum):
+    """The kind of outline that a building gets without a footprint."""
+
+    BOX = "box"
+    WINGS = "wings"
+    RAMBLING = "rambling"
 
 
 class Link(NamedTuple):
@@ -47,11 +56,13 @@ class Controls:
     widths: dict[int, float] = field(default_factory=dict)
     min_widths: dict[int, float] = field(default_factory=dict)
     footprint: np.ndarray | None = None
+    massing: Massing = Massing.WINGS
     # Without a footprint, the model may draw the envelope too, or be shown one that it drew before.
     envelope_corners: int | None = None
     envelope: np.ndarray | None = None
     angled: bool = False  # some wall is slanted
     blind: set[int] = field(default_factory=set)  # rooms without windows
+    lenient: bool = False  # a plan may miss controls, to be offered as the closest
     # What the other storeys ask of this one:
     support: np.ndarray | None = None  # an outline to stay within
     stairwells: dict[int, Stairwell] = field(default_factory=dict)

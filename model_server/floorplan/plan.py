@@ -6,9 +6,10 @@ from pydantic import Field, model_validator
 
 from housediffusion_blender.catalog.definitions import keyword
 from housediffusion_blender.catalog.room_types import BASES, RoomType, RoomTypes, room_types
-from housediffusion_blender.plan.limits import FARTHEST, VERSION
+from housediffusion_blender.plan.limits import FARTHEST, STOREYS, VERSION
 from housediffusion_blender.plan.reading import read_plan
 from model_server.floorplan.diagram import (
+    MAX_ROOMS,
     Diagram,
     Document,
     Door,
@@ -22,7 +23,7 @@ from model_server.floorplan.diagram import (
 )
 
 MAX_PLAN_BYTES = 16 * 2**20
-MAX_PLAN_ROOMS = 400
+MAX_PLAN_ROOMS = MAX_ROOMS * len(STOREYS)
 
 # A raw sample may stray beyond the builder's reach, and must still be written.
 Coordinate = Annotated[float, Field(ge=-10 * FARTHEST, le=10 * FARTHEST)]
@@ -74,6 +75,13 @@ class Remark(Document):
     message: str
 
 
+class MissedControl(Document):
+    control: str  # its key in the diagram
+    room: str | None
+    by: float  # in metres, square metres or corners, as the control is given
+    message: str
+
+
 class Report(Document):
     area: float
     remarks: list[Remark]
@@ -94,6 +102,7 @@ class Plan(Document):
     diagram: Diagram | None = None
     source: Source | None = None
     report: Report | None = None
+    misses: list[MissedControl] | None = None  # only in a closest plan
     connections: Connections | None = None
 
     @model_validator(mode="after")

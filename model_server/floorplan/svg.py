@@ -81,6 +81,8 @@ def _caption(plan: Plan, level: int | None, area: float) -> str:
         notes.append("unrepaired sample")
     if source.method == "fallback":
         notes.append("fallback, not drawn by the model")
+    if plan.misses:
+        notes.append(f"misses {', '.join(dict.fromkeys(miss.control for miss in plan.misses))}")
     return " · ".join(notes)
 
 

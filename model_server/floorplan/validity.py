@@ -1,22 +1,19 @@
 """What makes a storey valid."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import shapely
-from shapely import Point, Polygon
+from shapely import Polygon
 
 from housediffusion_blender.plan.model import Kind
 from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, offset, turns, wall_lengths
-from model_server.floorplan.layout import Controls
 
 MIN_PASSAGE = 1.0  # metres
 MIN_WALL = 0.3
 MIN_DOOR = 0.7
 DOOR_MARGIN = 0.1  # from a door to a corner
 AREA_TOLERANCE = 0.1  # as a share of the area that was asked for
-FOOTPRINT_TOLERANCE = 0.01  # metres
 MIN_TURN = 15  # degrees; a lesser turn is not a clear corner, and a sharper notch is a crack
 NARROW_SHARE = 0.01  # of a room's area may be narrower than a passage, as in its sharp corners
 SLIT_AREA = 0.1  # square metres
@@ -86,27 +83,3 @@ def shape_fault(tiling: Tiling) -> str | None:
     if has_slit(whole, tiling.outline):
         return "the outline has a slit"
     return None
-
-
-def missed_controls(tiling: Tiling, controls: Controls) -> Iterator[tuple[str, int | None]]:
-    """Each control that is not met, by its key in the diagram, with its room."""
-    for room, count in controls.corners.items():
-        angles = np.abs(turns(tiling.loops[room]))
-        if len(angles) != count or angles.min() <= MIN_TURN:
-            yield "corners", room
-    for room, area in controls.areas.items():
-        if abs(tiling.shapes[room].area - area) >= AREA_TOLERANCE * area:
-            yield "area", room
-    for room, point in controls.pins.items():
-        if tiling.shapes[room].distance(Point(point)) > TOLERANCE:
-            yield "pinned", room
-    for room, loop in controls.locks.items():
-        if tiling.shapes[room].hausdorff_distance(Polygon(loop)) > TOLERANCE:
-            yield "polygon", room
-    footprint = controls.footprint
-    if footprint is not None and tiling.whole.hausdorff_distance(Polygon(footprint)) > FOOTPRINT_TOLERANCE:
-        yield "footprint", None
-    if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(tiling.whole):
-        yield "storey", None
-    if controls.angled and all(map(is_square, tiling.loops)):
-        yield "angled_walls", None

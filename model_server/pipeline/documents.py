@@ -14,7 +14,18 @@ from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.frame import Frame
 from model_server.floorplan.geometry import DECIMALS
 from model_server.floorplan.layout import Layout
-from model_server.floorplan.plan import Connections, Plan, PlanDoor, PlanRoom, Remark, Report, Source, TraceStep, Window
+from model_server.floorplan.plan import (
+    Connections,
+    MissedControl,
+    Plan,
+    PlanDoor,
+    PlanRoom,
+    Remark,
+    Report,
+    Source,
+    TraceStep,
+    Window,
+)
 from model_server.repair.ranking import Building
 
 
@@ -53,6 +64,7 @@ def finished_plan(diagram: Diagram, building: Building, source: Source, frame: F
         for number, segment in building[level].windows:
             plan.windows.append(Window(room=part.rooms[number].id, segment=_points(segment, frame)))
     plan.report = _report(diagram, building)
+    plan.misses = _misses(diagram, building) or None
     drawings = {level: storey.drawings for level, storey in building.items()}
     if all(drawings.values()):
         plan.source = _traced(source, diagram, drawings, frame)
@@ -95,13 +107,28 @@ def _report(diagram: Diagram, building: Building) -> Report:
     remarks = [Remark(room=None, kind="twice", message=note.message) for note in doors_listed_both_ways(diagram)]
     for level, part in diagram.storeys().items():
         for number, kind, words in building[level].remarks:
-            if number is None:
-                subject = f"Storey {level}" if len(building) > 1 else "The plan"
-                remarks.append(Remark(room=None, kind=kind, message=f"{subject} {words}"))
-            else:
-                room = part.rooms[number]
-                remarks.append(Remark(room=room.id, kind=kind, message=f"'{room.label or room.id}' {words}"))
+            room, subject = _subject(part, number, building)
+            remarks.append(Remark(room=room, kind=kind, message=f"{subject} {words}"))
     return Report(area=round(sum(storey.tiling.whole.area for storey in building.values()), 2), remarks=remarks)
+
+
+def _misses(diagram: Diagram, building: Building) -> list[MissedControl]:
+    """The gravest first."""
+    misses = [(miss, part) for level, part in diagram.storeys().items() for miss in building[level].misses]
+    found = []
+    for miss, part in sorted(misses, key=lambda pair: -pair[0].share):
+        room, subject = _subject(part, miss.room, building)
+        message = f"{subject} {miss.words}"
+        found.append(MissedControl(control=miss.control, room=room, by=round(miss.by, 3), message=message))
+    return found
+
+
+def _subject(part: Diagram, number: int | None, building: Building) -> tuple[str | None, str]:
+    """The id of a storey's room and its name in a sentence; with no room, None and the storey's name."""
+    if number is None:
+        return None, f"Storey {part.rooms[0].storey}" if len(building) > 1 else "The plan"
+    room = part.rooms[number]
+    return room.id, f"'{room.label or room.id}'"
 
 
 def _traced(source: Source, diagram: Diagram, drawings: dict[int, list[Layout]], frame: Frame) -> Source:

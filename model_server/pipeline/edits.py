@@ -41,7 +41,8 @@ def edited(edit: Edit) -> Plan:
         raise Refusal.saying(f"The plan's rooms and doors are not its diagram's, or it has no storey {edit.storey}.")
     frame = Frame.of([room.polygon for room in plan.rooms])
     # A plan without a footprint of its own fills its diagram's as it was given.
-    stack = Stack(frame.turn(diagram.model_copy(update={"footprint": plan.footprint or diagram.footprint})))
+    on_footprint = diagram.model_copy(update={"footprint": plan.footprint or diagram.footprint})
+    stack = Stack(frame.turn(on_footprint), lenient=bool(plan.misses))
     building = _building(plan, stack, frame)
     conditioning = _held_by_other_storeys(edit.storey, stack, building)
     was_buildable = not builders_objection(plan)

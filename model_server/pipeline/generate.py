@@ -4,14 +4,15 @@ from pathlib import Path
 
 from model_server.floorplan.footprints import on_used_footprint
 from model_server.floorplan.frame import Frame, fixed_outlines
-from model_server.floorplan.plan import Source
+from model_server.floorplan.plan import Plan, Source
 from model_server.pipeline.documents import PlanWriter, raw_plan
 from model_server.pipeline.fallback import fallback_buildings
 from model_server.pipeline.model import Model
-from model_server.pipeline.requests import Outcome, Request, shortfall
+from model_server.pipeline.requests import Outcome, Request, closest_note, shortfall
 from model_server.pipeline.sampler import Progress, Sampler
-from model_server.pipeline.search import Search, raw_buildings
+from model_server.pipeline.search import CLOSEST, CONTROLLED, PLAIN, Search, raw_buildings
 from model_server.pipeline.stacking import Stack
+from model_server.pipeline.storey_search import Budget
 
 
 class Generator:
@@ -34,12 +35,27 @@ class Generator:
             return Outcome(plans, samples=sampler.samples)
 
         writer = PlanWriter(request.diagram, source, frame)
-        search = Search(sampler, writer)
-        plans = search.plans()
-        if not request.like:
-            buildings = fallback_buildings(stack, request.count - len(plans), sampler.rng, sampler.report)
-            plans += filter(None, map(writer.buildable_plan, buildings))
-        if len(plans) == request.count:
-            return Outcome(plans, samples=sampler.samples)
-        message = shortfall(request, len(plans), sampler.samples, search.failures, writer.objection)
-        return Outcome(plans, message, sampler.samples)
+        search = Search(sampler, writer, stack)
+        has_controls = request.diagram.has_controls()
+        plans = _drawn_or_constructed(search, request.count, CONTROLLED if has_controls else PLAIN)
+        closest = []
+        if len(plans) < request.count and has_controls and request.closest and not request.live:
+            lenient = Search(sampler, writer, Stack(frame.turn(diagram), lenient=True))
+            more = _drawn_or_constructed(lenient, request.count - len(plans), CLOSEST)
+            plans += [plan for plan in more if not plan.misses]
+            closest = [plan for plan in more if plan.misses]
+        message = None
+        if closest:
+            message = closest_note(len(plans), request.count, closest[0])
+        elif len(plans) < request.count:
+            message = shortfall(request, len(plans), sampler.samples, search.failures, writer.objection)
+        return Outcome(plans, message, sampler.samples, closest)
+
+
+def _drawn_or_constructed(search: Search, count: int, budget: Budget) -> list[Plan]:
+    """The model's plans, and then the fallback's for any that are lacking."""
+    plans, sampler = search.plans(count, budget), search.sampler
+    if not search.request.like:
+        buildings = fallback_buildings(search.stack, count - len(plans), sampler.rng, sampler.report)
+        plans += filter(None, map(search.writer.buildable_plan, buildings))
+    return plans

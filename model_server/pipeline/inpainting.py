@@ -9,8 +9,10 @@ import shapely
 from shapely import Point, Polygon
 
 from model_server.floorplan.comfort import wanting_daylight
+from model_server.floorplan.envelopes import BALCONY
 from model_server.floorplan.geometry import enclosed, largest_part, offset
-from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link, Massing
+from model_server.floorplan.misses import is_wide
 from model_server.floorplan.validity import HALF_PASSAGE
 
 # What counts as trouble. Each measure gives about one for a room that is plainly wrong.
@@ -22,6 +24,7 @@ HARMLESS_OVERLAP = 0.1  # the share of a room that may lie under another, or out
 OVERLAP_TROUBLE = 3.0  # for a room that does so wholly
 HOLE_AREA = 6.0  # square metres of hole that count as one
 BARE_AREA = 4.0  # and of footprint that no room covers
+WINGS_TROUBLE = 0.25  # what an envelope that is only wished for counts for, against a footprint
 DARK_TROUBLE = 0.5
 HARMLESS_AREA_ERROR = 0.15  # as a share of the area that was asked for
 WORST_AREA_ERROR = 0.5  # beyond that
@@ -46,6 +49,7 @@ def trouble(sample: Layout, conditioning: Conditioning) -> np.ndarray:
         + _holes(shapes, whole)
         + _lack_of_air(shapes, grown, whole, conditioning)
         + _against_controls(shapes, grown, conditioning.controls)
+        + _against_envelope(shapes, grown, sample.envelope, conditioning)
     )
 
 
@@ -96,14 +100,32 @@ def _against_controls(shapes: np.ndarray, grown: np.ndarray, controls: Controls)
     if controls.bounds is not None:
         found += _misplaced(shapes, shapely.area(shapely.difference(shapes, Polygon(controls.bounds))))
     if controls.footprint is not None:
-        bare = Polygon(controls.footprint).difference(shapely.union_all(grown))
-        found += _shared_among(shapely.dwithin(shapes, bare, 2 * NEAR), bare.area / BARE_AREA)
+        found += _bare_ground(shapes, grown, Polygon(controls.footprint))
     for room, area in controls.areas.items():
         error = abs((shapes[room].area + LEAST_AREA) / area - 1) - HARMLESS_AREA_ERROR
         found[room] += np.clip(error / WORST_AREA_ERROR, 0, 1)
+    for room, width in controls.min_widths.items():
+        found[room] += not is_wide(largest_part(grown[room]), width + NEAR)
     for room, point in controls.pins.items():
         found[room] += np.fmin(shapes[room].distance(Point(point)), 1)
     return found
+
+
+def _bare_ground(shapes: np.ndarray, grown: np.ndarray, outline: Polygon) -> np.ndarray:
+    bare = outline.difference(shapely.union_all(grown))
+    return _shared_among(shapely.dwithin(shapes, bare, 2 * NEAR), bare.area / BARE_AREA)
+
+
+def _against_envelope(
+    shapes: np.ndarray, grown: np.ndarray, envelope: np.ndarray | None, conditioning: Conditioning
+) -> np.ndarray:
+    """A notch or a stray room only adds corners, unless the plan has to be a box."""
+    if envelope is None:
+        return np.zeros(len(shapes))
+    outline = largest_part(enclosed([envelope])[0])
+    strays = _misplaced(shapes, shapely.area(shapely.difference(shapes, outline)))
+    found = _bare_ground(shapes, grown, outline) + np.where(np.array(conditioning.types) == BALCONY, 0, strays)
+    return found if conditioning.controls.massing is Massing.BOX else WINGS_TROUBLE * np.minimum(found, 1)
 
 
 class Patch(NamedTuple):
@@ -160,10 +182,13 @@ def _patch(sample: Layout, prompt: Conditioning, rooms: list[int], free: set[int
     tables: dict[str, Any] = {name: renumbered(getattr(controls, name)) for name in BY_ROOM}
     tables["locks"] = renumbered({room: sample.rooms[room] for room in rooms if room not in free} | controls.locks)
     tables["widths"] = {own: controls.widths[link] for own, link in enumerate(links) if link in controls.widths}
+    tables["envelope"] = sample.envelope
     part = Conditioning(
         [prompt.types[room] for room in rooms],
         [Link(number[a], number[b], kind) for a, b, kind in (prompt.links[link] for link in links)],
         replace(controls, **tables),
         renumbered(prompt.named_types),
     )
-    return Patch(part, Layout([sample.rooms[room] for room in rooms], sample.doors[links]), rooms, links)
+    return Patch(
+        part, Layout([sample.rooms[room] for room in rooms], sample.doors[links], sample.envelope), rooms, links
+    )

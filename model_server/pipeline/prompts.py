@@ -10,6 +10,7 @@ from model_server.repair.slants import stand_in
 
 NEIGHBOUR_DISTANCE = 1.05  # between the centres of joined rooms in the corpus, over the mean of their areas' roots
 STAIRS_SPARE = 1.08  # a stairwell is asked for this much larger than it has to be
+WIDE_ROOM = 1.25  # a room with a `min_width` is asked for at least so many times as long
 AREA_PER_DOOR = 2.0  # square metres that a room needs for each door after its first
 
 
@@ -28,6 +29,10 @@ def prompt_for(conditioning: Conditioning) -> Conditioning:
     areas = _named_areas(conditioning)
     for room, (width, run) in stairs.items():
         areas[room] = max(STAIRS_SPARE * width * run, areas.get(room, 0))
+    usual = conditioning.usual_areas()
+    for room, width in controls.min_widths.items():
+        if room not in controls.locks and areas.get(room, usual[room]) < WIDE_ROOM * width**2:
+            areas[room] = WIDE_ROOM * width**2
     return conditioning.with_controls(
         areas=areas | controls.areas,
         corners=dict.fromkeys(stairs, 4) | controls.corners,

@@ -1,5 +1,6 @@
 """The model at work on one request. It numbers the samples, which seeds them, and reports progress."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from model_server.floorplan.frame import Frame
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.pipeline import variations
 from model_server.pipeline.inpainting import Patch
+from model_server.pipeline.massing import with_envelope
 from model_server.pipeline.model import Model
 from model_server.pipeline.prompts import StoreyPrompt
 from model_server.pipeline.requests import Request
@@ -35,6 +37,7 @@ class Sampler:
         self.on_progress = on_progress
         self.rng = np.random.default_rng([request.seed, request.batch])
         self.samples = 0  # drawn so far, patches included
+        self._turns = itertools.count()  # of the envelopes
         self.done = 0.0  # the share of the request
         self.share_of_a_storey = 1 / request.count / len(stack.levels)
 
@@ -42,13 +45,13 @@ class Sampler:
         """New samples, each as the drawings that end in it. They are drawn a batch at a time, as they are taken."""
         prompts = storey.prompts
         start = None
-        sampling = self._sampling(len(storey.conditioning.types))
+        sampling = self._sampling(len(storey.conditioning.types), sum(prompts[0].usual_areas()))
         if steered := variations.steer(self.request, self.stack.parts[storey.level], storey.conditioning, self.frame):
             prompts = [steered.prompt]
             start = steered.start
             sampling = sampling.below(steered.noise)
-        asked = [(prompts[(self.samples + k) % len(prompts)], start) for k in range(count)]
-        return self._sample(asked, sampling, self.request.trace)
+        told = [self._with_envelope(prompts[(self.samples + k) % len(prompts)], start) for k in range(count)]
+        return self._sample([(prompt, start) for prompt in told], sampling, self.request.trace)
 
     def redraw(self, patches: Sequence[Patch], rooms: int) -> tuple[list[Layout], float]:
         """The patches drawn again, and their cost in whole samples of so many rooms."""
@@ -63,8 +66,16 @@ class Sampler:
         in_batch = BATCH_PROGRESS * batch_share * (1 - self.done) / len(self.stack.levels)
         self.on_progress(min(self.done + in_batch, ALMOST_DONE))
 
-    def _sampling(self, rooms: int) -> Sampling:
-        return Sampling.of(self.model.config, rooms, self.steps)
+    def _with_envelope(self, prompt: Conditioning, start: Layout | None) -> Conditioning:
+        """A variation keeps to an envelope like the one that it starts from."""
+        if not self.model.config.envelopes:
+            return prompt
+        if start:
+            return prompt.with_controls(envelope_corners=None if start.envelope is None else len(start.envelope))
+        return with_envelope(prompt, next(self._turns), self.request.seed + self.request.batch)
+
+    def _sampling(self, rooms: int, area: float = 0.0) -> Sampling:
+        return Sampling.of(self.model.config, rooms, self.steps, area)
 
     def _sample(
         self, asked: Sequence[tuple[Conditioning, Layout | None]], sampling: Sampling, trace: bool

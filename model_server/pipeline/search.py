@@ -11,11 +11,13 @@ from model_server.pipeline.documents import PlanWriter
 from model_server.pipeline.prompts import StoreyPrompt, prompt_for
 from model_server.pipeline.requests import Failures
 from model_server.pipeline.sampler import Sampler
+from model_server.pipeline.stacking import Stack
 from model_server.pipeline.storey_search import Budget, StoreySearch
 from model_server.repair.ranking import Building, Candidate
 
 PLAIN = Budget(patience=8, limit=32, hopeless=130)
 CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback seldom meets controls
+CLOSEST = Budget(patience=6, limit=16, hopeless=130)
 LATER_STOREY = Budget(patience=8, limit=12)
 LIVE = Budget(patience=1, limit=3)
 STARTS = 4  # from new first storeys, when no other storey fits them or the builder objects
@@ -29,17 +31,15 @@ class _Found(NamedTuple):
 
 
 class Search:
-    def __init__(self, sampler: Sampler, writer: PlanWriter) -> None:
+    def __init__(self, sampler: Sampler, writer: PlanWriter, stack: Stack) -> None:
         self.sampler = sampler
         self.writer = writer
         self.request = sampler.request
-        self.stack = sampler.stack
+        self.stack = stack
         self.failures: Failures = Counter()
 
-    def plans(self) -> list[Plan]:
+    def plans(self, count: int, budget: Budget) -> list[Plan]:
         """The best that the model draws and the builder takes; there may be too few."""
-        count = self.request.count
-        budget = CONTROLLED if self.request.diagram.has_controls() else PLAIN
         found: list[_Found] = []
         lacking = count
         for _ in range(1 if self.request.live else STARTS):

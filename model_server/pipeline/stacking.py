@@ -26,9 +26,11 @@ LEAST_EXTENSION = 1.0  # metres by which a storey may reach beyond the one above
 class Stack:
     """The storeys of a diagram, in the order of drawing. Each after the first is next to one before it."""
 
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: Diagram, lenient: bool = False) -> None:
         self.parts = diagram.storeys()
-        self.conditionings = {level: part.conditioning() for level, part in self.parts.items()}
+        self.conditionings = {
+            level: part.conditioning().with_controls(lenient=lenient) for level, part in self.parts.items()
+        }
         number = {room.id: k for part in self.parts.values() for k, room in enumerate(part.rooms)}
         self.wells: list[Well] = [{room.storey: number[room.id] for room in well} for well in diagram.stairwells()]
         for well in self.wells:

@@ -1,13 +1,16 @@
 """Starting from an earlier plan, for "more like this" and for a plan that follows a dragged bubble."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from shapely import Polygon
 
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram
+from model_server.floorplan.envelopes import most_corners, walled_outline
 from model_server.floorplan.frame import Frame
-from model_server.floorplan.geometry import centres, corners, enclosed, largest_part, length, polygons
-from model_server.floorplan.layout import Conditioning, Layout
+from model_server.floorplan.geometry import Tiling, centres, corners, enclosed, largest_part, length, polygons
+from model_server.floorplan.layout import Conditioning, Layout, Massing
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.prompts import prompt_for
 from model_server.pipeline.requests import Request
@@ -43,7 +46,7 @@ def steer(request: Request, part: Diagram, conditioning: Conditioning, frame: Fr
         pulls = _pulls(request.like, part, frame)
         locks = conditioning.controls.locks
         rooms = [loop if room in locks else loop + pulls[room] for room, loop in enumerate(start.rooms)]
-        start = Layout(rooms, start.doors)
+        start = replace(start, rooms=rooms)
         middles += pulls
         noise = min(max(noise, PULL_NOISE * float(np.abs(pulls).max())), STRONGEST)
     if request.live or prompt.controls.sketch:
@@ -76,7 +79,18 @@ def _start(plan: Plan, part: Diagram, prompt: Conditioning, frame: Frame) -> Lay
     for door in part.doors:
         between = np.mean([spots[end] for end in door.between if end != OUTSIDE_ID], 0)
         doors.append(segments.get(frozenset(door.between), between + SQUARE[:2]))
-    return Layout(rooms, np.reshape(doors, (-1, 2, 2)))
+    return Layout(rooms, np.reshape(doors, (-1, 2, 2)), _envelope(rooms, prompt))
+
+
+def _envelope(rooms: list[np.ndarray], prompt: Conditioning) -> np.ndarray | None:
+    """The one to start from, unless the rooms are to set the outline or have made a ragged one."""
+    controls = prompt.controls
+    if controls.footprint is not None or controls.massing is Massing.RAMBLING:
+        return None
+    outline = stand_in(walled_outline(Tiling(enclosed(rooms)), prompt))
+    if controls.massing is Massing.BOX:
+        return corners(Polygon(outline).envelope)
+    return outline if len(outline) <= most_corners(len(rooms)) else None
 
 
 def _as_drawn(loop: np.ndarray, room: int, prompt: Conditioning) -> np.ndarray:

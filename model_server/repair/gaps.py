@@ -11,6 +11,7 @@ from model_server.floorplan.geometry import DECIMALS, TOLERANCE, corners, larges
 from model_server.floorplan.validity import has_jog, too_narrow, without_slits
 
 SPECK = 1e-4  # square metres
+MOST_GROWTH = 0.6  # as a share of a room, to fill out an envelope
 GROWTH_COST = 8  # doubling a room spoils it as much as so many more corners
 
 
@@ -32,14 +33,27 @@ def close_gaps(
     return shapes
 
 
+def fill_out(shapes: np.ndarray, envelope: Polygon, locked: frozenset[int]) -> np.ndarray:
+    """The rooms, grown out to an envelope where that changes them little. Any other gap stays as a notch."""
+    shapes = shapes.copy()
+    for gap in _parts(envelope.difference(shapely.union_all(shapes))):
+        if not _give(gap, shapes, locked, tidy_only=True, most_growth=MOST_GROWTH):
+            for slab in _slabs(gap, shapes):
+                _give(slab, shapes, locked, tidy_only=True, most_growth=MOST_GROWTH)
+    return shapes
+
+
 def _parts(shape: Any) -> list[Polygon]:
     return [part for part in shapely.get_parts(shape) if part.area > SPECK]
 
 
-def _give(gap: Polygon, shapes: np.ndarray, locked: frozenset[int], tidy_only: bool) -> bool:
+def _give(
+    gap: Polygon, shapes: np.ndarray, locked: frozenset[int], tidy_only: bool, most_growth: float = np.inf
+) -> bool:
     """Join a gap to the neighbour that it spoils least."""
     offers = []
-    for room in set(np.flatnonzero(shapely.intersects(shapes, gap)).tolist()) - locked:
+    able = shapely.intersects(shapes, gap) & (gap.area <= most_growth * shapely.area(shapes))
+    for room in set(np.flatnonzero(able).tolist()) - locked:
         grown = shapes[room].union(gap)
         if isinstance(grown, Polygon) and not grown.interiors:
             loop = corners(grown)

@@ -4,15 +4,24 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from model_server.floorplan.comfort import Discomfort, compactness, discomforts, opening_discomforts, sketch_strays
+from model_server.floorplan.comfort import (
+    Discomfort,
+    compactness,
+    discomforts,
+    opening_discomforts,
+    outline_discomforts,
+    sketch_strays,
+)
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
+from model_server.floorplan.misses import Miss, missed_controls, missed_widths
 from model_server.repair.repairing import Repaired
 from model_server.repair.windows import place_windows
 
 MOST_STRAYS = 0.15  # the share of doors that may stray from the sketch without a remark
 # A plan's merit is what it kept of its sample, less one for each remark, and these:
 COMPACTNESS_WORTH = 0.2
+MISS_COST = 10.0  # for a control that it misses wholly
 CORNER_COST = 0.03  # for each corner of its outline, per room
 
 
@@ -32,8 +41,17 @@ class Candidate:
         glazed = {room for room, _ in self.windows}
         self.remarks = list(discomforts(self.tiling, conditioning))
         self.remarks += opening_discomforts(self.tiling, conditioning, self.doors, glazed)
+        if drawings and drawings[-1].envelope is not None:
+            self.remarks += outline_discomforts(self.tiling, conditioning)
         if self.strays > MOST_STRAYS:
             self.remarks.append(Discomfort(None, "sketch", "follows the sketch only loosely"))
+
+    @cached_property
+    def misses(self) -> list[Miss]:
+        """Only a lenient search keeps a storey that has any."""
+        if not self.conditioning.controls.lenient:
+            return []
+        return [*missed_controls(self.tiling, self.conditioning), *missed_widths(self.doors, self.conditioning)]
 
     @cached_property
     def picture(self) -> Picture:
@@ -44,7 +62,8 @@ class Candidate:
         """Greater for a better plan."""
         corners_per_room = len(self.tiling.outline) / len(self.tiling.loops)
         outline = COMPACTNESS_WORTH * compactness(self.tiling) - CORNER_COST * corners_per_room
-        return self.kept + outline - self.strays - len(self.remarks)
+        missed = MISS_COST * sum(miss.share for miss in self.misses)
+        return self.kept + outline - self.strays - len(self.remarks) - missed
 
 
 Building = dict[int, Candidate]  # by storey
@@ -63,4 +82,6 @@ def choose(candidates: list[Candidate], count: int, alike: float = ALIKE, taken:
         if len(different) < count:
             seen = any(likeness(candidate.picture, other.picture) > alike for other in (*taken, *different))
             (repeats if seen else different).append(candidate)
-    return Choice((different + repeats)[:count], sum(not candidate.remarks for candidate in different))
+    return Choice(
+        (different + repeats)[:count], sum(not (candidate.remarks or candidate.misses) for candidate in different)
+    )

@@ -1,5 +1,8 @@
 """Repair from start to finish. It moves walls a little and fills gaps; it never rearranges rooms."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,6 +12,7 @@ from shapely import Polygon
 
 from model_server.floorplan.geometry import (
     DECIMALS,
+    TOLERANCE,
     Tiling,
     enclosed,
     is_square,
@@ -17,10 +21,11 @@ from model_server.floorplan.geometry import (
     overlap_over_union,
     polygons,
 )
-from model_server.floorplan.layout import Conditioning, Controls, Layout
-from model_server.floorplan.validity import HALF_PASSAGE, missed_controls, shape_fault, too_narrow
+from model_server.floorplan.layout import Conditioning, Controls, Layout, Massing
+from model_server.floorplan.misses import missed_controls
+from model_server.floorplan.validity import HALF_PASSAGE, shape_fault, too_narrow
 from model_server.repair.doors import DoorWalls, place_doors, walls_beside_stair
-from model_server.repair.gaps import SPECK, close_gaps
+from model_server.repair.gaps import SPECK, close_gaps, fill_out
 from model_server.repair.outlines import extended, trimmed
 from model_server.repair.slants import cut_corner, squared, stand_in
 from model_server.repair.snapping import snap
@@ -53,16 +58,35 @@ class RepairFailure(NamedTuple):
 
 def repair(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFailure:
     """The valid storey that a sample nearly is, or why there is none."""
-    try:
-        return _repaired(sample, conditioning)
-    except shapely.errors.GEOSException:  # slivers along a slanted wall can defeat it
-        return RepairFailure(Reason.SHAPE)
+    result: Repaired | RepairFailure = RepairFailure(Reason.SHAPE)
+    for attempt in _attempts(sample, conditioning):
+        with suppress(shapely.errors.GEOSException):  # slivers along a slanted wall can defeat it
+            result = _repaired(*attempt)
+        if isinstance(result, Repaired):
+            break
+    return result
+
+
+def _attempts(sample: Layout, conditioning: Conditioning) -> Iterator[tuple[Layout, Conditioning]]:
+    """What to repair and what to aim for, with less and less to hold it."""
+    controls = conditioning.controls
+    yield sample, conditioning
+    if sample.envelope is not None and controls.bounds is None and controls.massing is not Massing.BOX:
+        yield replace(sample, envelope=None), conditioning
+    if controls.lenient:
+        locks = {room: loop for room, loop in controls.locks.items() if room in controls.stairwells}
+        freed = conditioning.with_controls(footprint=None, locks=locks, widths={}, corners={})
+        yield replace(sample, envelope=None), freed
 
 
 def fit_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | RepairFailure:
     """The doors of a storey that has no fault in its shape, if it meets its controls and holds its stairs."""
-    if missed := next(missed_controls(tiling, conditioning.controls), None):
-        return RepairFailure(*missed)
+    controls = conditioning.controls
+    for miss in missed_controls(tiling, conditioning):
+        if not controls.lenient or (miss.control == "polygon" and miss.room in controls.stairwells):
+            return RepairFailure(miss.control, miss.room)
+    if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(tiling.whole):
+        return RepairFailure(Reason.STOREY)
     doors = place_doors(tiling, drawn, conditioning, {})
     if doors is not None and conditioning.controls.stairwells:
         allowed: DoorWalls = {}
@@ -86,12 +110,14 @@ def _repaired(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFa
 
     on_axes = _with_stand_ins(conditioning)
     failure = RepairFailure(Reason.SHAPE)
+    envelope = sample.envelope
     for _ in range(ROUNDS):
-        snapped = snap(loops, sample.doors, on_axes)
+        snapped = snap(Layout(loops, sample.doors, envelope), on_axes)
         if snapped is None:
             return RepairFailure(Reason.DOORS)
-        drawn = enclosed([controls.locks.get(room, loop) for room, loop in enumerate(snapped)])
-        if (square := _tiled(drawn, on_axes.controls)) is None:
+        drawn = enclosed([controls.locks.get(room, loop) for room, loop in enumerate(snapped.rooms)])
+        envelope = snapped.envelope
+        if (square := _tiled(drawn, envelope, on_axes.controls)) is None:
             return failure
         if (tiling := _within_slants(square, controls)) is None:
             return failure
@@ -129,7 +155,7 @@ def _areas_on_axes(wanted: dict[int, float], square: Tiling, fitted: Tiling) -> 
     return {room: max(area - gains[room], area / 2) for room, area in wanted.items()}
 
 
-def _tiled(shapes: np.ndarray, controls: Controls) -> Tiling | None:
+def _tiled(shapes: np.ndarray, envelope: np.ndarray | None, controls: Controls) -> Tiling | None:
     """The rooms without overlaps, slivers or gaps, or None if one vanishes."""
     locked = frozenset(controls.locks)
     free = [room for room in np.argsort(shapely.area(shapes), kind="stable").tolist() if room not in locked]
@@ -145,6 +171,8 @@ def _tiled(shapes: np.ndarray, controls: Controls) -> Tiling | None:
     shapes[:] = [largest_part(shape) for shape in shapes]
     if shapely.is_empty(shapes).any():
         return None
+    if envelope is not None:
+        shapes = fill_out(shapes, largest_part(enclosed([envelope])[0]), locked)
     footprint = None if controls.footprint is None else Polygon(controls.footprint)
     return _by_corners(close_gaps(shapes, footprint, locked))
 

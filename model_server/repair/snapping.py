@@ -4,9 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from model_server.floorplan.comfort import comfortable_areas
 from model_server.floorplan.garages import CAR_DOOR, CAR_LENGTH, garages
 from model_server.floorplan.geometry import TOLERANCE
-from model_server.floorplan.layout import OUTSIDE, Conditioning, following
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Layout, following
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_PASSAGE, MIN_WALL
 from model_server.repair.doors import JAMB, wall_needed
 from model_server.repair.solver import PRECISION, AreaDemand, WallSolver
@@ -64,13 +65,18 @@ class Walls:
         return np.split(np.where(self.axis[:, None] == [0, 1], own, before), self.first[1:])
 
 
-def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, conditioning: Conditioning) -> list[np.ndarray] | None:
-    """The rooms with exact walls, or None if a door's two rooms lie too far apart. Bounds must follow the axes."""
-    rooms = len(loops)
-    bounds = conditioning.controls.bounds
-    # Run backwards, the bounds are a fixed room that lies all around the others.
-    walls = Walls(loops if bounds is None else [*loops, bounds[::-1]])
-    fixed = np.isin(walls.loop, [*conditioning.controls.locks, rooms])
+def snap(sample: Layout, conditioning: Conditioning) -> Layout | None:
+    """The sample with exact walls, or None if a door's two rooms lie too far apart.
+
+    Bounds must follow the axes. They stand still, and take the place of the sample's envelope, which moves.
+    """
+    rooms, bounds = len(sample.rooms), conditioning.controls.bounds
+    around = sample.envelope if bounds is None else bounds
+    # Run backwards, an outline is one more room, which lies all around the others.
+    walls = Walls(sample.rooms if around is None else [*sample.rooms, around[::-1]])
+    fixed = np.isin(walls.loop, [*conditioning.controls.locks])
+    if bounds is not None:
+        fixed |= walls.loop == rooms
     solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + LEAST_WEIGHT).tolist())
     _keep_shapes(walls, solver, conditioning)
     _make_room_for_stairs(walls, solver, conditioning)
@@ -79,10 +85,12 @@ def snap(loops: list[np.ndarray], drawn_doors: np.ndarray, conditioning: Conditi
     for room, point in conditioning.controls.pins.items():
         _reach_pin(walls, solver, room, point)
     _keep_areas(walls, solver, conditioning)
-    if not _make_room_for_doors(walls, solver, drawn_doors, conditioning):
+    if not _make_room_for_doors(walls, solver, sample.doors, conditioning):
         return None
     _close_up(walls, solver)
-    return walls.loops(solver.solve()[: len(walls.loop)])[:rooms]
+    loops = walls.loops(solver.solve()[: len(walls.loop)])
+    has_envelope = around is not None and bounds is None
+    return Layout(loops[:rooms], sample.doors, loops[rooms][::-1] if has_envelope else None)
 
 
 def _horizontal_first(loop: np.ndarray) -> np.ndarray:
@@ -109,6 +117,8 @@ def _keep_shapes(walls: Walls, solver: WallSolver, conditioning: Conditioning) -
         free = sizes[room] == 4 and room not in controls.areas
         if free or -walls.ahead[high, low] >= MIN_WALL:
             solver.keep_apart(low, high, types[room].min_width if free else MIN_PASSAGE)
+        if room in controls.min_widths:
+            solver.keep_apart(low, high, controls.min_widths[room])
 
 
 def _keep_areas(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
@@ -116,7 +126,8 @@ def _keep_areas(walls: Walls, solver: WallSolver, conditioning: Conditioning) ->
         if area := conditioning.controls.areas.get(room):
             least, most = area * (1 - AREA_TOLERANCE / 2), area * (1 + AREA_TOLERANCE / 2)
         else:
-            least, most = COMFORT_MARGINS[0] * room_type.area[0], COMFORT_MARGINS[1] * (room_type.area[1] or np.inf)
+            least, most = comfortable_areas(room_type, conditioning.controls.min_widths.get(room, 0))
+            least, most = COMFORT_MARGINS[0] * least, COMFORT_MARGINS[1] * most
         solver.areas.append(AreaDemand(walls.of(room), least, most))
 
 

@@ -27,6 +27,7 @@ class Job(Document):
     state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
     progress: float = 0.0
     plans: list[Plan] = []
+    closest: list[Plan] = []  # where too few plans meet every control; each says what it misses
     message: str | None = None
     notice: str | None = None  # why the CPU worked in the place of a GPU
     cpu_seconds: float | None = None  # until it ends: how long the server has computed, on any job
@@ -37,8 +38,9 @@ class Job(Document):
 
     def rooms_held(self) -> int:
         """A measure of its memory: each traced step holds every room once more."""
-        traces = [plan.source.trace if plan.source else None for plan in self.plans]
-        return sum(len(plan.rooms) * (1 + len(trace or ())) for plan, trace in zip(self.plans, traces, strict=True))
+        plans = self.plans + self.closest
+        traces = [plan.source.trace if plan.source else None for plan in plans]
+        return sum(len(plan.rooms) * (1 + len(trace or ())) for plan, trace in zip(plans, traces, strict=True))
 
 
 class ModelState(NamedTuple):
@@ -158,7 +160,13 @@ class Jobs:
         self._note_model(generator)
         state = "done" if outcome.plans else "failed"
         self._update(
-            job, state=state, progress=1.0, plans=outcome.plans, message=outcome.message, notice=self.model.notice
+            job,
+            state=state,
+            progress=1.0,
+            plans=outcome.plans,
+            closest=list(outcome.closest),
+            message=outcome.message,
+            notice=self.model.notice,
         )
 
     def _update(self, job: Job, **fields: object) -> None:

@@ -21,6 +21,7 @@ def merged(shapes):
 def assert_valid(plan, diagram):
     check_plan(plan.as_json())
     assert type(plan).model_validate(plan.as_json()).as_json() == plan.as_json()
+    assert plan.misses is None
     shapes, outlines, types = shapes_of(plan), {}, plan.room_types()
     assert [(door.between, door.kind) for door in plan.doors] == [(door.between, door.kind) for door in diagram.doors]
     assert all(
@@ -48,6 +49,7 @@ def assert_valid(plan, diagram):
         shape = shapes[room.id]
         assert shape.area == pytest.approx(room.area or shape.area, rel=0.1)
         assert room.corners in (None, len(shape.exterior.coords) - 1)
+        assert not room.min_width or not shape.buffer(0.002 - room.min_width / 2, join_style="mitre").is_empty
         assert not room.pinned or shape.distance(Point(room.at)) < 2e-3
         assert not room.polygon or shape.hausdorff_distance(Polygon(room.polygon)) < 2e-3
     assert bool(plan.footprint) == bool(diagram.footprint)

@@ -79,6 +79,14 @@ def test_a_corner_count_is_met(plans_for, flat, room, corners):
     assert len(plans_for(flat, count=1)[0].rooms[room].polygon) == corners
 
 
+@pytest.mark.parametrize(("room", "width"), [(0, 2.2), (2, 4.5), (4, 3)])
+def test_a_least_width_is_met(plans_for, flat, room, width):
+    flat["rooms"][room]["min_width"] = width
+    shape = Polygon(plans_for(flat, count=1)[0].rooms[room].polygon)
+    core = shape.buffer(0.002 - width / 2, join_style="mitre")
+    assert core.buffer(width / 2, join_style="mitre").area > 0.9 * shape.area
+
+
 def test_angled_walls_slant_some(plans_for, flat):
     for plan in plans_for(flat | {"angled_walls": True}, count=2):
         assert not all(is_square(np.array(room.polygon)) for room in plan.rooms)
@@ -137,6 +145,8 @@ def test_a_live_plan_follows_its_bubble(plans_for, flat):
         ({"polygon": box(0, 0, 4, 4)}, {"at": [1, 1], "pinned": True}, None, "lies in the locked room", "ab"),
         ({"polygon": box(0, 0, 4, 4), "area": 40}, {}, None, "its 'area' is 40", "a"),
         ({"polygon": box(0, 0, 4, 4), "corners": 6}, {}, None, "its 'corners' is 6", "a"),
+        ({"area": 6, "min_width": 3}, {}, None, "too small to be 3 m wide", "a"),
+        ({"polygon": box(0, 0, 9, 2), "min_width": 3}, {}, None, "narrower than its 'min_width'", "a"),
         ({"polygon": box(0, 0, 4, 0.8)}, {}, None, "under 1 m wide", "a"),
     ],
 )
@@ -152,7 +162,7 @@ def test_a_control_that_is_not_met_gives_no_plan_and_is_named(generator):
     rooms = [
         {"id": name, "type": "storage", "at": [x, 0], "pinned": True, "area": 4} for name, x in (("a", 0), ("b", 60))
     ]
-    outcome = generator.generate(Request(diagram=Diagram(rooms=rooms, doors=[["a", "b"]]), count=1))
+    outcome = generator.generate(Request(diagram=Diagram(rooms=rooms, doors=[["a", "b"]]), count=1, closest=False))
     assert outcome.plans == []
     assert "Loosen 'pinned' on" in outcome.message
 

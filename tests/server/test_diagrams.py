@@ -72,7 +72,7 @@ def test_a_bad_room_is_named(flat, change, words):
         ({"version": 2, "rooms": rooms("a")}, "newer"),
         ({"rooms": rooms("aa")}, "2 rooms have the id 'a'"),
         ({"rooms": rooms(["outside"])}, "Rename"),
-        ({"rooms": rooms(map(str, range(61)))}, "at most 60"),
+        ({"rooms": rooms(map(str, range(101)))}, "at most 100"),
         ({"rooms": rooms(["hall"]), "doors": [["outside", "hal"]]}, "Did you mean 'hall'?"),
         ({"rooms": rooms("a"), "doors": [["a", "a"]]}, "two different rooms"),
         ({"rooms": rooms("ab"), "doors": [{"between": ["a", "b"], "kind": "arch"}]}, "Door 'a' to 'b', 'kind'"),

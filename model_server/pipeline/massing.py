@@ -1,0 +1,23 @@
+"""The outline that each sample is asked for, where the diagram has no footprint."""
+
+import numpy as np
+
+from model_server.floorplan.envelopes import most_corners
+from model_server.floorplan.layout import Conditioning, Massing
+
+# A rectangle, an L, a T, U or Z, and so on. Samples take these by turns, so variants differ in outline too.
+WINGS = (8, 6, 10, 4, 8, 6, 12, 10)
+LOOSE_FROM = 24  # samples; from then on every other one lets its rooms set the outline
+
+
+def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditioning:
+    """The prompt for a storey's sample of that number, with the number of corners of the envelope to draw."""
+    controls, rooms = prompt.controls, len(prompt.indoors())
+    if controls.footprint is not None or controls.massing is Massing.RAMBLING:
+        return prompt
+    if controls.massing is Massing.BOX:
+        return prompt.with_controls(envelope_corners=4)
+    if sample >= LOOSE_FROM and sample % 2:
+        return prompt
+    counts = [count for count in WINGS if count <= np.clip(rooms + 2, 4, most_corners(rooms))]
+    return prompt.with_controls(envelope_corners=counts[(first_turn + sample) % len(counts)])
