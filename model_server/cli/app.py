@@ -140,7 +140,7 @@ def train(
     corpus: Annotated[Path, Option(help="The synthetic corpus's folder; missing plans are made.")] = Path(
         "runs/corpus"
     ),
-    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="80,000")] = None,
+    plans: Annotated[int | None, Option(min=0, help="How many synthetic plans.", show_default="100,000")] = None,
     steps: Annotated[int | None, Option(min=0, show_default="the configuration's")] = None,
     batch_tokens: Annotated[int | None, Option(min=1, help="A batch's size, over all processes.")] = None,
     hold_out: Annotated[int | None, Option(min=1, help="Leave out plans with this many rooms.")] = None,

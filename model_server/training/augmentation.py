@@ -21,9 +21,9 @@ ALL_AREAS, SOME_AREAS, SKETCH, PINS, LOCKS, WIDTHS, MIN_WIDTHS = 0.17, 0.14, 0.0
 STRETCHED = 0.6  # the odds that a footprint is not the size that its rooms would choose
 STAIRWELL, TALL_ROOM = 0.5, 0.1  # the odds that these are locked within a footprint, as on an upper storey
 USUAL_FACTOR = 2.3  # a room that is no hub and is this far from its type's area is always told its own
-RETYPED = 0.4  # the odds for a plan, and then for each of its rooms
-PLAIN_TYPES = ("room", "room", "bathroom", "storage")
-RETYPABLE = {*PLAIN_TYPES, "living_room", "dining_room", "kitchen", "bedroom", "study", "utility"}
+RETYPED, RETYPED_ROOM = 0.55, 0.85  # the odds for a plan and for each of its types; for each room of such a type
+PLAIN_TYPES = ("room", "room", "room", "bathroom", "storage")
+RETYPABLE = ("room", "bathroom", "storage", "living_room", "dining_room", "kitchen", "bedroom", "study", "utility")
 PATCH_ROOMS, PATCH_FREE = 22, (4, 13)
 
 
@@ -107,9 +107,11 @@ def _retyped(conditioning: Conditioning, controls: Controls, rng: np.random.Gene
     """Designers give any type any size, so a room whose area is told may take a type that asks nothing of it."""
     types = list(conditioning.types)
     if controls.areas and rng.random() < RETYPED:
+        plain = {name: PLAIN_TYPES[rng.integers(len(PLAIN_TYPES))] for name in RETYPABLE} | {"corridor": "room"}
+        changed = {name for name in plain if rng.random() < RETYPED}
         for room in controls.areas:
-            if types[room] in RETYPABLE and rng.random() < RETYPED:
-                types[room] = PLAIN_TYPES[rng.integers(len(PLAIN_TYPES))]
+            if types[room] in changed and rng.random() < RETYPED_ROOM:
+                types[room] = plain[types[room]]
     return types
 
 

@@ -26,7 +26,7 @@ from model_server.training.recipes import FINE_TUNING, Recipe, configuration
 from model_server.training.trainer import Trainer
 
 CHECKPOINT_STEPS = 250
-CORPUS_PLANS = 80_000
+CORPUS_PLANS = 100_000
 REHEARSAL = 0.25  # synthetic plans for each of the user's, so that fine-tuning forgets less
 
 

@@ -85,6 +85,7 @@ def test_a_missed_control_is_named():
 @given(st.integers(0, 10**6))
 def test_corpus_plans_are_exact_and_survive_noise(seed):
     conditioning, layout, _ = synthesise(seed)
+    conditioning = conditioning.with_controls(areas=dict(enumerate(shapely.area(polygons(layout.rooms)))))
     assert (compatibility(layout, conditioning), round(overlap(layout), 9)) == (0, 0)
     rng = np.random.default_rng(seed)
     shaken = Layout([loop + rng.normal(0, 0.04, loop.shape) for loop in layout.rooms], layout.doors)
