@@ -27,7 +27,7 @@ RETYPABLE = ("room", "bathroom", "storage", "living_room", "dining_room", "kitch
 PATCH_ROOMS, PATCH_FREE = 22, (4, 13)
 
 
-class Task(Enum):
+class OutlineMode(Enum):
     """What the model is given of the outline."""
 
     RAMBLING = "nothing"
@@ -36,24 +36,24 @@ class Task(Enum):
     PATCH = "the envelope, and the rooms around those that it draws again"
 
 
-def posed(example: Example, task: Task, rng: np.random.Generator) -> tuple[Conditioning, Layout]:
+def posed(example: Example, mode: OutlineMode, rng: np.random.Generator) -> tuple[Conditioning, Layout]:
     """A plan in a random pose, and a conditioning that it meets."""
     conditioning, layout, outline = example
     symmetry = SYMMETRIES[rng.integers(len(SYMMETRIES))]
-    if task is Task.FOOTPRINT and rng.random() < STRETCHED:
+    if mode is OutlineMode.FOOTPRINT and rng.random() < STRETCHED:
         symmetry = symmetry * rng.uniform(0.88, 1.14, 2)
     envelope = (outline if layout.envelope is None else layout.envelope) @ symmetry
     layout = Layout([loop @ symmetry for loop in layout.rooms], layout.doors @ symmetry, envelope)
     locked: list[int] = []
-    if task is Task.PATCH:
+    if mode is OutlineMode.PATCH:
         conditioning, layout, locked = _patch(conditioning, layout, rng)
     controls = _controls(conditioning, layout, rng)
-    if task is Task.ENVELOPE:
+    if mode is OutlineMode.ENVELOPE:
         controls.envelope_corners = len(envelope)
-    elif task is Task.FOOTPRINT:
+    elif mode is OutlineMode.FOOTPRINT:
         controls.footprint = outline @ symmetry
         locked = _rising_rooms(conditioning, layout, rng)
-    elif task is Task.PATCH:
+    elif mode is OutlineMode.PATCH:
         controls.envelope = envelope
     controls.locks |= {room: layout.rooms[room] for room in locked}
     return replace(conditioning, types=_retyped(conditioning, controls, rng), controls=controls), layout

@@ -1,4 +1,4 @@
-"""Training batches: plans of like length, all for one task."""
+"""Training batches: plans of like length, all for one mode."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,11 +11,16 @@ from model_server.corpus.examples import Example
 from model_server.diffusion.corner_counts import COUNTS, count_table, room_features
 from model_server.diffusion.tokens import Tokens, collate, encode, token_count
 from model_server.floorplan.comfort import MIN_COMPACTNESS
-from model_server.training.augmentation import PATCH_ROOMS, Task, posed, with_bay
+from model_server.training.augmentation import PATCH_ROOMS, OutlineMode, posed, with_bay
 from model_server.training.recipes import Recipe
 
-TASK_ODDS = {Task.ENVELOPE: 0.53, Task.FOOTPRINT: 0.25, Task.RAMBLING: 0.1, Task.PATCH: 0.12}
-TASK_ODDS_WITHOUT_ENVELOPES = {Task.RAMBLING: 0.8, Task.FOOTPRINT: 0.2}
+MODE_ODDS = {
+    OutlineMode.ENVELOPE: 0.53,
+    OutlineMode.FOOTPRINT: 0.25,
+    OutlineMode.RAMBLING: 0.1,
+    OutlineMode.PATCH: 0.12,
+}
+MODE_ODDS_WITHOUT_ENVELOPES = {OutlineMode.RAMBLING: 0.8, OutlineMode.FOOTPRINT: 0.2}
 MOST_ENVELOPE_CORNERS = 14
 RAGGED_FROM = 12  # corners
 PATCHED_FROM = 16  # rooms
@@ -33,7 +38,7 @@ class Batch(NamedTuple):
 
 
 class _Pool:
-    """The plans that suit one task, by length."""
+    """The plans that suit one mode, by length."""
 
     def __init__(self, numbers: list[int], lengths: list[int], by_tokens: bool) -> None:
         order = np.argsort(lengths, kind="stable")
@@ -52,21 +57,21 @@ class _Pool:
 class Batches:
     def __init__(self, examples: Sequence[Example], recipe: Recipe, envelopes: bool) -> None:
         self.examples, self.recipe = examples, recipe
-        odds = TASK_ODDS if envelopes else TASK_ODDS_WITHOUT_ENVELOPES
-        lengths = [_lengths_by_task(example, envelopes) for example in examples]
+        odds = MODE_ODDS if envelopes else MODE_ODDS_WITHOUT_ENVELOPES
+        lengths = [_lengths_by_mode(example, envelopes) for example in examples]
         self.pools = {}
-        for task in odds:
-            if numbers := [number for number, own in enumerate(lengths) if task in own]:
-                self.pools[task] = _Pool(numbers, [lengths[k][task] for k in numbers], not recipe.batch_plans)
-        self.odds = np.array([odds[task] for task in self.pools])
+        for mode in odds:
+            if numbers := [number for number, own in enumerate(lengths) if mode in own]:
+                self.pools[mode] = _Pool(numbers, [lengths[k][mode] for k in numbers], not recipe.batch_plans)
+        self.odds = np.array([odds[mode] for mode in self.pools])
 
     def draw(self, rng: np.random.Generator, least: int = 1) -> Batch:
         """A batch of at least so many plans."""
-        task = list(self.pools)[rng.choice(len(self.odds), p=self.odds / self.odds.sum())]
-        examples = [self.examples[number] for number in self.pools[task].draw(rng, self.recipe, least)]
-        if self.recipe.bays and task is Task.RAMBLING:
+        mode = list(self.pools)[rng.choice(len(self.odds), p=self.odds / self.odds.sum())]
+        examples = [self.examples[number] for number in self.pools[mode].draw(rng, self.recipe, least)]
+        if self.recipe.bays and mode is OutlineMode.RAMBLING:
             examples = [with_bay(example, rng) if rng.random() < self.recipe.bays else example for example in examples]
-        plans = [posed(example, task, rng) for example in examples]
+        plans = [posed(example, mode, rng) for example in examples]
         tokens = collate([encode(asked, list(map(len, layout.rooms)), layout) for asked, layout in plans])
         rooms = np.concatenate([room_features(asked) for asked, _ in plans])
         corners = [len(loop) for _, layout in plans for loop in layout.rooms]
@@ -81,19 +86,19 @@ class Batches:
         return count_table(rooms)
 
 
-def _lengths_by_task(example: Example, envelopes: bool) -> dict[Task, int]:
-    """The tasks that a plan can teach, each with its number of tokens."""
+def _lengths_by_mode(example: Example, envelopes: bool) -> dict[OutlineMode, int]:
+    """The modes that a plan can teach, each with its number of tokens."""
     _, layout, outline = example
     length = token_count(list(map(len, layout.rooms))) + len(layout.doors)
-    lengths = {Task.FOOTPRINT: length + token_count([len(outline)])}
+    lengths = {OutlineMode.FOOTPRINT: length + token_count([len(outline)])}
     if not envelopes or layout.envelope is None:
-        return lengths | {Task.RAMBLING: length}
+        return lengths | {OutlineMode.RAMBLING: length}
     shape = shapely.Polygon(outline)
     if shape.area >= MIN_COMPACTNESS * shape.convex_hull.area:  # one that sprawls is drawn only on request
         if len(layout.envelope) <= MOST_ENVELOPE_CORNERS:
-            lengths[Task.ENVELOPE] = length + token_count([len(layout.envelope)])
+            lengths[OutlineMode.ENVELOPE] = length + token_count([len(layout.envelope)])
         if len(outline) >= min(RAGGED_FROM, 2 * len(layout.rooms) + 2):
-            lengths[Task.RAMBLING] = length
+            lengths[OutlineMode.RAMBLING] = length
     if len(layout.rooms) >= PATCHED_FROM:
-        lengths[Task.PATCH] = min(lengths[Task.FOOTPRINT], PATCH_TOKENS)
+        lengths[OutlineMode.PATCH] = min(lengths[OutlineMode.FOOTPRINT], PATCH_TOKENS)
     return lengths

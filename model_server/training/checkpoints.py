@@ -30,7 +30,7 @@ class Provenance:
     starts_from_shipped: bool = False  # these change with an upgrade, which does not make it another run
     own_plans: str | None = None  # a hash of the user's plans
     corpus: str = ""  # the synthesiser's version, and the number of its plans
-    graphs: str = ""  # as `record_graphs` gives them
+    graphs: str | None = None  # as `record_graphs` gives them
 
 
 def save(trainer: Trainer, folder: Path, provenance: Provenance) -> None:
@@ -50,8 +50,9 @@ def save(trainer: Trainer, folder: Path, provenance: Provenance) -> None:
         "step": trainer.step,
         "plans": len(trainer.batches.examples),
         "from": provenance.start,
-        "graphs": provenance.graphs,
     }
+    if provenance.graphs:
+        training["graphs"] = provenance.graphs
     with replacing(folder / CHECKPOINT) as scratch:
         scratch.write_bytes(serialise(tensors, metadata))
     save_weights(trainer.ema, folder / WEIGHTS, training)

@@ -66,7 +66,7 @@ def train(run: Run) -> None:
             starts_from_shipped=start is not None and run.weights == WEIGHTS,
             own_plans=_hash_of(own) if own else None,
             corpus=f"{synthesiser_version()}: {len(synthetic)}",
-            graphs=record_graphs((example.conditioning for example in examples), earlier.get("graphs", "")),
+            graphs=_graphs(examples, earlier),
         )
 
         def train_on(device: torch.device) -> None:
@@ -104,6 +104,13 @@ def _synthetic_plans(run: Run, own: int, group: ProcessGroup, bar: Progress) -> 
             bar.advance(task, ready)
     group.wait()
     return [example for path in shards for example in read_shard(path)]
+
+
+def _graphs(examples: list[Example], earlier: dict[str, Any]) -> str | None:
+    """The record of all that the weights have trained on; None if those that they start from have none."""
+    if earlier and "graphs" not in earlier:
+        return None
+    return record_graphs((example.conditioning for example in examples), earlier.get("graphs", ""))
 
 
 def _hash_of(examples: list[Example]) -> str:

@@ -19,7 +19,7 @@ from model_server.errors import BadInput
 from model_server.floorplan.geometry import is_square, polygons
 from model_server.resources import WEIGHTS
 from model_server.training import checkpoints
-from model_server.training.augmentation import Task, posed, with_bay
+from model_server.training.augmentation import OutlineMode, posed, with_bay
 from model_server.training.checkpoints import Provenance
 from model_server.training.process_group import ProcessGroup
 from model_server.training.recipes import CONFIGURATIONS, configuration
@@ -101,11 +101,11 @@ def test_weights_without_a_checkpoint_are_not_replaced(tmp_path):
         run(tmp_path, "tiny", plans=2, steps=1)
 
 
-@pytest.mark.parametrize("task", Task)
-def test_a_posed_plan_meets_its_own_controls(examples, task):
+@pytest.mark.parametrize("mode", OutlineMode)
+def test_a_posed_plan_meets_its_own_controls(examples, mode):
     rng, checked = np.random.default_rng(0), 0
     for example in examples:
-        conditioning, layout = posed(example, task, rng)
+        conditioning, layout = posed(example, mode, rng)
         shapes, controls = polygons(layout.rooms), conditioning.controls
         assert len(layout.doors) == len(conditioning.links)
         assert all(shapes[room].area == pytest.approx(area, 1e-3) for room, area in controls.areas.items())
