@@ -40,6 +40,7 @@ def plan_figures(conditioning: Conditioning, plan: Plan) -> Figures:
         "repaired_compatibility": compatibility(layout_of(plan), conditioning),
         "comfortable": not (plan.report and plan.report.remarks),
         "fallback": not (plan.source and plan.source.method == "model"),
+        "patches": (plan.source and plan.source.patches) or 0,
     }
 
 
