@@ -3,13 +3,11 @@
 import json
 import re
 import signal
-import struct
 from urllib.parse import unquote
 
 import bpy
 import numpy as np
 import pytest
-import trimesh
 
 from housediffusion_blender.export import batch
 from housediffusion_blender.export.formats import FORMATS
@@ -17,6 +15,7 @@ from housediffusion_blender.export.writing import export_house
 from housediffusion_blender.plan.errors import HouseError
 from housediffusion_blender.scene.roots import active_root, new_root, plan_of, show_plan
 from housediffusion_blender.scene.settings import configure
+from tests.house.gltf import gltf_meshes, gltf_nodes
 from tests.house.inspection import add_box, extent, objects_of
 from tests.house.sample_plans import STAIRWELLS, flat, random_plan, villa
 
@@ -24,20 +23,6 @@ from tests.house.sample_plans import STAIRWELLS, flat, random_plan, villa
 def export(path):
     assert bpy.ops.housediffusion.export_house(filepath=str(path)) == {"FINISHED"}
     return path
-
-
-def gltf_nodes(path):
-    data = path.read_bytes()
-    (length,) = struct.unpack_from("<I", data, 12)
-    return {node["name"]: node for node in json.loads(data[20 : 20 + length])["nodes"]}
-
-
-def gltf_meshes(path):
-    """In the house's frame, with z up."""
-    scene = trimesh.load(path, force="scene", process=False)
-    upright = trimesh.transformations.rotation_matrix(np.pi / 2, [1, 0, 0])
-    nodes = {node: scene.graph[node] for node in scene.graph.nodes_geometry}
-    return {node: scene.geometry[name].copy().apply_transform(upright @ place) for node, (place, name) in nodes.items()}
 
 
 def test_an_export_is_whole_and_about_the_houses_origin_whatever_the_cutaway_hides(context, root, tmp_path):

@@ -1,0 +1,30 @@
+"""Lends `hands` and `eyes` to a test in another process. Run by Blender: a call on each line in, an answer out."""
+
+import json
+import os
+import sys
+import traceback
+from pathlib import Path
+
+ANSWER = "ANSWER "
+
+
+def _serve():
+    sys.path.insert(0, str(Path(__file__).parents[2]))
+    import housediffusion_blender
+    from tests.edits import eyes, hands
+
+    housediffusion_blender.register()
+    for line in sys.stdin:
+        name, arguments, options = json.loads(line)
+        try:
+            answer = {"value": (vars(eyes) | vars(hands))[name](*arguments, **options)}
+        except Exception:
+            answer = {"error": traceback.format_exc()}
+        print(f"\n{ANSWER}{json.dumps(answer)}", flush=True)
+    housediffusion_blender.unregister()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
