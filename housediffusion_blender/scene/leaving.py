@@ -6,6 +6,7 @@ from .belongings import let_go
 from .edits import needed_forms, set_aside
 from .meshes import read_stamps, stamp_of
 from .paint import Palette
+from .records import RECORD
 from .roster import Roster
 from .shelf import shelve
 from .survey import Built, survey
@@ -40,11 +41,20 @@ def retire(leaving: dict[str, Built], roster: Roster) -> None:
     remove(unwanted)
 
 
+def put_away_again(root: Object) -> None:
+    """Appending a house puts all that it holds into the scene, and makes an object for each mesh that is set aside."""
+    edits = root.housediffusion_house.set_aside
+    pieces = [piece.object for edit in edits for piece in edit.pieces]
+    for obj in (*Roster(root).shelved.values(), *pieces):
+        if obj and obj.users_collection:
+            shelve(obj, root)
+    if meshes := {edit.mesh for edit in edits if edit.mesh and edit.mesh.users > 1}:
+        remove(obj for obj in bpy.data.objects if obj.data in meshes and RECORD not in obj and not obj.parent)
+
+
 def note_deletions(root: Object, in_scene: set[Object]) -> None:
     """Books the parts that have left the scene as deleted, or as joined to another. Their edits are set aside."""
     roster = Roster(root)
-    for obj in in_scene.intersection(roster.shelved.values()):
-        shelve(obj, root)
     missing = [name for name, obj in roster.present.items() if obj not in in_scene]
     missing = [name for name in missing if not (roster.present[name] and roster.present[name].users_collection)]
     if not missing:

@@ -14,7 +14,7 @@ from .tree import Object
 
 CHOSEN_MATERIALS = f"{PREFIX}_materials"  # on a root: by part and role, what the designer put in a material's place
 FLAT, SMOOTH = 0.0, math.pi  # edges that bend by less than such an angle are smooth
-_USUAL_ANGLE = math.radians(30)  # that of Shade Smooth by Angle
+USUAL_ANGLE = math.radians(30)  # that of Shade Smooth by Angle
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ def _parting_angle(mesh: Any) -> float | None:
     gentlest_sharp = min((bend for smooth, bend in bends if not smooth), default=None)
     steepest_smooth = max((bend for smooth, bend in bends if smooth), default=0.0)
     if gentlest_sharp is None:
-        return _USUAL_ANGLE if steepest_smooth < _USUAL_ANGLE else SMOOTH
-    if steepest_smooth < _USUAL_ANGLE < gentlest_sharp:
-        return _USUAL_ANGLE
+        return USUAL_ANGLE if steepest_smooth < USUAL_ANGLE else SMOOTH
+    if steepest_smooth < USUAL_ANGLE < gentlest_sharp:
+        return USUAL_ANGLE
     return (steepest_smooth + gentlest_sharp) / 2 if steepest_smooth + math.radians(0.1) < gentlest_sharp else None
 
 

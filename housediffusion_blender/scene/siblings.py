@@ -6,7 +6,6 @@ from typing import Any
 from ..plan.reading import Json
 from . import edits
 from .copies import copy_house, name_after, remove_house
-from .paint import smooth
 from .records import PREFIX
 from .roots import show_plan
 from .roster import Roster, parts_in
@@ -51,15 +50,11 @@ def _forget_the_plan(root: Object) -> None:
 def _paint_new_parts(originals: dict[str, Built], parts: dict[str, Built]) -> None:
     """A part that the first house lacks, such as one more window, is painted as all of its kind there are."""
     materials: dict[str, set[Any]] = defaultdict(set)
-    smoothings = set()
     for part in originals.values():
         if part.record.roles and part.obj.type == "MESH":
-            smoothings.add(part.paint.smoothing)
             for role, slot in zip(part.record.roles, part.obj.material_slots, strict=False):
                 materials[role].add(slot.material)
     for part in (parts[name] for name in parts.keys() - originals.keys() if parts[name].record.roles):
         for role, slot in zip(part.record.roles, part.obj.material_slots, strict=False):
             if len(materials[role]) == 1:
                 (slot.material,) = materials[role]
-        if len(smoothings) == 1 and (smoothing := next(iter(smoothings))):
-            smooth(part.obj.data, smoothing)

@@ -1,6 +1,7 @@
 """What the designer has done to a part, told by comparing its object with its record."""
 
 import json
+from collections.abc import Iterable
 from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import bpy
 
 from .meshes import checksum, has_extra_layers
-from .paint import FLAT, Paint, read_paint
+from .paint import FLAT, USUAL_ANGLE, Paint, read_paint
 from .records import Record, own_properties, record_of, was_renamed
 from .roster import Roster
 from .tree import Object, flat, local_matrix, same_place
@@ -94,6 +95,20 @@ def survey(roster: Roster) -> dict[str, Built]:
             record = record_of(obj) or Record(name, obj.name)
             found[name] = Built(obj, record, parents.get(record.parent))
     return found
+
+
+def common_smoothing(parts: Iterable[Built]) -> float:
+    """How new parts are shaded: smooth, if the designer has smoothed all that they could see."""
+    gentlest = None
+    for part in parts:
+        if part.record.roles and part.obj.type == "MESH" and not part.record.hidden:
+            smoothing = part.paint.smoothing
+            if smoothing == FLAT:
+                return FLAT
+            if smoothing is None or part.obj.modifiers:  # such as Smooth by Angle, which a new part lacks
+                smoothing = USUAL_ANGLE
+            gentlest = min(gentlest or smoothing, smoothing)
+    return gentlest or FLAT
 
 
 def is_storey(obj: Object) -> bool:

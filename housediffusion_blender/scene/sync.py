@@ -12,11 +12,11 @@ from . import belongings, edits
 from .design import Target, built_units, units_per_metre
 from .leaving import retire
 from .meshes import Arrays, checksum, stamp_faces, write_mesh
-from .paint import FLAT, Palette, smooth
+from .paint import Palette, smooth
 from .records import Record, record_of
 from .roster import Roster, members
 from .shelf import unshelve
-from .survey import Built, is_storey, plain, survey
+from .survey import Built, common_smoothing, is_storey, plain, survey
 from .tree import Object, flat, hang, local_matrix, remove, unflat
 from .visibility import cut_away
 
@@ -34,6 +34,7 @@ class Sync:
         self.palette = Palette(root)
         self.roster = Roster(root)
         self.waiting = survey(self.roster)
+        self.smoothing = common_smoothing(self.waiting.values())  # of new parts
         self.placed: dict[str, Built] = {}
 
     def run(self, plan_changed: bool) -> None:
@@ -193,7 +194,7 @@ class Sync:
         if reshaped:
             edits.repaint(obj, part.paint.slots, materials)
         else:
-            smoothing = FLAT if is_new else part.paint.smoothing
+            smoothing = self.smoothing if is_new else part.paint.smoothing
             _fill_slots(obj, materials if is_new else materials + part.spare_materials())
             write_mesh(obj.data, arrays)
             stamp_faces(obj.data, record.part, buffers.face_surfaces)

@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 
 from .copies import separate
-from .leaving import note_deletions
+from .leaving import note_deletions, put_away_again
 from .migration import migrate
 from .records import RECORD, is_root, record_of
 from .roster import entries_of
@@ -43,6 +43,7 @@ def settle(root: Object) -> None:
     if not why_read_only(root) and root.users_collection:
         migrate(root)
         separate(root)
+        put_away_again(root)
         note_deletions(root, {obj for scene in root.users_scene for obj in scene.objects})
     _watch.roots.add(root.session_uid)
 

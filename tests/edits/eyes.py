@@ -108,13 +108,14 @@ def viewport():
 
 def everything():
     """The whole file, as far as a person could tell a change in it."""
+    bpy.context.view_layer.update()
     kinds = ("objects", "meshes", "materials", "scenes", "collections", "images")
     objects = [
         (
             obj.name,
             obj.parent and obj.parent.name,
             [row[:] for row in obj.matrix_basis],
-            (obj.hide_viewport, obj.hide_render, obj.hide_get(), obj.select_get(), obj.mode, obj.users),
+            (obj.hide_viewport, obj.hide_render, obj.hide_get(), obj.visible_get() and obj.select_get(), obj.mode, obj.users),
             {key: str(value) for key, value in obj.items() if isinstance(value, str | int | float)},
             obj.type == "MESH" and (obj.data.name, len(obj.data.vertices), obj.data.materials.keys()),
         )
@@ -129,3 +130,7 @@ def export(path):
     before = everything()
     press("export_house", filepath=str(path))
     assert everything() == before, "exporting changed the scene"
+
+
+def step_number():
+    return bpy.context.scene["step"]

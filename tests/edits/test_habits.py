@@ -70,7 +70,7 @@ def test_a_linked_house_exports_as_it_is_and_cannot_be_changed(ops, root, export
     assert_alike({name.removesuffix(".001"): each for name, each in found.items()}, expected)
     before = eyes.everything()
     for operator in (ops.rebuild_house, ops.discard_house_edits, ops.restore_parts, ops.choose_engine, ops.generate):
-        with pytest.raises(RuntimeError, match="linked from another file|library override"):
+        with pytest.raises(RuntimeError, match=r"linked from another file|library override"):
             operator()
     assert eyes.everything() == before
 
@@ -105,7 +105,8 @@ def test_an_edit_goes_with_its_variant_and_comes_back_with_it(ops, export):
     hands.generate(seed=5)
     hands.generate(seed=6)
     press("show_variant", index=seen()["variants"].index(first["plan"]))
-    assert seen()["parts"] == first["parts"]
+    assert edits_on_show() == {"living_room_1_walls": [1], "bathroom_1_walls": [2]}
+    assert_alike(exported_meshes(export()), {name: each["measures"] for name, each in first["parts"].items()})
     assert seen()["set_aside"] == []
 
 
@@ -161,7 +162,7 @@ def test_all_is_still_there_after_another_look(root, export, tmp_path, look):
 @pytest.mark.parametrize("operator", ["shade_smooth", "shade_smooth_by_angle", "shade_auto_smooth"])
 def test_a_smoothed_house_follows_its_settings_and_stays_smooth(root, operator):
     hands.click(*seen()["parts"])
-    getattr(bpy.ops.object, operator)()
+    assert getattr(bpy.ops.object, operator)() == {"FINISHED"}
     hands.set_setting("scale", 2)
     assert seen()["set_aside"] == []
     assert all(described["is_smooth"] for described in seen()["parts"].values())
