@@ -5,9 +5,9 @@ from typing import Any
 
 from mathutils import Matrix
 
+from ..scene.built import plain
 from ..scene.design import built_units
 from ..scene.records import own_properties, record_of
-from ..scene.survey import plain
 from ..scene.tree import Object, flat, lineage, same_place
 from .collision import Colliders
 from .frames import lengths_of, squared

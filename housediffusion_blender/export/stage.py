@@ -11,7 +11,7 @@ from ..house.naming import Names
 from ..house.surfaces import UNSEEN
 from ..scene.materials import new_material
 from ..scene.tree import Object
-from ..scene.upkeep import unwatched
+from ..scene.watch import unwatched
 
 _COLLECTIONS = {"OBJECT": "objects", "MESH": "meshes", "SCENE": "scenes", "MATERIAL": "materials"}
 

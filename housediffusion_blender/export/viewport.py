@@ -1,6 +1,7 @@
 """What the viewport shows of a house, once the cutaway is closed: which objects, where, and with what meshes."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 import bpy
@@ -9,7 +10,7 @@ from mathutils import Matrix
 from ..scene.belongings import cutters_of
 from ..scene.records import record_of
 from ..scene.roster import entries_of, parts_in
-from ..scene.tree import Object, descendants, place_in
+from ..scene.tree import Object, descendants, lineage, place_in
 from .stage import Stage
 
 _MADE_OF_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -22,7 +23,6 @@ class Shown:
     obj: Object
     name: str  # in an export
     place: Matrix  # in the root's frame
-    is_part: bool
     is_hidden: bool  # by the designer
     is_cutter: bool
     base: Any = None  # its mesh without modifiers
@@ -41,7 +41,7 @@ def objects_of(root: Object, view_layer: Any) -> list[Shown]:
     cutters = cutters_of([*objects, *(entry.object for entry in entries_of(root))]) - names.keys()
     is_hidden = _Hiding(root, view_layer).hides
     return [
-        Shown(obj, names.get(obj, obj.name), place_in(root, obj), obj in names, is_hidden(obj), obj in cutters)
+        Shown(obj, names.get(obj, obj.name), place_in(root, obj), is_hidden(obj), obj in cutters)
         for obj in objects
     ]
 
@@ -75,7 +75,7 @@ def read_meshes(objects: list[Shown], root: Object, stage: Stage, frame: int) ->
         obj = shown.obj
         if shown.is_drawn and obj.type == "MESH":
             shown.base = shown.mesh = _mesh_of(obj, stage)
-        if shown.is_drawn and _needs_evaluating(obj):
+        if shown.is_drawn and (_needs_evaluating(obj) or _is_steered(obj, root)):
             to_evaluate.append(shown)
     if to_evaluate:
         _evaluate(to_evaluate, root, stage, frame)
@@ -95,16 +95,15 @@ def _mesh_of(obj: Object, stage: Stage) -> Any:
 
 
 def _needs_evaluating(obj: Object) -> bool:
-    if obj.modifiers or obj.instance_type != "NONE" or _is_steered(obj):
+    if obj.modifiers or obj.instance_type != "NONE":
         return True
     return bool(obj.data.shape_keys) if obj.type == "MESH" else obj.type in _MADE_OF_FACES
 
 
-def _is_steered(obj: Object) -> bool:
-    """Whether its place depends on more than its parents' and its own transforms."""
-    while obj.parent and not obj.constraints and obj.parent_type == "OBJECT":
-        obj = obj.parent
-    return bool(obj.parent)
+def _is_steered(obj: Object, root: Object) -> bool:
+    """Whether its place in the house depends on more than its own transform and its parents'."""
+    below_root = takewhile(lambda each: each != root, lineage(obj))
+    return any(each.constraints or each.parent_type != "OBJECT" for each in below_root)
 
 
 def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> None:
@@ -119,7 +118,6 @@ def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> N
             twin.data = shown.base
         scene.collection.objects.link(twin)
         twins[twin] = shown
-    scene.collection.objects.link(root)
     scene.view_layers[0].update()
     depsgraph = scene.view_layers[0].depsgraph
     into_house = root.evaluated_get(depsgraph).matrix_world.inverted_safe()
@@ -140,5 +138,5 @@ def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> N
         name = shown.name if source.original in twins else source.original.name
         shown.instances.append((name, meshes[key], place))
     for twin, shown in twins.items():
-        if _is_steered(shown.obj):
+        if _is_steered(shown.obj, root):
             shown.place = into_house @ twin.evaluated_get(depsgraph).matrix_world

@@ -2,7 +2,7 @@
 
 The root lists its parts (`roster`); every other object is the designer's (`belongings`). A part keeps one object, so
 modifiers, properties and materials (`paint`) stay with it, on the `shelf` while it is not built. Moving or reshaping it
-is tied to its form (`forms`, `edits`). `sync` is one rebuild, and `upkeep` follows what the designer does in between.
+is tied to its form (`forms`, `edits`). `sync` is one rebuild, and `watch` follows what the designer does in between.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ import bpy
 
 from .settings import HouseDiffusionHouseSettings, HouseDiffusionRoomSettings
 from .storage import HouseDiffusionListedObject, HouseDiffusionSetAsideEdit
-from .upkeep import HANDLERS
+from .watch import HANDLERS
 
 _CLASSES = (
     HouseDiffusionListedObject,

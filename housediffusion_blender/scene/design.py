@@ -25,7 +25,7 @@ _prepared: list[tuple[Design, list[Part]]] = []  # the latest, until it is built
 
 
 @dataclass(frozen=True)
-class Target:
+class Blueprint:
     """One object that the house should have."""
 
     name: str
@@ -88,23 +88,25 @@ def parts_of(root: Object, plan: Plan) -> list[Part]:
     return _prepared.pop()[1] if _prepared and _prepared[0][0] == design else house_parts(*design)
 
 
-def targets_of(root: Object, parts: list[Part]) -> list[Target]:
+def blueprints_of(root: Object, parts: list[Part]) -> list[Blueprint]:
     """Parents first. A slot for the designer's kit takes one object for each mesh of that kit."""
     kits = {kind: read_kit(obj) for kind, obj in _kit_objects(root).items()}
     units = units_per_metre(root)
     forms = forms_of(parts, units)
-    targets = []
+    blueprints = []
     for part in parts:
         form, bounds = forms[part.name]
         if part.slot:
             kit = kits[str(part.properties["kit"])]
             fit = kit.fit(part.slot, units)
             for number, (source, matrix) in enumerate(kit.pieces, 1):
-                targets.append(Target(f"{part.name}_{number}", part, fit @ matrix, form + source.name, [], source))
+                blueprints.append(
+                    Blueprint(f"{part.name}_{number}", part, fit @ matrix, form + source.name, [], source)
+                )
         else:
             matrix = Matrix.Translation(Vector(part.location) * units) @ Matrix.Rotation(part.turn, 4, "Z")
-            targets.append(Target(part.name, part, matrix, form, [bound * units for bound in bounds]))
-    return targets
+            blueprints.append(Blueprint(part.name, part, matrix, form, [bound * units for bound in bounds]))
+    return blueprints
 
 
 def _design(root: Object, plan: Plan) -> Design:

@@ -8,12 +8,12 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
+from .built import Built, is_storey
 from .meshes import checksum
 from .paint import FLAT, Palette, read_paint, smooth
 from .records import record_of
 from .roster import Roster, members
 from .shelf import shelve, unshelve
-from .survey import Built, is_storey
 from .tree import Object, flat, hang, lineage, local_matrix, place_in, remove, reparent, unflat
 
 _THIN = 1e-3  # a mesh is not stretched along an axis on which it measures less

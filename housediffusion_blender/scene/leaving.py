@@ -3,13 +3,13 @@
 import bpy
 
 from .belongings import let_go
+from .built import Built, built_parts
 from .edits import needed_forms, set_aside
 from .meshes import read_stamps, stamp_of
 from .paint import Palette
 from .records import RECORD
 from .roster import Roster
 from .shelf import shelve
-from .survey import Built, survey
 from .tree import Object, flat, lineage, place_in, remove, reparent, unflat
 
 
@@ -59,7 +59,7 @@ def note_deletions(root: Object, in_scene: set[Object]) -> None:
     missing = [name for name in missing if not (roster.present[name] and roster.present[name].users_collection)]
     if not missing:
         return
-    built = survey(roster)
+    built = built_parts(roster)
     needs = needed_forms(built)
     leaving = {name: built.pop(name) for name in missing if name in built}
     roster.deleted |= set(missing) - _note_joins(leaving, built)

@@ -6,14 +6,15 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..plan.errors import HouseError
 from ..plan.reading import read_plan
-from .design import Target, parts_of, plan_of, targets_of, units_per_metre
+from .design import Blueprint, blueprints_of, parts_of, plan_of, units_per_metre
 from .meshes import checksum, column, face_values, stamp_faces
 from .records import Record, is_root, record_of
 from .roster import Roster, members, parts_in
-from .tree import Object, flat, place_in, same_place
+from .tree import Object, flat, hang, local_matrix, place_in, same_place, unflat
 
 # A part of one of these kinds that a house lacks was deleted. One of any other kind had not been invented.
 _MESHES_OF_0_1 = re.compile(r"_(floor|walls|ceiling|volume|steps|railings|facade|slab|roof|frame|glass|leaf)(_\d+)?$")
@@ -30,25 +31,29 @@ def migrate(root: Object) -> None:
     if not roster.present:
         return
     try:
-        targets = {each.name: each for each in targets_of(root, parts_of(root, read_plan(plan_of(root) or {})))}
+        blueprints = {each.name: each for each in blueprints_of(root, parts_of(root, read_plan(plan_of(root) or {})))}
     except HouseError:  # its edits will be set aside once it can be built
-        targets = {}
+        blueprints = {}
     names = {obj: name for name, obj in roster.present.items()}
     for name, obj in roster.present.items():
         record = record_of(obj)
         if record and not record.form:
-            _update_record(obj, record, targets.get(name), names.get(obj.parent, ""))
-    roster.deleted = {name for name in targets.keys() - roster.present.keys() if _MESHES_OF_0_1.search(name)}
+            _update_record(obj, record, blueprints.get(name), names.get(obj.parent, ""))
+    for name in roster.present.keys() & blueprints.keys():
+        if roster.present[name].get("marker") == "room":
+            _move_origin(roster.present[name], blueprints[name].matrix)
+    roster.deleted = {name for name in blueprints.keys() - roster.present.keys() if _MESHES_OF_0_1.search(name)}
     roster.save()
     settings.built_scale = settings.scale
     settings.built_units = units_per_metre(root)
 
 
-def _update_record(obj: Object, record: Record, target: Target | None, parent: str) -> None:
-    record.given_name = obj.name
-    record.parent = (target.part.parent or "") if target else parent
-    if target:
-        record.form, record.bounds = target.form, target.bounds
+def _update_record(obj: Object, record: Record, blueprint: Blueprint | None, parent: str) -> None:
+    if obj.name.removesuffix("-col") == record.part:  # in a .blend that was exported
+        record.given_name = obj.name
+    record.parent = (blueprint.part.parent or "") if blueprint else parent
+    if blueprint:
+        record.form, record.bounds = blueprint.form, blueprint.bounds
     if record.source:
         record.source_modifiers = len(obj.modifiers)
     elif obj.type == "MESH" and record.fingerprint:
@@ -62,6 +67,30 @@ def _update_record(obj: Object, record: Record, target: Target | None, parent: s
         record.is_collider = True
     record.fingerprint = ""
     record.save(obj)
+
+
+def _move_origin(marker: Object, place: Matrix) -> None:
+    """A room's meshes lie about its marker. Where that is now built elsewhere, they take it as their new origin."""
+    record = record_of(marker)
+    if not (record and record.placement) or same_place(record.placement, flat(place)):
+        return
+    step = unflat(record.placement).inverted_safe() @ place
+    marker.matrix_basis @= step
+    record.placement = flat(place)
+    record.save(marker)
+    left_behind = []
+    for child in marker.children:
+        record = record_of(child)
+        if record and child.type == "MESH" and child.data.users == 1:
+            child.data.transform(step.inverted(), shape_keys=True)
+            hang(child, marker, step.inverted() @ local_matrix(child) @ step)
+            record.checksum = _RESHAPED if record.checksum == _RESHAPED else checksum(child.data)
+            record.save(child)
+            left_behind += child.children
+        else:
+            left_behind.append(child)
+    for obj in left_behind:
+        obj.matrix_parent_inverse = step.inverted() @ obj.matrix_parent_inverse
 
 
 def _fingerprint_when_flat(mesh: Any) -> str:

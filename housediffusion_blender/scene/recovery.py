@@ -2,9 +2,9 @@
 
 from ..plan.errors import HouseError
 from . import edits
+from .built import built_parts, is_storey
 from .roots import make_ready, rebuild
 from .roster import Roster, deleted_parts, parts_in
-from .survey import is_storey, survey
 from .tree import Object, remove
 
 
@@ -43,7 +43,7 @@ def bring_back(root: Object, indices: list[int]) -> None:
     if reason := next(filter(None, (why_not_bring_back(root, index) for index in indices)), ""):
         raise HouseError(f"{reason}.")
     entries, roster = root.housediffusion_house.set_aside, Roster(root)
-    built = survey(roster)
+    built = built_parts(roster)
     asked_forms = [edits.Details.of(entries[index]).forms for index in indices]
     # Edits that rely on each other come back together. Of several edits to one part, the last one does.
     companions = [n for n, entry in enumerate(entries) if edits.Details.of(entry).forms in asked_forms]
@@ -73,7 +73,7 @@ def discard_edits(root: Object) -> None:
     """Builds the moved, reshaped and deleted parts afresh. Edits that are set aside stay so."""
     make_ready(root)
     roster = Roster(root)
-    edited = [part for part in survey(roster).values() if part.edited]
+    edited = [part for part in built_parts(roster).values() if part.edited]
     for part in edited:
         remove(edits.pieces_of(part, root) if part.reshaped else [])
         edits.reset(part, root)
@@ -87,6 +87,6 @@ def plans_with_edits(root: Object) -> set[str]:
     """The keys of the plans that edits were made in. Their variants must be kept for those edits to return to."""
     settings = root.housediffusion_house
     keys = {entry.plan for entry in settings.set_aside}
-    if any(part.edited and not is_storey(part.obj) for part in survey(Roster(root)).values()):
+    if any(part.edited and not is_storey(part.obj) for part in built_parts(Roster(root)).values()):
         keys.add(edits.plan_key(settings.plan))
     return keys

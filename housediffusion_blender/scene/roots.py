@@ -8,13 +8,14 @@ import bpy
 from ..plan.errors import HouseError
 from ..plan.model import Plan
 from ..plan.reading import Json, read_plan
-from .design import parts_of, plan_of, prepare, room_key, settings_of, targets_of, units_per_metre
+from .design import blueprints_of, parts_of, plan_of, prepare, room_key, settings_of, units_per_metre
 from .records import ROOT, is_root, root_above
 from .roster import parts_in
 from .sync import Sync
 from .tree import Object
-from .upkeep import settle, unwatched, why_read_only
+from .watch import settle, unwatched, why_read_only
 
+# With what this module takes from its neighbours, all that the editor needs of a house.
 __all__ = [
     "active_root",
     "add_root",
@@ -101,8 +102,8 @@ def make_ready(root: Object) -> None:
 
 def _build(root: Object, plan: Plan, plan_changed: bool) -> None:
     parts = parts_of(root, plan)
-    targets = targets_of(root, parts)
+    blueprints = blueprints_of(root, parts)
     with unwatched():
         make_ready(root)
-        Sync(root, targets).run(plan_changed)
+        Sync(root, blueprints).run(plan_changed)
     root.housediffusion_house.problem = " ".join(part.problem for part in parts if part.problem)

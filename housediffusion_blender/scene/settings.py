@@ -25,8 +25,8 @@ from .roots import rebuild
 from .roster import parts_in
 from .storage import HouseDiffusionListedObject, HouseDiffusionSetAsideEdit
 from .tree import Object
-from .upkeep import settle, why_read_only
 from .visibility import update_visibility
+from .watch import settle, why_read_only
 
 _paused: list[Object] = []
 
@@ -180,7 +180,7 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     window_height: _number("window_height", "Window Height", "A bedroom's; other rooms are in proportion", 3.0)
     roof_pitch: _number("roof_pitch", "Pitch (°)", "The slope of the roof", 60.0, step=100)
     eaves: _number("eaves", "Eaves", "How far the roof reaches beyond the walls, where there is room", 1.0)
-    leaf_angle: _number("leaf_angle", "Doors Open (°)", "How far the leaves stand open", 90.0, step=100)
+    leaf_angle: _number("leaf_angle", "Doors Open (°)", "How far the leaves stand open", 180.0, step=100)
     step_rise: _number("step_rise", "Step Rise", "The highest that a step may be", 0.2, step=1)
     step_run: _number("step_run", "Step Run", "The depth of a step, where the room is long enough", 0.5, step=1)
     stair_width: _number("stair_width", "Stair Width", "A flight that nearly fills its room grows to fill it", 3.0)

@@ -5,13 +5,13 @@ from typing import Any
 
 from ..plan.reading import Json
 from . import edits
+from .built import Built, built_parts
 from .copies import copy_house, name_after, remove_house
 from .records import PREFIX
 from .roots import show_plan
 from .roster import Roster, parts_in
-from .survey import Built, survey
 from .tree import Object
-from .upkeep import settle, unwatched
+from .watch import settle, unwatched
 
 _SETTINGS = f"{PREFIX}_house"
 
@@ -27,7 +27,7 @@ def new_sibling(root: Object, plan: Json) -> Object:
         except Exception:
             remove_house(sibling)
             raise
-    _paint_new_parts(survey(Roster(root)), survey(Roster(sibling)))
+    _paint_new_parts(built_parts(Roster(root)), built_parts(Roster(sibling)))
     return sibling
 
 
@@ -37,7 +37,7 @@ def _forget_the_plan(root: Object) -> None:
             root.property_unset(name)
     edits.discard(root, list(range(len(root.housediffusion_house.set_aside))))
     roster = Roster(root)
-    for part in survey(roster).values():
+    for part in built_parts(roster).values():
         if part.edited:
             edits.reset(part, root)
     for obj in (*roster.present.values(), *roster.shelved.values()):

@@ -9,14 +9,14 @@ from mathutils import Matrix
 from ..house.parts import Properties
 from ..house.surfaces import role_of
 from . import belongings, edits
-from .design import Target, built_units, units_per_metre
+from .built import Built, built_parts, common_smoothing, is_storey, plain
+from .design import Blueprint, built_units, units_per_metre
 from .leaving import retire
 from .meshes import Arrays, checksum, stamp_faces, write_mesh
 from .paint import Palette, smooth
 from .records import Record, record_of
 from .roster import Roster, members
 from .shelf import unshelve
-from .survey import Built, common_smoothing, is_storey, plain, survey
 from .tree import Object, flat, hang, local_matrix, remove, unflat
 from .visibility import cut_away
 
@@ -25,15 +25,15 @@ _USUAL_DISPLAY = ("PLAIN_AXES", 0.05)
 
 
 class Sync:
-    def __init__(self, root: Object, targets: list[Target]) -> None:
+    def __init__(self, root: Object, blueprints: list[Blueprint]) -> None:
         self.root = root
         self.settings = root.housediffusion_house
-        self.targets = {target.name: target for target in targets}
+        self.blueprints = {blueprint.name: blueprint for blueprint in blueprints}
         self.units_per_metre = units_per_metre(root)
         self.collections = root.users_collection
         self.palette = Palette(root)
         self.roster = Roster(root)
-        self.waiting = survey(self.roster)
+        self.waiting = built_parts(self.roster)
         self.smoothing = common_smoothing(self.waiting.values())  # of new parts
         self.placed: dict[str, Built] = {}
 
@@ -47,9 +47,9 @@ class Sync:
         self._set_aside_misfits(has_own_objects=bool(own))
         returning = self._returning_edits()
         absent = self.roster.deleted | self._joined_parts(returning)
-        for name, target in self.targets.items():
+        for name, blueprint in self.blueprints.items():
             if name not in absent:
-                self._place(target)
+                self._place(blueprint)
         self.roster.present = {name: part.obj for name, part in self.placed.items()}
         self._put_back(returning)
         retire(self.waiting, self.roster)
@@ -73,7 +73,7 @@ class Sync:
         return {obj: belongings.centre_of(obj, self.root) * ratio for obj in cutters if not obj.library}
 
     def _fits(self, forms: dict[str, str]) -> bool:
-        return all(name in self.targets and self.targets[name].form == form for name, form in forms.items())
+        return all(name in self.blueprints and self.blueprints[name].form == form for name, form in forms.items())
 
     def _set_aside_misfits(self, has_own_objects: bool) -> None:
         needs = edits.needed_forms(self.waiting)
@@ -107,59 +107,59 @@ class Sync:
             edits.put_back(entry, self.placed[name], self.root, self.palette)
         edits.discard(self.root, list(returning.values()))
 
-    def _place(self, target: Target) -> None:
-        part = self._object_for(target)
+    def _place(self, blueprint: Blueprint) -> None:
+        part = self._object_for(blueprint)
         record = part.record
         if not part.moved or (is_storey(part.obj) and not part.reparented):
-            self._hang(part, target)
-        if target.source:
-            self._share_mesh(part, target.source)
-        elif target.part.shape:
-            self._write(part, target)
-        record.form, record.bounds = target.form, target.bounds
-        record.storey, record.overhead = target.part.storey, target.part.overhead
-        _write_properties(part.obj, record, target.part.properties)
+            self._hang(part, blueprint)
+        if blueprint.source:
+            self._share_mesh(part, blueprint.source)
+        elif blueprint.part.shape:
+            self._write(part, blueprint)
+        record.form, record.bounds = blueprint.form, blueprint.bounds
+        record.storey, record.overhead = blueprint.part.storey, blueprint.part.overhead
+        _write_properties(part.obj, record, blueprint.part.properties)
         record.save(part.obj)
-        self.placed[target.name] = part
+        self.placed[blueprint.name] = part
 
-    def _object_for(self, target: Target) -> Built:
-        part = self.waiting.pop(target.name, None)
-        if not part and (obj := self.roster.shelved.pop(target.name, None)):
+    def _object_for(self, blueprint: Blueprint) -> Built:
+        part = self.waiting.pop(blueprint.name, None)
+        if not part and (obj := self.roster.shelved.pop(blueprint.name, None)):
             unshelve(obj, self.root)
-            part = Built(obj, record_of(obj) or Record(target.name, obj.name), None)
+            part = Built(obj, record_of(obj) or Record(blueprint.name, obj.name), None)
             part.record.placement = []
-        if part and target.source and part.record.source != target.source.name and not part.is_dressed():
+        if part and blueprint.source and part.record.source != blueprint.source.name and not part.is_dressed():
             for child in part.obj.children:
-                belongings.let_go(child, target.name, self.root)
+                belongings.let_go(child, blueprint.name, self.root)
             remove([part.obj])
             part = None
-        return part or self._create(target)
+        return part or self._create(blueprint)
 
-    def _create(self, target: Target) -> Built:
-        title, source = f"{self.root.name}.{target.name}", target.source
+    def _create(self, blueprint: Blueprint) -> Built:
+        title, source = f"{self.root.name}.{blueprint.name}", blueprint.source
         if source:
             obj = source.copy()
             obj.name = title
             obj.hide_viewport = obj.hide_render = False
-        elif target.part.shape:
+        elif blueprint.part.shape:
             obj = bpy.data.objects.new(title, bpy.data.meshes.new(title))
         else:
             obj = bpy.data.objects.new(title, None)
-            marker = str(target.part.properties.get("marker"))
+            marker = str(blueprint.part.properties.get("marker"))
             obj.empty_display_type, size = _MARKER_DISPLAY.get(marker, _USUAL_DISPLAY)
             obj.empty_display_size = size * self.units_per_metre
             obj.hide_viewport = marker == "storey"  # or a dashed line would run from it to every room and door
         for collection in self.collections:
             collection.objects.link(obj)
-        return Built(obj, Record(target.name, obj.name, source_modifiers=len(obj.modifiers)), None)
+        return Built(obj, Record(blueprint.name, obj.name, source_modifiers=len(obj.modifiers)), None)
 
-    def _hang(self, part: Built, target: Target) -> None:
+    def _hang(self, part: Built, blueprint: Blueprint) -> None:
         """From its parent, or from what is left above a parent that was deleted."""
         obj, record = part.obj, part.record
-        parent, matrix = target.part.parent, target.matrix
+        parent, matrix = blueprint.part.parent, blueprint.matrix
         while parent and parent not in self.placed:
-            matrix = self.targets[parent].matrix @ matrix
-            parent = self.targets[parent].part.parent
+            matrix = self.blueprints[parent].matrix @ matrix
+            parent = self.blueprints[parent].part.parent
         parent_object = self.placed[parent].obj if parent else self.root
         placement = flat(matrix)
         if placement != record.placement or obj.parent != parent_object:
@@ -175,9 +175,9 @@ class Sync:
                 bpy.data.meshes.remove(unwanted)
         record.source, record.checksum = source.name, checksum(source.data)
 
-    def _write(self, part: Built, target: Target) -> None:
-        obj, record, buffers = part.obj, part.record, target.part.mesh
-        arrays = Arrays.of(buffers, target.part.origin, self.units_per_metre)
+    def _write(self, part: Built, blueprint: Blueprint) -> None:
+        obj, record, buffers = part.obj, part.record, blueprint.part.mesh
+        arrays = Arrays.of(buffers, blueprint.part.origin, self.units_per_metre)
         roles = [role_of(self.settings.look, surface) for surface in buffers.surfaces]
         written = arrays.checksum()
         if obj.type != "MESH" or (written, roles) == (record.checksum, record.roles):

@@ -1,12 +1,12 @@
 """The cutaway and the top storey, which hide parts so that the designer can see in."""
 
+from .built import Built, built_parts, is_storey
 from .roster import Roster
-from .survey import Built, is_storey, survey
 from .tree import Object
 
 
 def update_visibility(root: Object) -> None:
-    cut_away(root, list(survey(Roster(root)).values()))
+    cut_away(root, list(built_parts(Roster(root)).values()))
 
 
 def cut_away(root: Object, parts: list[Built]) -> None:

@@ -1,7 +1,7 @@
 """What a designer sees in the viewport and the panel, as plain values. It runs in any Blender."""
 
-import json
 from dataclasses import asdict
+from itertools import zip_longest
 
 import bpy
 import numpy as np
@@ -115,21 +115,23 @@ def everything():
             obj.name,
             obj.parent and obj.parent.name,
             [row[:] for row in obj.matrix_basis],
-            (obj.hide_viewport, obj.hide_render, obj.hide_get(), obj.visible_get() and obj.select_get(), obj.mode, obj.users),
+            (obj.hide_viewport, obj.hide_render, obj.hide_get(), obj.visible_get() and obj.select_get()),
+            (obj.mode, bool(obj.library) or obj.users),
             {key: str(value) for key, value in obj.items() if isinstance(value, str | int | float)},
             obj.type == "MESH" and (obj.data.name, len(obj.data.vertices), obj.data.materials.keys()),
         )
         for obj in bpy.data.objects
     ]
     active = bpy.context.view_layer.objects.active
-    return json.dumps([[getattr(bpy.data, kind).keys() for kind in kinds], objects, active and active.name])
+    return [*(getattr(bpy.data, kind).keys() for kind in kinds), *objects, active and active.name]
 
 
 def export(path):
     """Presses Export, which must change nothing."""
     before = everything()
     press("export_house", filepath=str(path))
-    assert everything() == before, "exporting changed the scene"
+    changes = [pair for pair in zip_longest(before, everything()) if pair[0] != pair[1]]
+    assert not changes, f"exporting changed the scene: {changes[0]}"
 
 
 def step_number():

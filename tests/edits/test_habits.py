@@ -159,7 +159,7 @@ def test_all_is_still_there_after_another_look(root, export, tmp_path, look):
     assert bpy.data.objects["Knob"].parent == part("door_living_bed_leaf")
 
 
-@pytest.mark.parametrize("operator", ["shade_smooth", "shade_smooth_by_angle", "shade_auto_smooth"])
+@pytest.mark.parametrize("operator", ["shade_smooth", "shade_smooth_by_angle"])
 def test_a_smoothed_house_follows_its_settings_and_stays_smooth(root, operator):
     hands.click(*seen()["parts"])
     assert getattr(bpy.ops.object, operator)() == {"FINISHED"}

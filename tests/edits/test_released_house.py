@@ -6,6 +6,7 @@ import bpy
 import pytest
 
 import housediffusion_blender
+from housediffusion_blender.scene import design, migration, roots
 from tests.edits import eyes, hands
 from tests.edits.files import assert_alike, exported_meshes
 from tests.edits.hands import house, part, press
@@ -68,6 +69,31 @@ def test_its_edits_go_and_come_back_as_new_ones_do(ops, tmp_path):
     hands.set_setting("scale", 1)
     assert_all_edits_are_there()
     assert_alike(eyes.viewport(), shown)
+
+
+def test_an_edit_keeps_its_place_if_its_rooms_marker_is_now_built_elsewhere(ops, monkeypatch):
+    hands.open_file(SAVED)
+    shown = eyes.viewport()
+    parts_of = design.parts_of
+
+    def with_markers_shifted(root, plan):
+        parts = parts_of(root, plan)
+        rooms = {each.name for each in parts if each.properties.get("marker") == "room"}
+        for each in parts:
+            if each.name in rooms:
+                each.location = (each.location[0] + 0.5, *each.location[1:])
+            elif each.parent in rooms:
+                each.origin += 0.5
+        return parts
+
+    for module in (migration, roots):
+        monkeypatch.setattr(module, "parts_of", with_markers_shifted)
+    hands.open_file(SAVED)
+    assert_alike(eyes.viewport(), shown)
+    press("rebuild_house")
+    assert part("room_bed").location.x == pytest.approx(6)
+    assert_alike(eyes.viewport(), shown)
+    assert_all_edits_are_there()
 
 
 @pytest.mark.parametrize("how", ["opened", "linked"])

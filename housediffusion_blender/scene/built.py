@@ -86,7 +86,7 @@ class Built:
         return any(plain(self.obj[key]) != written.get(key) for key in own_properties(self.obj))
 
 
-def survey(roster: Roster) -> dict[str, Built]:
+def built_parts(roster: Roster) -> dict[str, Built]:
     """The parts that are present, by name."""
     parents = {"": roster.root} | roster.present
     found = {}

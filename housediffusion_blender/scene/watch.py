@@ -7,12 +7,12 @@ from typing import Any
 
 import bpy
 
+from .built import is_storey
 from .copies import separate
 from .leaving import note_deletions, put_away_again
 from .migration import migrate
 from .records import RECORD, is_root, record_of
 from .roster import entries_of
-from .survey import is_storey
 from .tree import Object, descendants, remove
 
 
