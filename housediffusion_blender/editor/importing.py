@@ -87,10 +87,10 @@ def replace_diagram(root: Object, new: Json, arrangement: Arrangement) -> None:
     storeys.cut_house(root)
 
 
-def keep_plan(root: Object, plan: Json) -> None:
+def keep_plan(root: Object, plan: Json, origin: str = IMPORTED) -> None:
     """Make the plan that a house stands as into a starred variant, since no seed draws it again."""
     asked = document.fingerprint(document.as_document(diagram_of(root)))
-    variants.keep_derived(root, plan, IMPORTED, asked)
+    variants.keep_derived(root, plan, origin, asked)
 
 
 def _content(path: Path) -> bytes:

@@ -19,6 +19,7 @@ LIVE = "live"
 LIKE = "like"
 FITTED = "fitted"
 IMPORTED = "imported"
+BATCH = "batch"
 
 _CAPTIONS = {
     EDITED: "Edited by hand",
@@ -26,6 +27,7 @@ _CAPTIONS = {
     LIKE: "Alike · no. {rank}",
     FITTED: "Extended · no. {rank}",
     IMPORTED: "Imported",
+    BATCH: "From a batch",
 }
 _FALLBACK = "Fallback: the model found no plan, so this one was laid out by rule."
 _REMARK_WORDS = {"shape": "too thin", "buried": "shut in", "sprawl": "sprawling", "twice": "double door"}

@@ -11,7 +11,7 @@ from ..scene.recovery import plans_with_edits
 from ..scene.roots import plan_of, show_plan
 from .document import digest
 from .properties import MAX_SEED, Variant, variants_of
-from .summaries import EDITED, IMPORTED, Summary, summary_of
+from .summaries import BATCH, EDITED, IMPORTED, Summary, summary_of
 
 
 def store(root: Object, plans: Iterable[Json], request: Json, asked: str, keep_shown: bool, origin: str) -> int:
@@ -43,7 +43,7 @@ def keep_derived(root: Object, plan: Json, origin: str, asked: str | None) -> No
     parent = variants.shown
     asked = asked or (parent.asked if parent else "")
     if not (parent and _gives_way(root, parent, origin)):
-        variants.plans.add().favourite = origin in (EDITED, IMPORTED)
+        variants.plans.add().favourite = origin in (EDITED, IMPORTED, BATCH)
         variants.shown_index = len(variants.plans) - 1
     variant, text = variants.plans[variants.shown_index], json.dumps(plan)
     variant.name, variant.plan_json, variant.asked, variant.origin = digest(text), text, asked, origin

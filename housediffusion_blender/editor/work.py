@@ -18,6 +18,7 @@ from .connection import SERVER
 from .importing import keep_plan, replace_diagram
 from .playback import play
 from .properties import diagram_of, variants_of
+from .summaries import BATCH
 from .tasks import Task
 from .units import in_designers_words
 
@@ -91,6 +92,7 @@ def add_to_street(root: Any, plans: list[Json]) -> None:
     neighbours: Any = batch.lay_out_street(bpy.context, root, plans)
     for neighbour, plan in zip(neighbours, plans, strict=True):
         replace_diagram(neighbour, plan["diagram"], finish(arrange(plan["diagram"])))
+        keep_plan(neighbour, plan, BATCH)
         diagram_of(neighbour).storey = diagram_of(root).storey
         neighbour.housediffusion_house.top_storey = root.housediffusion_house.top_storey  # the diagram reset it
 

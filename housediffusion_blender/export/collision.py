@@ -7,7 +7,7 @@ from ..house.geometry.buffers import buffers
 from ..house.geometry.shape import Shape
 from ..house.parts import Part
 from ..plan.reading import read_plan
-from ..scene.design import built_units, parts_of, plan_of
+from ..scene.design import built_units, design_of, plan_of
 from ..scene.meshes import Arrays, write_mesh
 from ..scene.records import record_of
 from ..scene.tree import Object
@@ -26,7 +26,7 @@ class Colliders:
         self._units_per_metre = built_units(root)
         self._fixed: dict[str, Part] = {}
         if engine.collision is not no_collision:
-            parts = parts_of(root, read_plan(plan_of(root) or {}))
+            parts = design_of(root, read_plan(plan_of(root) or {})).parts
             self._fixed = {part.name: part for part in parts if part.shape and part.shape.hulls}
 
     def add(self, staged: Object, shown: Shown, to_export: Matrix) -> list[Object]:

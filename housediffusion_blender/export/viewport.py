@@ -41,8 +41,7 @@ def objects_of(root: Object, view_layer: Any) -> list[Shown]:
     cutters = cutters_of([*objects, *(entry.object for entry in entries_of(root))]) - names.keys()
     is_hidden = _Hiding(root, view_layer).hides
     return [
-        Shown(obj, names.get(obj, obj.name), place_in(root, obj), is_hidden(obj), obj in cutters)
-        for obj in objects
+        Shown(obj, names.get(obj, obj.name), place_in(root, obj), is_hidden(obj), obj in cutters) for obj in objects
     ]
 
 

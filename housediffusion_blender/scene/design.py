@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -17,11 +18,9 @@ from ..plan.reading import Json, read_plan
 from .forms import forms_of
 from .kit import read_kit
 from .materials import Library
+from .meshes import Arrays
 from .records import is_root
 from .tree import Object
-
-Design = tuple[Plan, Settings, frozenset[str]]  # all that a house's parts depend on
-_prepared: list[tuple[Design, list[Part]]] = []  # the latest, until it is built
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,38 @@ class Blueprint:
     matrix: Matrix  # in the frame of the part's parent, in the scene's units
     form: str
     bounds: list[float]  # of its mesh, in the scene's units
-    source: Object | None = None  # the object of the designer's kit that it copies
+    arrays: Arrays | None = None  # its mesh
+    source: Object | None = None  # or the object of the designer's kit that it copies
+
+
+@dataclass
+class Design:
+    """All that a house's parts depend on, and what follows from that."""
+
+    plan: Plan
+    settings: Settings
+    from_kit: frozenset[str]  # the kinds of opening that the designer's kit fills
+    units_per_metre: float
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return house_parts(self.plan, self.settings, self.from_kit)
+
+    @cached_property
+    def blueprints(self) -> list[Blueprint]:
+        """One for each part, parents first."""
+        units = self.units_per_metre
+        forms = forms_of(self.parts, units)
+        blueprints = []
+        for part in self.parts:
+            form, bounds = forms[part.name]
+            matrix = Matrix.Translation(Vector(part.location) * units) @ Matrix.Rotation(part.turn, 4, "Z")
+            arrays = Arrays.of(part.mesh, part.origin, units) if part.shape else None
+            blueprints.append(Blueprint(part.name, part, matrix, form, [bound * units for bound in bounds], arrays))
+        return blueprints
+
+
+_prepared: list[Design] = []  # the latest, until it is built
 
 
 def plan_of(root: Object) -> Json | None:
@@ -67,49 +97,45 @@ def built_units(root: Object) -> float:
 
 def prepare(root: Object, plan: Json) -> Iterator[None]:
     """Works out a plan's meshes and materials in small steps, so that `show_plan` has only to swap them in."""
-    design = _design(root, read_plan(plan))
-    parts: list[Part] = []
-    for part in assemble(*design):
-        parts.append(part)
-        yield
+    design = _read_design(root, read_plan(plan))
+    design.parts = []
     surfaces = set()
-    for part in parts:
+    for part in assemble(design.plan, design.settings, design.from_kit):
+        design.parts.append(part)
         surfaces |= set(part.mesh.surfaces if part.shape else ())
         yield
     for surface in surfaces:
-        Library()[role_of(design[1].look, surface)]
+        Library()[role_of(design.settings.look, surface)]
         yield
-    _prepared[:] = [(design, parts)]
+    if design.blueprints:
+        _prepared[:] = [design]
+    yield
 
 
-def parts_of(root: Object, plan: Plan) -> list[Part]:
-    """A plan's parts under a root's settings."""
-    design = _design(root, plan)
-    return _prepared.pop()[1] if _prepared and _prepared[0][0] == design else house_parts(*design)
+def design_of(root: Object, plan: Plan) -> Design:
+    """A plan under a root's settings."""
+    design = _read_design(root, plan)
+    return _prepared.pop() if design in _prepared else design
 
 
-def blueprints_of(root: Object, parts: list[Part]) -> list[Blueprint]:
+def blueprints_of(root: Object, design: Design) -> list[Blueprint]:
     """Parents first. A slot for the designer's kit takes one object for each mesh of that kit."""
     kits = {kind: read_kit(obj) for kind, obj in _kit_objects(root).items()}
-    units = units_per_metre(root)
-    forms = forms_of(parts, units)
     blueprints = []
-    for part in parts:
-        form, bounds = forms[part.name]
-        if part.slot:
-            kit = kits[str(part.properties["kit"])]
-            fit = kit.fit(part.slot, units)
-            for number, (source, matrix) in enumerate(kit.pieces, 1):
-                blueprints.append(
-                    Blueprint(f"{part.name}_{number}", part, fit @ matrix, form + source.name, [], source)
-                )
-        else:
-            matrix = Matrix.Translation(Vector(part.location) * units) @ Matrix.Rotation(part.turn, 4, "Z")
-            blueprints.append(Blueprint(part.name, part, matrix, form, [bound * units for bound in bounds]))
+    for blueprint in design.blueprints:
+        part = blueprint.part
+        if not part.slot:
+            blueprints.append(blueprint)
+            continue
+        kit = kits[str(part.properties["kit"])]
+        fit = kit.fit(part.slot, design.units_per_metre)
+        for number, (source, matrix) in enumerate(kit.pieces, 1):
+            form = blueprint.form + source.name
+            blueprints.append(Blueprint(f"{part.name}_{number}", part, fit @ matrix, form, [], source=source))
     return blueprints
 
 
-def _design(root: Object, plan: Plan) -> Design:
+def _read_design(root: Object, plan: Plan) -> Design:
     entries = {entry.name: entry for entry in root.housediffusion_house.rooms}
     rooms = []
     for room in plan.rooms:
@@ -117,7 +143,7 @@ def _design(root: Object, plan: Plan) -> Design:
             ceiling = round(entry.ceiling_height, 3) or room.ceiling_height
             room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
         rooms.append(room)
-    return replace(plan, rooms=rooms), settings_of(root), frozenset(_kit_objects(root))
+    return Design(replace(plan, rooms=rooms), settings_of(root), frozenset(_kit_objects(root)), units_per_metre(root))
 
 
 def _kit_objects(root: Object) -> dict[str, Object]:

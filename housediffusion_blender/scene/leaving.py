@@ -5,7 +5,7 @@ import bpy
 from .belongings import let_go
 from .built import Built, built_parts
 from .edits import needed_forms, set_aside
-from .meshes import read_stamps, stamp_of
+from .meshes import part_stamp, read_stamps, stamp_of
 from .paint import Palette
 from .records import RECORD
 from .roster import Roster
@@ -52,11 +52,12 @@ def put_away_again(root: Object) -> None:
         remove(obj for obj in bpy.data.objects if obj.data in meshes and RECORD not in obj and not obj.parent)
 
 
-def note_deletions(root: Object, in_scene: set[Object]) -> None:
+def note_deletions(root: Object) -> None:
     """Books the parts that have left the scene as deleted, or as joined to another. Their edits are set aside."""
     roster = Roster(root)
-    missing = [name for name, obj in roster.present.items() if obj not in in_scene]
-    missing = [name for name in missing if not (roster.present[name] and roster.present[name].users_collection)]
+    in_scene = {obj for scene in root.users_scene for obj in scene.objects}
+    elsewhere = {name: obj for name, obj in roster.present.items() if obj not in in_scene}
+    missing = [name for name, obj in elsewhere.items() if not (obj and obj.users_collection)]
     if not missing:
         return
     built = built_parts(roster)
@@ -79,7 +80,7 @@ def _note_joins(leaving: dict[str, Built], staying: dict[str, Built]) -> set[str
     joined = set()
     for part in staying.values():
         if part.obj.type == "MESH" and len(part.obj.data.edges) != part.record.edges:
-            for stamp in by_stamp.keys() & set(read_stamps(part.obj.data)[0].tolist()):
+            for stamp in by_stamp.keys() & set(map(part_stamp, read_stamps(part.obj.data))):
                 record = by_stamp[stamp]
                 part.record.joined |= {record.part: record.form} | record.joined
                 part.record.save(part.obj)

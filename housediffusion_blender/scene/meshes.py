@@ -21,16 +21,24 @@ class Arrays:
     buffers: Buffers
     positions: np.ndarray
     uv_maps: list[np.ndarray]
+    checksum: int  # what `checksum` gives for a mesh that they were written into
+    faces: int  # a checksum of the faces and their surfaces, wherever the vertices are
 
     @classmethod
     def of(cls, buffers: Buffers, origin: complex, units_per_metre: float) -> "Arrays":
-        positions = (buffers.vertices - (origin.real, origin.imag, 0.0)) * units_per_metre
+        about_origin = buffers.vertices - (origin.real, origin.imag, 0.0)
+        positions = (about_origin * units_per_metre).astype(np.float32).ravel()
         uv_maps = [uv.astype(np.float32).ravel() for uv in (buffers.uv, buffers.lightmap)]
-        return cls(buffers, positions.astype(np.float32).ravel(), uv_maps)
+        faces = _crc([buffers.corners, buffers.face_starts, buffers.face_surfaces])
+        return cls(buffers, positions, uv_maps, _crc([positions, buffers.corners, *uv_maps]), faces)
 
-    def checksum(self) -> int:
-        """What `checksum` gives for a mesh that they were written into."""
-        return _crc([self.positions, self.buffers.corners, *self.uv_maps])
+
+def move_vertices(mesh: Any, arrays: Arrays) -> None:
+    """The quick way to write arrays into a mesh that has their faces already."""
+    mesh.attributes["position"].data.foreach_set("vector", arrays.positions)
+    for layer, uv in zip(mesh.uv_layers, arrays.uv_maps, strict=True):
+        layer.uv.foreach_set("vector", uv)
+    mesh.update()
 
 
 def write_mesh(mesh: Any, arrays: Arrays) -> None:
@@ -84,19 +92,24 @@ def has_extra_layers(mesh: Any) -> bool:
 
 
 def stamp_of(part: str) -> int:
-    """A number for a part's name, which leaves room for a surface's beside it."""
-    return zlib.crc32(part.encode(errors="replace")) >> (_SURFACE_BITS + 1)
+    """A number for a part's name. A face's stamp is this, plus the number of its surface."""
+    return part_stamp(zlib.crc32(part.encode(errors="replace")) >> 1)
+
+
+def part_stamp(face_stamp: int) -> int:
+    """A face's stamp without its surface's number."""
+    return face_stamp >> _SURFACE_BITS << _SURFACE_BITS
 
 
 def stamp_faces(mesh: Any, part: str, surfaces: np.ndarray) -> None:
     """Marks the faces, which keep the mark when they are edited, joined to another mesh or given another material."""
     attribute = mesh.attributes.get(_STAMP) or mesh.attributes.new(_STAMP, "INT", "FACE")
-    attribute.data.foreach_set("value", surfaces + (stamp_of(part) << _SURFACE_BITS))
+    attribute.data.foreach_set("value", surfaces + stamp_of(part))
 
 
-def read_stamps(mesh: Any) -> tuple[np.ndarray, np.ndarray]:
-    """For each face, its part's stamp and the number of its surface."""
-    return np.divmod(face_values(mesh, _STAMP, np.int32), 1 << _SURFACE_BITS)
+def read_stamps(mesh: Any) -> list[int]:
+    """One for each face."""
+    return face_values(mesh, _STAMP, np.int32).tolist()
 
 
 def _crc(arrays: list[np.ndarray]) -> int:

@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from ..plan.errors import HouseError
 from ..plan.reading import read_plan
-from .design import Blueprint, blueprints_of, parts_of, plan_of, units_per_metre
+from .design import Blueprint, blueprints_of, design_of, plan_of, units_per_metre
 from .meshes import checksum, column, face_values, stamp_faces
 from .records import Record, is_root, record_of
 from .roster import Roster, members, parts_in
@@ -31,7 +31,7 @@ def migrate(root: Object) -> None:
     if not roster.present:
         return
     try:
-        blueprints = {each.name: each for each in blueprints_of(root, parts_of(root, read_plan(plan_of(root) or {})))}
+        blueprints = {each.name: each for each in blueprints_of(root, design_of(root, read_plan(plan_of(root) or {})))}
     except HouseError:  # its edits will be set aside once it can be built
         blueprints = {}
     names = {obj: name for name, obj in roster.present.items()}

@@ -8,7 +8,7 @@ import bmesh
 import numpy as np
 
 from .materials import Library
-from .meshes import face_values, read_stamps, stamp_of
+from .meshes import face_values, part_stamp, read_stamps, stamp_of
 from .records import PREFIX, Record
 from .tree import Object
 
@@ -26,25 +26,29 @@ class Paint:
     smoothing: float | None  # None if it was set face by face, or edge by edge
 
     @property
+    def is_in_order(self) -> bool:
+        """Whether each surface has the slot of its own number, as it was built."""
+        return all(surface == slot for surface, slot in self.slots.items())
+
+    @property
     def by_hand(self) -> bool:
         return self.mixed or self.smoothing is None
 
 
 def read_paint(mesh: Any, part: str) -> Paint:
-    stamps, surfaces = read_stamps(mesh)
-    own = stamps == stamp_of(part)
-    face_slots = face_values(mesh, "material_index", np.int32)
-    pairs = set(zip(surfaces[own].tolist(), face_slots[own].tolist(), strict=True))
+    stamp = stamp_of(part)
+    faces = set(zip(read_stamps(mesh), face_values(mesh, "material_index", np.int32).tolist(), strict=True))
+    pairs = {(face_stamp - stamp, slot) for face_stamp, slot in faces if part_stamp(face_stamp) == stamp}
     slots = {surface: surface if (surface, surface) in pairs else slot for surface, slot in sorted(pairs)}
     return Paint(slots, mixed=len(pairs) > len(slots), smoothing=_smoothing(mesh))
 
 
 def _smoothing(mesh: Any) -> float | None:
-    flat_faces = face_values(mesh, "sharp_face", bool)
+    flat_faces = face_values(mesh, "sharp_face", bool).tolist()
     angle = _parting_angle(mesh) if "sharp_edge" in mesh.attributes else SMOOTH
-    if angle is None or not flat_faces.any():
+    if angle is None or not any(flat_faces):
         return angle
-    return FLAT if flat_faces.all() else None
+    return FLAT if all(flat_faces) else None
 
 
 def _parting_angle(mesh: Any) -> float | None:

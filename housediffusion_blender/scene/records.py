@@ -28,6 +28,7 @@ class Record:
     form: str = ""  # see `forms`
     bounds: list[float] = field(default_factory=list)  # the mesh's lowest and highest corner
     checksum: int | None = None  # of the mesh; None until it is written
+    faces: int = 0  # a checksum of its faces alone
     edges: int = 0
     fingerprint: str = ""  # what version 0.1 kept in place of a checksum
     roles: list[str] = field(default_factory=list)  # of the mesh's surfaces

@@ -8,7 +8,7 @@ import bpy
 from ..plan.errors import HouseError
 from ..plan.model import Plan
 from ..plan.reading import Json, read_plan
-from .design import blueprints_of, parts_of, plan_of, prepare, room_key, settings_of, units_per_metre
+from .design import blueprints_of, design_of, plan_of, prepare, room_key, settings_of, units_per_metre
 from .records import ROOT, is_root, root_above
 from .roster import parts_in
 from .sync import Sync
@@ -101,9 +101,9 @@ def make_ready(root: Object) -> None:
 
 
 def _build(root: Object, plan: Plan, plan_changed: bool) -> None:
-    parts = parts_of(root, plan)
-    blueprints = blueprints_of(root, parts)
+    design = design_of(root, plan)
+    blueprints = blueprints_of(root, design)
     with unwatched():
         make_ready(root)
         Sync(root, blueprints).run(plan_changed)
-    root.housediffusion_house.problem = " ".join(part.problem for part in parts if part.problem)
+    root.housediffusion_house.problem = " ".join(part.problem for part in design.parts if part.problem)

@@ -12,7 +12,7 @@ from . import belongings, edits
 from .built import Built, built_parts, common_smoothing, is_storey, plain
 from .design import Blueprint, built_units, units_per_metre
 from .leaving import retire
-from .meshes import Arrays, checksum, stamp_faces, write_mesh
+from .meshes import Arrays, checksum, move_vertices, stamp_faces, write_mesh
 from .paint import Palette, smooth
 from .records import Record, record_of
 from .roster import Roster, members
@@ -28,6 +28,7 @@ class Sync:
     def __init__(self, root: Object, blueprints: list[Blueprint]) -> None:
         self.root = root
         self.settings = root.housediffusion_house
+        self.look = self.settings.look
         self.blueprints = {blueprint.name: blueprint for blueprint in blueprints}
         self.units_per_metre = units_per_metre(root)
         self.collections = root.users_collection
@@ -38,7 +39,7 @@ class Sync:
         self.placed: dict[str, Built] = {}
 
     def run(self, plan_changed: bool) -> None:
-        root, parts = self.root, set(self.roster.present.values())
+        root, parts = self.root, set(self.roster.present.values()) - {None}
         own = [obj for obj in members(root, tuple(parts)) if obj not in parts]
         standing = [obj for obj in own if plan_changed and obj.parent in parts]
         frames = {obj: belongings.frame_of(obj, root) for obj in standing if not belongings.follows_plan(obj.parent)}
@@ -69,7 +70,9 @@ class Sync:
         """Where each Boolean cutter must go to keep its place on the plan, if the plan's scale has changed."""
         before = (self.settings.built_scale or self.settings.scale) * built_units(self.root)
         ratio = self.settings.scale * self.units_per_metre / before
-        cutters = belongings.cutters_of(parts) - parts if ratio != 1 else set()
+        if ratio == 1:
+            return {}
+        cutters = belongings.cutters_of([*parts, *self.roster.shelved.values()]) - parts
         return {obj: belongings.centre_of(obj, self.root) * ratio for obj in cutters if not obj.library}
 
     def _fits(self, forms: dict[str, str]) -> bool:
@@ -114,11 +117,12 @@ class Sync:
             self._hang(part, blueprint)
         if blueprint.source:
             self._share_mesh(part, blueprint.source)
-        elif blueprint.part.shape:
-            self._write(part, blueprint)
+        elif blueprint.arrays:
+            self._write(part, blueprint.arrays)
         record.form, record.bounds = blueprint.form, blueprint.bounds
         record.storey, record.overhead = blueprint.part.storey, blueprint.part.overhead
-        _write_properties(part.obj, record, blueprint.part.properties)
+        if blueprint.part.properties:
+            _write_properties(part.obj, record, blueprint.part.properties)
         record.save(part.obj)
         self.placed[blueprint.name] = part
 
@@ -175,33 +179,39 @@ class Sync:
                 bpy.data.meshes.remove(unwanted)
         record.source, record.checksum = source.name, checksum(source.data)
 
-    def _write(self, part: Built, blueprint: Blueprint) -> None:
-        obj, record, buffers = part.obj, part.record, blueprint.part.mesh
-        arrays = Arrays.of(buffers, blueprint.part.origin, self.units_per_metre)
-        roles = [role_of(self.settings.look, surface) for surface in buffers.surfaces]
-        written = arrays.checksum()
-        if obj.type != "MESH" or (written, roles) == (record.checksum, record.roles):
+    def _write(self, part: Built, arrays: Arrays) -> None:
+        obj, record = part.obj, part.record
+        roles = [role_of(self.look, surface) for surface in arrays.buffers.surfaces]
+        if obj.type != "MESH" or (arrays.checksum, roles) == (record.checksum, record.roles):
             return
-        is_new = not record.roles
         reshaped = part.reshaped
-        if not is_new:
-            self.palette.note_choices(obj, record, part.paint)
-        materials = self.palette.materials(record.part, roles)
         if reshaped and (roles == record.roles or len(roles) != len(record.roles)):
             return
+        if record.roles:
+            self.palette.note_choices(obj, record, part.paint)
         if obj.data.users > 1 or obj.data.library:  # the designer's linked duplicate keeps the old mesh
             obj.data = obj.data.copy()
         if reshaped:
-            edits.repaint(obj, part.paint.slots, materials)
+            edits.repaint(obj, part.paint.slots, self.palette.materials(record.part, roles))
         else:
-            smoothing = self.smoothing if is_new else part.paint.smoothing
-            _fill_slots(obj, materials if is_new else materials + part.spare_materials())
-            write_mesh(obj.data, arrays)
-            stamp_faces(obj.data, record.part, buffers.face_surfaces)
-            if smoothing:
-                smooth(obj.data, smoothing)
-            record.checksum, record.edges = written, len(obj.data.edges)
+            self._write_as_built(part, arrays, roles)
         record.roles = roles
+
+    def _write_as_built(self, part: Built, arrays: Arrays, roles: list[str]) -> None:
+        obj, record, mesh = part.obj, part.record, part.obj.data
+        is_new = not record.roles
+        smoothing = self.smoothing if is_new else part.paint.smoothing
+        has_the_faces = record.checksum is not None and record.faces == arrays.faces and part.paint.is_in_order
+        if not (has_the_faces and roles == record.roles and all(mesh.materials)):
+            _fill_slots(obj, self.palette.materials(record.part, roles) + ([] if is_new else part.spare_materials()))
+        if has_the_faces:
+            move_vertices(mesh, arrays)
+        else:
+            write_mesh(mesh, arrays)
+            stamp_faces(mesh, record.part, arrays.buffers.face_surfaces)
+        if smoothing:
+            smooth(mesh, smoothing)
+        record.checksum, record.faces, record.edges = arrays.checksum, arrays.faces, len(mesh.edges)
 
 
 def _fill_slots(obj: Object, materials: list[Any]) -> None:

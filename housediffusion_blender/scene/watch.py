@@ -11,7 +11,7 @@ from .built import is_storey
 from .copies import separate
 from .leaving import note_deletions, put_away_again
 from .migration import migrate
-from .records import RECORD, is_root, record_of
+from .records import RECORD, is_root, record_of, root_above
 from .roster import entries_of
 from .tree import Object, descendants, remove
 
@@ -40,12 +40,14 @@ def why_read_only(root: Object) -> str:
 
 def settle(root: Object) -> None:
     """Brings a house's roster up to date with what has happened in Blender. Nothing that can be seen changes."""
-    if not why_read_only(root) and root.users_collection:
+    if why_read_only(root) or not root.users_collection:
+        return
+    if root.session_uid not in _watch.roots:  # it has just been opened, duplicated or appended
         migrate(root)
         separate(root)
         put_away_again(root)
-        note_deletions(root, {obj for scene in root.users_scene for obj in scene.objects})
-    _watch.roots.add(root.session_uid)
+        _watch.roots.add(root.session_uid)
+    note_deletions(root)
 
 
 @contextmanager
@@ -99,6 +101,7 @@ def _clear_up_after_deleted_houses() -> None:
     _watch.roots &= alive
     listed = {entry.object for root in roots for entry in entries_of(root)}
     left = [obj for obj in bpy.data.objects if RECORD in obj and obj not in listed and not obj.library]
+    left = [obj for obj in left if not root_above(obj)]
     storeys = [obj for obj in left if is_storey(obj) and not obj.parent]
     hidden = [obj for obj in left if (record := record_of(obj)) and record.hidden]
     unwanted = {obj for obj in left if not obj.users}

@@ -470,7 +470,8 @@ def test_a_street_shows_every_storey_if_the_first_house_does(ops):
     press("show_storey", storey=1)
     press("batch", count=1)
     (neighbour,) = (each for name, each in eyes.look()["houses"].items() if name != "House")
-    assert (neighbour["variants"], json.loads(neighbour["plan"]) == plan_of(house())) == ([], False)
+    assert neighbour["variants"] == [neighbour["plan"]]
+    assert json.loads(neighbour["plan"]) != plan_of(house())
     assert parts_in(bpy.data.objects["House.001"])["storey_1_facade"].visible_get()
 
 

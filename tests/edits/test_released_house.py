@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 import housediffusion_blender
-from housediffusion_blender.scene import design, migration, roots
+from housediffusion_blender.scene import design
 from tests.edits import eyes, hands
 from tests.edits.files import assert_alike, exported_meshes
 from tests.edits.hands import house, part, press
@@ -74,10 +74,10 @@ def test_its_edits_go_and_come_back_as_new_ones_do(ops, tmp_path):
 def test_an_edit_keeps_its_place_if_its_rooms_marker_is_now_built_elsewhere(ops, monkeypatch):
     hands.open_file(SAVED)
     shown = eyes.viewport()
-    parts_of = design.parts_of
+    house_parts = design.house_parts
 
-    def with_markers_shifted(root, plan):
-        parts = parts_of(root, plan)
+    def with_markers_shifted(*arguments):
+        parts = house_parts(*arguments)
         rooms = {each.name for each in parts if each.properties.get("marker") == "room"}
         for each in parts:
             if each.name in rooms:
@@ -86,8 +86,7 @@ def test_an_edit_keeps_its_place_if_its_rooms_marker_is_now_built_elsewhere(ops,
                 each.origin += 0.5
         return parts
 
-    for module in (migration, roots):
-        monkeypatch.setattr(module, "parts_of", with_markers_shifted)
+    monkeypatch.setattr(design, "house_parts", with_markers_shifted)
     hands.open_file(SAVED)
     assert_alike(eyes.viewport(), shown)
     press("rebuild_house")
