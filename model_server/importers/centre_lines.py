@@ -11,8 +11,8 @@ from model_server.floorplan.check import checked
 from model_server.floorplan.frame import Frame
 from model_server.floorplan.geometry import Tiling, corners, enclosed, largest_part, offset, polygons
 from model_server.floorplan.layout import OUTSIDE, Layout, Link, following
-from model_server.floorplan.plan import Plan, PlanDoor, Source
-from model_server.floorplan.reading import Refusal
+from model_server.floorplan.plan import BuildablePlan, Plan, PlanDoor, Source
+from model_server.floorplan.reading import Refusal, validated
 from model_server.floorplan.validity import shape_fault
 from model_server.importers.dwelling import THICKEST_WALL, Dropped, coincide
 from model_server.pipeline.documents import finished_plan
@@ -40,10 +40,12 @@ def on_centre_lines(plan: Plan) -> Plan:
     except Refusal as refusal:
         raise Dropped("its doors do not join all its rooms, or they cross") from refusal
     frame = Frame.of([room.polygon for room in plan.rooms])
-    if _is_exact(plan, frame):
+    if _is_exact(plan, frame) and _is_buildable(plan):
         return plan
+    if any(_crosses_itself(Polygon(room.polygon)) for room in plan.rooms):
+        raise Dropped("the walls of one of its rooms cross")
     if len(diagram.storeys()) > 1:
-        raise Dropped("it has several storeys that are not on centre lines")
+        raise Dropped("it has several storeys, and its walls or doors are not exact")
 
     conditioning = diagram.conditioning()
     shapes = _grown(enclosed([frame.into(room.polygon) for room in plan.rooms]))
@@ -55,7 +57,8 @@ def on_centre_lines(plan: Plan) -> Plan:
             result = repair(layout, asked)
             if isinstance(result, Repaired) and result.kept >= LEAST_KEPT:
                 exact = finished_plan(diagram, {0: Candidate([], result, conditioning)}, Source(), Frame())
-                return exact.model_copy(update={"source": None})
+                if _is_buildable(exact):
+                    return exact.model_copy(update={"source": None})
     raise Dropped("its walls cannot be made exact without changing its rooms")
 
 
@@ -64,6 +67,20 @@ def _is_exact(plan: Plan, frame: Frame) -> bool:
     storeys = (frame.aligned([room.polygon for room in plan.rooms if room.storey == level]) for level in levels)
     doors_are_placed = all(door.segment or door.kind == "stairs" for door in plan.doors)
     return doors_are_placed and not any(shape_fault(Tiling(polygons(loops))) for loops in storeys)
+
+
+def _is_buildable(plan: Plan) -> bool:
+    """Training reads plans by this rule, and refuses a folder that holds any other."""
+    try:
+        validated(BuildablePlan, plan.as_json())
+    except Refusal:
+        return False
+    return True
+
+
+def _crosses_itself(shape: Polygon) -> bool:
+    """By more than a slip of the pen: the parts on either side of a crossing cancel out in the area."""
+    return shape.area < LEAST_KEPT * shapely.make_valid(shape).area
 
 
 def _grown(faces: np.ndarray) -> np.ndarray:

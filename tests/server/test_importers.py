@@ -184,6 +184,22 @@ def test_house_gan_json_and_then_our_own_plans(tmp_path):
         import_source(tmp_path / "plans", tmp_path / "plans")
 
 
+def two_rooms(first=((0, 0), (4, 0), (4, 4), (0, 4)), door=((4, 1), (4, 2))):
+    rooms = [{"id": "a", "polygon": first}, {"id": "b", "polygon": [[4, 0], [8, 0], [8, 4], [4, 4]]}]
+    return {"rooms": [room | {"type": "room"} for room in rooms], "doors": [{"between": ["a", "b"], "segment": door}]}
+
+
+def test_every_plan_that_is_imported_can_be_trained_on(tmp_path):
+    plans = [
+        two_rooms(door=[[3.7, 1], [3.7, 2]]),
+        two_rooms() | {"windows": [{"room": "gone", "segment": [[0, 1], [0, 2]]}]},
+        two_rooms(first=[[0, 0], [4, 4], [4, 0], [0, 4]]),
+    ]
+    (source := tmp_path / "plans.jsonl").write_text("\n".join(map(json.dumps, plans)))
+    assert import_source(source, tmp_path / "plans")["because"] == {"the walls of one of its rooms cross": 1}
+    assert len(read_examples(tmp_path / "plans")) == 2
+
+
 def plan_folder(folder, **labels):
     """A plan of one room under each name, with that label."""
     folder.mkdir(exist_ok=True)
