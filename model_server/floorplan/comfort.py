@@ -92,7 +92,7 @@ def opening_discomforts(
             yield Discomfort(room, "dark", "has no space for a window")
     for room, entrances in garages(conditioning).items():
         if entrances:
-            holds_car = all(takes_car(tiling.shapes[room], doors[number]) for number in entrances)
+            holds_car = all(takes_car(tiling, room, doors[number]) for number in entrances)
         else:
             holds_car = _sides(tiling.shapes[[room]])[0, 1] >= CAR_LENGTH - TOLERANCE
         if not holds_car:

@@ -1,10 +1,9 @@
-"""What a garage needs: a door that a car fits through, and its length of floor behind that door."""
+"""What a garage needs: a door that a car fits through, and its length of free ground on both sides of that door."""
 
 import numpy as np
-import shapely
 from shapely import LineString, Polygon
 
-from model_server.floorplan.geometry import TOLERANCE, left_of, length
+from model_server.floorplan.geometry import TOLERANCE, Tiling, left_of, length
 from model_server.floorplan.layout import OUTSIDE, Conditioning
 
 GARAGE = "garage"  # the base of the rooms that hold a car
@@ -24,9 +23,17 @@ def garages(conditioning: Conditioning) -> dict[int, list[int]]:
     }
 
 
-def takes_car(shape: Polygon, door: np.ndarray) -> bool:
-    """Whether a car can drive straight in through a door, which has the room on its left."""
+def takes_car(tiling: Tiling, room: int, door: np.ndarray) -> bool:
+    """Whether a car can stand before a door, which has the room on its left, and drive straight in."""
     width = length(door[1] - door[0])
+    if width < CAR_DOOR - TOLERANCE:
+        return False
     inward = left_of(door[1] - door[0]) / width
-    path = LineString(door.mean(0) + np.outer([2 * TOLERANCE, CAR_LENGTH - TOLERANCE], inward))
-    return width >= CAR_DOOR - TOLERANCE and bool(shapely.covers(shape, path.buffer(CAR_WIDTH / 2, cap_style="flat")))
+    inside, outside = (_car(door.mean(0), heading) for heading in (inward, -inward))
+    return tiling.shapes[room].covers(inside) and not tiling.whole.intersects(outside)
+
+
+def _car(start: np.ndarray, heading: np.ndarray) -> Polygon:
+    """The ground that a car takes, from just beyond a point."""
+    axis = LineString(start + np.outer([2 * TOLERANCE, CAR_LENGTH - TOLERANCE], heading))
+    return axis.buffer(CAR_WIDTH / 2, cap_style="flat")

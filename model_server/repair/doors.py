@@ -121,7 +121,7 @@ def _placed(
             for segment in segments:
                 narrowing = usual - length(segment[1] - segment[0])
                 cost = length(segment.mean(0) - door.middle) + NARROWING_COST * narrowing
-                if number in for_cars and not takes_car(tiling.shapes[link.a], segment):
+                if number in for_cars and not takes_car(tiling, link.a, segment):
                     cost += NO_CAR_COST
                 offers.append((cost, segment))
         if not offers:

@@ -147,8 +147,9 @@ def _make_room_for_a_car(
     facing = (walls.facing | walls.facing.T) & (walls.shared > 0)
     options = []
     for wall in walls.of(room):
-        covered = walls.shared[wall, facing[wall] & others & (np.abs(walls.ahead[wall]) < MEETING)].sum()
-        backs = np.flatnonzero(facing[wall] & (walls.loop == room) & (walls.ahead[wall] * walls.outward[wall] < 0))
+        beyond = walls.ahead[wall] * walls.outward[wall]
+        covered = walls.shared[wall, facing[wall] & others & (beyond > -MEETING) & (beyond < CAR_LENGTH)].sum()
+        backs = np.flatnonzero(facing[wall] & (walls.loop == room) & (beyond < 0))
         if len(backs) and (not entrances or walls.length[wall] - covered >= CAR_DOOR):
             back = int(backs[walls.shared[wall, backs].argmax()])
             options.append((GARAGE_DEPTH - abs(walls.ahead[wall, back]), wall, back))

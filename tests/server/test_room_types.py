@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
-from shapely import LineString
+from shapely import LineString, box
 
 from model_server.floorplan.diagram import Diagram
+from model_server.floorplan.garages import takes_car
+from model_server.floorplan.geometry import Tiling
 from model_server.floorplan.plan import BuildablePlan, Plan
 from model_server.floorplan.reading import Refusal, validated
 from tests.server.checks import shapes_of
@@ -88,3 +90,9 @@ def test_a_car_can_drive_into_a_garage(plans_for, flat, kind):
         drive = LineString([(a + b) / 2 - across, (a + b) / 2 + across])
         assert np.hypot(*(b - a)) >= 2.2
         assert shapes_of(plan)["garage"].intersection(drive).length >= 5
+
+
+@pytest.mark.parametrize(("depth", "gap", "fits"), [(5, 5.5, True), (4.8, 5.5, False), (5, 1.5, False)])
+def test_a_car_needs_its_length_on_both_sides_of_the_door(depth, gap, fits):
+    garage, wing, hall = box(0, 0, 3, depth), box(0, -gap - 3, 3, -gap), box(3, -gap - 3, 6, depth)
+    assert takes_car(Tiling(np.array([garage, wing, hall])), 0, np.array([[0.25, 0], [2.75, 0]])) == fits
