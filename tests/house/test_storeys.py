@@ -15,7 +15,7 @@ from housediffusion_blender.catalog.settings import ROOFS, Settings
 from housediffusion_blender.house.geometry.regions import difference
 from housediffusion_blender.plan.geometry.loops import area
 from tests.house.inspection import Model, area_vector, assert_clean
-from tests.house.sample_plans import STAIRWELLS, random_plan, rectangle, stairwell, turned, villa
+from tests.house.sample_plans import STAIRWELLS, random_plan, rectangle, stair_tower, stairwell, turned, villa
 
 UP = Vector((0, 0, 1))
 AROUND = [Vector((math.cos(k * math.pi / 4), math.sin(k * math.pi / 4), 0)) for k in range(8)]
@@ -65,6 +65,13 @@ def test_steps_follow_the_preset(preset):
     assert 0.9 * style.step_rise < rises[0] < style.step_rise + 1e-6
     assert np.ptp(treads[0], axis=0)[1] == pytest.approx(style.step_run)
     assert np.ptp(treads[0], axis=0)[0] >= style.stair_width
+
+
+def test_a_flight_that_must_be_narrow_gets_the_width_of_its_second_railing_if_there_is_room():
+    ends = [[0.1, 0], [1, 0]], [[1, 6], [0.1, 6]]
+    plan = stair_tower(rectangle(0, 0, 2.7, 6), [ends, ends])
+    (stair,) = stair_markers(Model(plan, PRESETS["godot"].settings))
+    assert (stair.properties["form"], stair.properties["width"]) == ("U", 1.7)
 
 
 def test_a_room_too_short_for_stairs_gets_a_ladder_and_says_so():

@@ -8,6 +8,7 @@ from ..geometry.loops import Loop, Segment, sides, unit
 
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
 _SHORTEST_FLIGHT = 3  # risers
+_SECOND_RAILING = 0.1  # the width that it takes from a flight
 
 
 @dataclass(frozen=True)
@@ -137,8 +138,10 @@ def forms(size: StairSize, spans: list[float]) -> Iterator[Stair]:
 
 
 def _widths(size: StairSize, spans: list[float], abreast: int) -> list[float]:
+    """Of a flight, best first. One of the least width loses too much of it if it has a railing on each side."""
+    railed = min(size.clearance + _SECOND_RAILING, size.width)
     filling = [span / abreast for span in spans if size.clearance <= span / abreast <= _MOST_GROWTH * size.width]
-    return list(dict.fromkeys([*filling, size.width, size.clearance]))
+    return list(dict.fromkeys([*filling, size.width, railed, size.clearance]))
 
 
 def _flight(size: StairSize, start: complex, direction: complex, risers: int, width: float) -> Stretch:
