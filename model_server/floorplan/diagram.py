@@ -84,6 +84,7 @@ class Document(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, str_strip_whitespace=True)
 
     def as_json(self) -> dict[str, Any]:
+        """As it is written, without the keys that are not set."""
         return self.model_dump(mode="json", exclude_none=True)
 
 

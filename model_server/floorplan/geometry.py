@@ -42,6 +42,7 @@ def offset(shapes: Any, distance: Any) -> Any:
 
 
 def polygons(loops: Sequence[np.ndarray]) -> np.ndarray:
+    """An array of shapes, from loops that may differ in length."""
     owners = np.repeat(np.arange(len(loops)), [len(loop) for loop in loops])
     return np.asarray(shapely.polygons(shapely.linearrings(np.concatenate(loops), indices=owners)))
 
@@ -118,14 +119,17 @@ class Tiling:
 
     @cached_property
     def loops(self) -> list[np.ndarray]:
+        """Each room's corners."""
         return [corners(shape) for shape in self.shapes]
 
     @cached_property
     def whole(self) -> Any:
+        """The union of the rooms."""
         return shapely.union_all(self.shapes)
 
     @cached_property
     def outline(self) -> np.ndarray:
+        """The outer corners of the union's largest part."""
         return corners(largest_part(self.whole))
 
     @cached_property

@@ -108,6 +108,7 @@ class Conditioning:
         return [ends.count(room) for room in range(len(self.types))]
 
     def with_controls(self, **changes: Any) -> "Conditioning":
+        """A copy with some controls replaced."""
         return replace(self, controls=replace(self.controls, **changes))
 
     def usual_areas(self) -> list[float]:

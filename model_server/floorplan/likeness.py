@@ -18,6 +18,7 @@ class Picture(NamedTuple):
 
     @classmethod
     def of(cls, shapes: np.ndarray, types: list[str]) -> "Picture":
+        """The picture of some rooms, stretched to fill the grid."""
         left, bottom, right, top = shapely.total_bounds(shapes)
         steps = (np.arange(SIDE) + OFF_CENTRE) / SIDE
         x, y = np.meshgrid(left + steps * (right - left), bottom + steps * (top - bottom))

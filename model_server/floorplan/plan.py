@@ -77,7 +77,7 @@ class Remark(Document):
 
 class MissedControl(Document):
     control: str  # its key in the diagram
-    room: str | None
+    room: str | None = None  # none for the whole plan
     by: float  # in metres, square metres or corners, as the control is given
     message: str
 

@@ -42,6 +42,7 @@ class Refusal(BadInput):
 
     @classmethod
     def saying(cls, message: str) -> "Refusal":
+        """One with a single problem, about no room in particular."""
         return cls([Problem(message=message)])
 
 

@@ -30,12 +30,12 @@ SLIDE_TRIES = 8
 LEAST_AREA = 0.5  # square metres; a room with less has been turned inside out
 
 
-class Move(NamedTuple):
+class Proposal(NamedTuple):
     tiling: Tiling
     doors: np.ndarray  # about where they go
 
 
-def door_slides(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator[Move]:
+def door_slides(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator[Proposal]:
     """Moves of the door nearest to a point."""
     if not len(storey.doors):
         return
@@ -43,10 +43,10 @@ def door_slides(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator
     for share in np.arange(SLIDE_TRIES, 0, -1) / SLIDE_TRIES:
         doors = storey.doors.copy()
         doors[nearest] += share * (to - grab)
-        yield Move(storey.tiling, doors)
+        yield Proposal(storey.tiling, doors)
 
 
-def wall_drags(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator[Move]:
+def wall_drags(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator[Proposal]:
     """Moves of the wall nearest to a point, from end to end and with its doors."""
     tiling = storey.tiling
     controls = storey.conditioning.controls
@@ -67,7 +67,7 @@ def wall_drags(storey: Candidate, grab: np.ndarray, to: np.ndarray) -> Iterator[
         if shapely.area(shapes).min() > LEAST_AREA:
             doors = storey.doors.copy()
             doors[carried] += as_points(1j * wall.heading * distance)
-            yield Move(Tiling(polygons(Tiling(shapes).loops)), doors)
+            yield Proposal(Tiling(polygons(Tiling(shapes).loops)), doors)
 
 
 class _HeldWall:

@@ -15,7 +15,7 @@ from model_server.floorplan.plan import BuildablePlan, Plan, Source
 from model_server.floorplan.reading import Refusal
 from model_server.floorplan.validity import shape_fault
 from model_server.pipeline.documents import builders_objection, finished_plan
-from model_server.pipeline.dragging import Move, door_slides, wall_drags
+from model_server.pipeline.dragging import Proposal, door_slides, wall_drags
 from model_server.pipeline.stacking import Stack
 from model_server.repair.ranking import Building, Candidate
 from model_server.repair.repairing import Reason, Repaired, RepairFailure, fit_doors
@@ -68,7 +68,7 @@ def edited(edit: Edit) -> Plan:
     raise Refusal.saying(f"The {edit.what} cannot move: {obstacle}.")
 
 
-def _moves(edit: Edit, storey: Candidate, frame: Frame) -> Iterator[Move]:
+def _moves(edit: Edit, storey: Candidate, frame: Frame) -> Iterator[Proposal]:
     grab, to = frame.into([edit.grab, edit.to])
     return door_slides(storey, grab, to) if edit.what == "door" else wall_drags(storey, grab, to)
 

@@ -53,10 +53,12 @@ class Draft:
 
     @cached_property
     def troubles(self) -> np.ndarray:
+        """For each room, about how many things are wrong with it."""
         return trouble(self.drawings[-1], self.conditioning)
 
     @property
     def trouble(self) -> float:
+        """The same for the whole sample."""
         return float(self.troubles.sum())
 
     @property

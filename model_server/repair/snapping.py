@@ -24,7 +24,7 @@ DRAWN_DOOR_PULL = 0.1  # how much the place of a drawn door counts in choosing i
 COMFORT_MARGINS = (1.03, 0.98)  # areas aim inside their comfortable range, since walls are rounded afterwards
 
 
-class Walls:
+class WallTable:
     """The walls of loops with an even number of corners, each made horizontal or vertical by turns."""
 
     def __init__(self, loops: list[np.ndarray]) -> None:
@@ -73,7 +73,7 @@ def snap(sample: Layout, conditioning: Conditioning) -> Layout | None:
     rooms, bounds = len(sample.rooms), conditioning.controls.bounds
     around = sample.envelope if bounds is None else bounds
     # Run backwards, an outline is one more room, which lies all around the others.
-    walls = Walls(sample.rooms if around is None else [*sample.rooms, around[::-1]])
+    walls = WallTable(sample.rooms if around is None else [*sample.rooms, around[::-1]])
     fixed = np.isin(walls.loop, [*conditioning.controls.locks])
     if bounds is not None:
         fixed |= walls.loop == rooms
@@ -99,11 +99,11 @@ def _horizontal_first(loop: np.ndarray) -> np.ndarray:
     return loop if flatness[::2].sum() >= flatness[1::2].sum() else following(loop)
 
 
-def _keep_long(walls: Walls, solver: WallSolver, wall: int, length: float) -> None:
+def _keep_long(walls: WallTable, solver: WallSolver, wall: int, length: float) -> None:
     solver.keep_apart(walls.low[wall], walls.high[wall], length)
 
 
-def _keep_shapes(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+def _keep_shapes(walls: WallTable, solver: WallSolver, conditioning: Conditioning) -> None:
     """No wall becomes too short, and no room too narrow."""
     controls = conditioning.controls
     types = conditioning.room_types()
@@ -121,7 +121,7 @@ def _keep_shapes(walls: Walls, solver: WallSolver, conditioning: Conditioning) -
             solver.keep_apart(low, high, controls.min_widths[room])
 
 
-def _keep_areas(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+def _keep_areas(walls: WallTable, solver: WallSolver, conditioning: Conditioning) -> None:
     for room, room_type in enumerate(conditioning.room_types()):
         if area := conditioning.controls.areas.get(room):
             least, most = area * (1 - AREA_TOLERANCE / 2), area * (1 + AREA_TOLERANCE / 2)
@@ -131,7 +131,7 @@ def _keep_areas(walls: Walls, solver: WallSolver, conditioning: Conditioning) ->
         solver.areas.append(AreaDemand(walls.of(room), least, most))
 
 
-def _make_room_for_stairs(walls: Walls, solver: WallSolver, conditioning: Conditioning) -> None:
+def _make_room_for_stairs(walls: WallTable, solver: WallSolver, conditioning: Conditioning) -> None:
     for room, stairwell in conditioning.controls.stairwells.items():
         own = walls.of(room)
         if stairwell.size and len(own) == 4:
@@ -140,7 +140,7 @@ def _make_room_for_stairs(walls: Walls, solver: WallSolver, conditioning: Condit
 
 
 def _make_room_for_a_car(
-    walls: Walls, solver: WallSolver, conditioning: Conditioning, room: int, entrances: list[int]
+    walls: WallTable, solver: WallSolver, conditioning: Conditioning, room: int, entrances: list[int]
 ) -> None:
     """Deepen a garage behind whichever outer wall needs it least."""
     others = (walls.loop != room) & (walls.loop < len(conditioning.types))
@@ -160,7 +160,7 @@ def _make_room_for_a_car(
         _keep_long(walls, solver, front, CAR_DOOR + 2 * JAMB)
 
 
-def _reach_pin(walls: Walls, solver: WallSolver, room: int, point: np.ndarray) -> None:
+def _reach_pin(walls: WallTable, solver: WallSolver, room: int, point: np.ndarray) -> None:
     """Bring the walls that just miss a pin out to it."""
     for wall in walls.of(room):
         axis = walls.axis[wall]
@@ -171,7 +171,7 @@ def _reach_pin(walls: Walls, solver: WallSolver, room: int, point: np.ndarray) -
             solver.keep_apart(lower, higher, PRECISION)
 
 
-def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, conditioning: Conditioning) -> bool:
+def _make_room_for_doors(walls: WallTable, solver: WallSolver, drawn: np.ndarray, conditioning: Conditioning) -> bool:
     """Join a wall of each pair of rooms that a door joins. False if a pair has no two walls near enough."""
     locks = conditioning.controls.locks
     needs: dict[tuple[int, int], float] = defaultdict(float)
@@ -201,7 +201,7 @@ def _make_room_for_doors(walls: Walls, solver: WallSolver, drawn: np.ndarray, co
     return True
 
 
-def _close_up(walls: Walls, solver: WallSolver) -> None:
+def _close_up(walls: WallTable, solver: WallSolver) -> None:
     """Join walls across thin gaps and overlaps and at small jogs, nearest first; keep the rest from crossing."""
     distance = np.abs(walls.ahead)
     opposed = walls.facing & (walls.shared > TOLERANCE)
