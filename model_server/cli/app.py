@@ -56,7 +56,7 @@ def generate(
 @app.command()
 def build(
     plan: Annotated[Path, Argument(help="A plan file.")],
-    out: Annotated[Path, Option(help="A .glb, .fbx, .obj or .blend file.")],
+    out: Annotated[Path, Option(help="A .glb, .gltf, .fbx, .obj or .blend file.")],
     look: Annotated[Look | None, Option(case_sensitive=False)] = None,
     preset: Annotated[Preset, Option(case_sensitive=False, help="An engine's metrics and collision.")] = Preset.real,
     scale: Annotated[float | None, Option(help="Multiplies the plan's x and y.")] = None,

@@ -115,6 +115,8 @@ def test_the_watch_finds_what_a_gpu_would_refuse():
 
 def test_every_operator_of_sampling_and_training_has_an_mps_kernel(trainer, examples, monkeypatch):
     monkeypatch.setattr(training, "draw_noise", _disable_current_modes()(draw_noise))  # it stays on the CPU
+    for question in ("_has_foreach_support", "_device_has_foreach_support"):  # to which MPS says no
+        monkeypatch.setattr(torch.nn.utils.clip_grad, question, lambda *_: False)
     with sdpa_kernel(SDPBackend.MATH), Watch() as watch:  # the attention that MPS trains with
         try_attention(CPU)
         trainer.advance()
