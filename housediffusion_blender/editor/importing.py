@@ -31,10 +31,12 @@ class Import:
     plan: Json | None = None
 
     def put_on(self, root: Object) -> None:
-        """The plan is built first, since that may fail."""
-        if self.plan:
+        """The house's own types stay, but for those whose names the file uses in its own sense."""
+        if self.plan:  # first, since it may fail
             show_plan(root, self.plan)
-        replace_diagram(root, self.diagram, self.arrangement)
+        used = {room["type"] for room in self.diagram["rooms"]}
+        kept = {name: definition for name, definition in diagram_of(root).own_types.items() if name not in used}
+        replace_diagram(root, {**self.diagram, "types": kept | self.diagram.get("types", {})}, self.arrangement)
         if self.plan:
             keep_plan(root, self.plan)
 

@@ -9,7 +9,7 @@ from ..client.steps import Json
 from ..scene.roots import plan_of
 from .document import as_document, fingerprint
 from .polygons import are_alike
-from .properties import diagram_of, variants_of
+from .properties import Room, diagram_of, variants_of
 
 
 def built_polygons(root: Object) -> dict[str, list[list[float]]]:
@@ -55,8 +55,16 @@ def locked_by_hand(root: Object) -> list[str]:
 def holding(root: Object) -> list[str]:
     """The rooms that are locked just where they stand in the house."""
     locked = [room for room in diagram_of(root).rooms if room.polygon_json]
-    built = built_polygons(root) if locked else {}
-    return [room.name for room in locked if room.name in built and are_alike(room.polygon, built[room.name])]
+    plan = (locked and plan_of(root)) or {"rooms": []}
+    built = {(room["id"], room.get("storey", 0)): room["polygon"] for room in plan["rooms"]}
+
+    def stands(room: Room) -> bool:
+        if (room.name, room.storey) in built:
+            return are_alike(room.polygon, built[room.name, room.storey])
+        # Another type has given it another id.
+        return any(are_alike(room.polygon, polygon) for (_, storey), polygon in built.items() if storey == room.storey)
+
+    return [room.name for room in locked if stands(room)]
 
 
 def held_elsewhere(root: Object) -> list[str]:

@@ -89,6 +89,15 @@ def test_a_base_is_enough_for_a_type_whose_definition_is_lost(import_plan, expor
     assert exported()["types"] == {"captains_cabin": {"base": "bedroom"}}
 
 
+def test_own_types_outlive_an_import_and_do_not_change_its_rooms(ops, root, import_plan, exported):
+    ops.add_type(label="Brig")
+    ops.add_type(label="Cell", area=90)
+    plan = flat()
+    plan["rooms"][2]["type"] = "cell"
+    import_plan(plan)
+    assert list(exported()["types"]) == ["brig"]
+
+
 def test_a_plan_of_several_storeys_opens_on_the_ground(import_plan):
     root = import_plan(villa())
     assert {room.storey for room in root.housediffusion_diagram.rooms} == {-1, 0, 1}
@@ -138,6 +147,18 @@ def test_faces_become_rooms_of_the_types_that_their_materials_name(ops):
     root.housediffusion_variants.count = 1
     ops.reroll()
     assert unmoved(faces, shapes(root)) == set(names) - {"bedroom_1"}
+
+
+def test_a_traced_room_can_be_given_another_type(ops):
+    select(traced(TRACED_FLAT))
+    ops.rooms_from_faces()
+    root = active_root(bpy.context)
+    before = shapes(root)["room_1"]
+    root.housediffusion_diagram.rooms["room_1"].type_choice = "kitchen"
+    assert locks.held_elsewhere(root) == []
+    root.housediffusion_variants.count = 1
+    ops.generate()
+    assert shapes(root)["kitchen_1"].equals(before)
 
 
 @pytest.mark.parametrize(("seed", "turn"), [(0, 0), (1, 0), (2, 0.6), (3, -2)])

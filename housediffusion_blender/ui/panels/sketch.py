@@ -6,6 +6,7 @@ from bpy.types import Context, Menu
 
 from ...catalog.templates import TEMPLATES
 from ...editor.properties import options_of
+from ...scene.roots import active_root, why_read_only
 from ..viewport.overlay import tool_is_active
 from .room_types import draw_palette
 from .widgets import SidebarPanel
@@ -33,7 +34,8 @@ class HOUSEDIFFUSION_PT_sketch(SidebarPanel):
         row = column.row(align=True)
         row.menu("HOUSEDIFFUSION_MT_templates")
         row.operator("housediffusion.describe_home", text="Describe…")
-        if tool_is_active(context):
+        root = active_root(context)
+        if tool_is_active(context) and not (root and why_read_only(root)):
             draw_palette(self.layout, context, options_of(context), "new_type", "CLICK")
 
 

@@ -39,6 +39,12 @@ def draw_footprint(canvas: Canvas, ground: Plane, bubbles: Bubbles, verdict: Ver
         canvas.dashes(ground.pixels(walls), colours.PLOT, 2)
 
 
+def draw_footprint_through_bubbles(canvas: Canvas, bubbles: Bubbles, verdict: Verdict) -> None:
+    """Faintly, since they cover much of it."""
+    if (asked := bubbles.diagram.footprint) and bubbles.diagram.beside_house:
+        canvas.lines(bubbles.plane.pixels(walls_of(verdict.tidied(asked) or asked)), colours.COVERED_PLOT, 1.5)
+
+
 @lru_cache(maxsize=4)
 def _footprint_of(plan_json: str) -> list[list[float]] | None:
     diagram = json.loads(plan_json or "{}").get("diagram") or {}

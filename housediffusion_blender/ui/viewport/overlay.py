@@ -20,7 +20,7 @@ from .built_plan import BuiltPlan
 from .canvas import Canvas
 from .cards import draw_cards
 from .draw_diagram import draw_diagram
-from .draw_footprint import draw_footprint, draw_new_outline
+from .draw_footprint import draw_footprint, draw_footprint_through_bubbles, draw_new_outline
 from .draw_house import draw_on_house
 from .draw_sample import dim_scene, draw_playback, draw_raw_sample
 from .pointer import POINTER, Pointer
@@ -76,6 +76,7 @@ def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = T
         draw_on_house(canvas, BuiltPlan(canvas.viewport, root), document, pointer)
     if not playback or diagram.shift:
         draw_diagram(canvas, bubbles, document, verdict, pointer)
+        draw_footprint_through_bubbles(canvas, bubbles, verdict)
     if pointer.outline:
         draw_new_outline(canvas, plan_plane, pointer.outline, Ruler.of(root))
     elif with_cards and not playback:
