@@ -57,7 +57,10 @@ class Server:
         return self._call(self._started(), "POST", "/v1/edits", json.dumps(request).encode())
 
     def generate(self, request: Json, show_progress: Progress) -> Steps[Json]:
-        """The finished job. If these steps are closed early, `cancel_abandoned` ends the job."""
+        """The finished job, which may hold only `closest` plans.
+
+        If these steps are closed early, `cancel_abandoned` ends the job.
+        """
         process = self._started()
         show_progress(0, "Waiting for the model")
         ticket: Json = {}
@@ -90,6 +93,8 @@ class Server:
         patience = Patience(STALL_PATIENCE)
         progress = cpu_seconds = 0.0
         while (job := (yield from self._call(process, "GET", f"/v1/jobs/{job_id}")))["state"] != "done":
+            if job["state"] == "failed" and job.get("closest"):
+                break
             if job["state"] in {"failed", "cancelled"}:
                 raise Failure(job.get("message") or f"The server's job ended as {job['state']}.")
             if job["progress"] > progress or job["cpu_seconds"] > cpu_seconds + COMPUTING_SECONDS:

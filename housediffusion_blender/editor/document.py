@@ -13,6 +13,7 @@ _ROOM_DEFAULTS: Json = {
     "label": "",
     "tags": [],
     "area": 0,
+    "min_width": 0,
     "corners": 0,
     "ceiling_height": 0,
     "windows": True,
@@ -20,7 +21,7 @@ _ROOM_DEFAULTS: Json = {
     "storey": 0,
 }
 _DOOR_DEFAULTS: Json = {"kind": "door", "width": 0, "tags": []}
-_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": False}
+_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": False, "massing": ""}
 
 
 def as_document(diagram: Diagram) -> Json:

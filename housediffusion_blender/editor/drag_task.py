@@ -129,12 +129,14 @@ def _plan_to_edit(root: Object) -> Json:
 
     def still_binding(room: Json) -> Json:
         now = diagram.rooms.get(room["id"])
-        dropped = [key for key in ("area", "corners", "pinned") if not getattr(now, key, False)]
+        dropped = [key for key in ("area", "min_width", "corners", "pinned") if not getattr(now, key, False)]
         if not (now and now.fills_hole):
             dropped.append("polygon")
         return room | dict.fromkeys(dropped)
 
     plan = _redrawn(plan, still_binding)
+    if plan["diagram"].get("massing") != diagram.massing:
+        plan["diagram"].pop("massing", None)
     if not diagram.footprint:
         plan["diagram"].pop("footprint", None)
         plan.pop("footprint", None)

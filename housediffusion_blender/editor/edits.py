@@ -12,7 +12,7 @@ from .naming import automatic_id, free_id
 from .polygons import pointing
 from .properties import FORMAT, Diagram, Door, Room
 
-_COPIED_OF_ROOM = ("label", "tags_json", "area", "corners", "ceiling_height", "windows", "storey")
+_COPIED_OF_ROOM = ("label", "tags_json", "area", "min_width", "corners", "ceiling_height", "windows", "storey")
 _COPIED_OF_DOOR = ("kind", "width", "tags_json", "heading")
 _GOLDEN_ANGLE = 2.4  # radians
 _SPOTS = 4000  # that are tried for a new bubble

@@ -112,7 +112,7 @@ def _fill_hole(diagram: Diagram, polygon: np.ndarray) -> None:
         room = _add_courtyard(diagram, polygon)
     room.fills_hole = True
     room.polygon_json = json.dumps(as_stored(polygon))
-    room.area = room.corners = 0  # they would contradict the lock
+    room.area = room.min_width = room.corners = 0  # they would contradict the lock
     room.pinned = False
 
 

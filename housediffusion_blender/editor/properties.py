@@ -24,7 +24,7 @@ from ..catalog.room_types import ROOM_TYPES, STAIRS, RoomType, RoomTypes
 from ..plan.limits import STOREYS
 from .known_types import ANY_USE, with_own
 
-FORMAT = 2  # 2 adds named types and the designer's own, so a file of format 1 needs no converting
+FORMAT = 2  # 2 only adds types and controls, so a file of format 1 needs no converting
 MAX_SEED = 2**31 - 1
 STILL: Any = set()  # no keyframes
 
@@ -53,12 +53,15 @@ def storey_property(**options: Any) -> Any:
 
 
 class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
-    """Its `name` is the room's id. A zero area, corners or ceiling height leaves that to the model."""
+    """Its `name` is the room's id. A zero area, least width, corners or ceiling height leaves that to the model."""
 
     type: StringProperty(default=ANY_USE)
     label: StringProperty(name="Label", description="A name of your own, shown in place of the type")
     at: FloatVectorProperty(name="Position", size=2, options=STILL)
     area: FloatProperty(name="Area", min=0, options=STILL)
+    min_width: FloatProperty(
+        name="Least Width", description="No part of it, alcoves aside, is narrower", min=0, max=100, options=STILL
+    )
     corners: IntProperty(
         name="Corners", description="An odd number brings a slanted wall", min=0, soft_min=4, soft_max=12, options=STILL
     )
@@ -125,6 +128,7 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
     angled_walls: BoolProperty(
         name="Angled Walls", description="Let walls meet at other than right angles", options=STILL
     )
+    massing: StringProperty(description="The kind of outline without a footprint; empty for the usual one")
     footprint_json: StringProperty()
     types_json: StringProperty(description="The designer's own room types, as a diagram's `types`")
     storey: storey_property()  # the one on show

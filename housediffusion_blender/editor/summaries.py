@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..client.steps import Json
 from . import naming
 from .known_types import type_of, types_in
 from .polygons import area_of
-from .properties import Variant
+from .properties import Variant, Variants
 from .units import Ruler
 
 # How a variant can come about, other than from a seed.
@@ -31,7 +32,22 @@ _CAPTIONS = {
 }
 _FALLBACK = "Fallback: the model found no plan, so this one was laid out by rule."
 _REMARK_WORDS = {"shape": "too thin", "buried": "shut in", "sprawl": "sprawling", "twice": "double door"}
+_CONTROL_WORDS = {
+    "pinned": "pin",
+    "polygon": "lock",
+    "min_width": "least width",
+    "width": "door width",
+    "angled_walls": "angled walls",
+}
 _WORST = {"dark", "cramped"}  # the remarks that come first
+
+
+class MissedControl(NamedTuple):
+    """A control that a plan does not meet."""
+
+    room: str | None
+    words: str  # a few
+    sentence: str
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,7 @@ class Summary:
     remarks: list[str]  # a few words each
     details: list[str]  # a sentence each
     remarked_rooms: set[str]
+    misses: tuple[MissedControl, ...] = ()  # the gravest first; only a closest plan has any
 
     @cached_property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -54,6 +71,11 @@ class Summary:
 def summary_of(variant: Variant) -> Summary:
     """In the scene's units, at its house's scale."""
     return _summarise(variant.plan_json, Ruler.of(variant.id_data))
+
+
+def in_order(variants: Variants) -> list[int]:
+    """Their places as they are shown: those that miss a control come after all the others."""
+    return sorted(range(len(variants.plans)), key=lambda place: bool(summary_of(variants.plans[place]).misses))
 
 
 def caption_of(variant: Variant) -> str:
@@ -83,7 +105,15 @@ def _summarise(plan_json: str, ruler: Ruler) -> Summary:
         remarks=[f"{titles.get(remark.get('room'), 'Plan')}: {_in_a_word(remark, plan)}" for remark in remarks],
         details=[_FALLBACK, *details] if _is_fallback(plan) else details,
         remarked_rooms={remark["room"] for remark in remarks if remark.get("room")},
+        misses=tuple(_worded(miss, titles, ruler) for miss in plan.get("misses") or []),
     )
+
+
+def _worded(miss: Json, titles: dict[str, str], ruler: Ruler) -> MissedControl:
+    room = miss.get("room")
+    control = _CONTROL_WORDS.get(miss["control"], miss["control"])
+    words = f"{titles[room]}: {control}" if room in titles else control.capitalize()
+    return MissedControl(room, words, f"{naming.reworded(ruler.converted(miss['message']), titles)}.")
 
 
 def _summarise_sample(plan: Json, titles: dict[str, str]) -> Summary:

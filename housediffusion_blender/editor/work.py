@@ -37,21 +37,22 @@ def request_for(root: Object, **changes: object) -> Json:
 
 
 def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
-    """The plans, and why there are fewer than asked for, if so."""
+    """The plans, then the closest of those that miss a control; and why too few meet them all, if so."""
     try:
         job = yield from SERVER.generate(request, task.show_progress)
     except Failure as failure:
         raise Failure(in_designers_words(str(failure), task.root)) from failure
     CHECKS.trouble = ""
-    return job["plans"], in_designers_words(job.get("message") or "", task.root)
+    return job["plans"] + job.get("closest", []), in_designers_words(job.get("message") or "", task.root)
 
 
 def generate(
     task: Task, request: Json, keep_shown: bool = False, origin: str = "", then: Afterwards | None = None
 ) -> Steps[str]:
-    """Draw new variants, and build the best unless the one on show is to stay."""
+    """Draw new variants, and build the best. The one on show stays if it is to, or if the best misses a control."""
     asked = document.fingerprint(document.as_document(diagram_of(task.root)))
     plans, notice = yield from draw_plans(task, request)
+    keep_shown = keep_shown or bool(plans[0].get("misses"))
     if task.in_background and (frames := plans[0]["source"].get("trace")):
         yield from play(task, plans[0], frames)
     if task.in_background and not (keep_shown or request.get("raw")):
@@ -70,12 +71,14 @@ def generate(
         task.record_undo_step()
     if then:
         then(root)
+    if plans[0].get("misses") and not task.in_background:  # a script must not go on as if it had what it asked for
+        raise Failure(notice)
     return notice
 
 
 def build_traced(task: Task, then: Afterwards) -> Steps[str]:
     """Every room is locked, so the server has only to place the doors and windows."""
-    plans, _ = yield from draw_plans(task, request_for(task.root, count=1))
+    plans, _ = yield from draw_plans(task, request_for(task.root, count=1, closest=False))
     yield from task.safe_moment()
     root = task.root
     show_plan(root, plans[0])

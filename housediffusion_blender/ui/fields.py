@@ -12,7 +12,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from ..catalog.room_types import ROOM_TYPES, RoomType, RoomTypes
 from ..editor import edits, storeys, tasks, variants
 from ..editor.known_types import ANY_USE
-from ..editor.properties import STILL, Door, Options, Room, Variants, diagram_of, options_of, storey_property
+from ..editor.properties import STILL, Diagram, Door, Options, Room, Variants, diagram_of, options_of, storey_property
 from ..editor.units import Ruler
 from ..plan.errors import HouseError
 from ..scene.roots import active_root, units_per_metre
@@ -25,6 +25,11 @@ DOOR_KINDS = [
     ("door", "Door", "A doorway with a leaf"),
     ("open", "Open", "A wide opening without a leaf"),
     ("stairs", "Stairs", "Joins two stairs rooms, one above the other"),
+]
+MASSINGS = [
+    ("box", "Box", "The outline is a rectangle"),
+    ("wings", "Wings", "The outline is a few rectangles"),
+    ("rambling", "Rambling", "The rooms set the outline"),
 ]
 HOUSE_LENGTHS = (
     "storey_height",
@@ -72,16 +77,17 @@ def _type_choice(stored: str, types_of: Callable[[Any], RoomTypes], choose: Any,
     return EnumProperty(items=items, get=place, set=set_place, options=STILL, **options)
 
 
-def _kind_choice() -> Any:
-    names = [name for name, _, _ in DOOR_KINDS]
+def _choice(stored: str, items: Items, usual: str, name: str) -> Any:
+    """A drop-down over text. Text that is not among the items reads as the usual one."""
+    keys = [key for key, _, _ in items]
 
-    def place(door: Any) -> int:
-        return names.index(door.kind) if door.kind in names else 0
+    def place(self: Any) -> int:
+        return keys.index(getattr(self, stored) if getattr(self, stored) in keys else usual)
 
-    def set_place(door: Any, index: int) -> None:
-        door.kind = names[index]
+    def set_place(self: Any, index: int) -> None:
+        setattr(self, stored, keys[index])
 
-    return EnumProperty(name="Kind", items=DOOR_KINDS, get=place, set=set_place, options=STILL)
+    return EnumProperty(name=name, items=items, get=place, set=set_place, options=STILL)
 
 
 def _switch(stored: str, first_value: Callable[[Any], float], name: str, description: str) -> Any:
@@ -193,6 +199,8 @@ def _room_fields() -> dict[str, Any]:
         "area_field": _area(),
         "ceiling_height_field": _length(Room, "ceiling_height"),
         "use_area": _switch("area", lambda room: room.bubble_area, "Area", "Ask for a floor area"),
+        "min_width_field": _length(Room, "min_width", _units_per_plan_metre),
+        "use_min_width": _switch("min_width", lambda room: room.room_type.min_width, "Width", "Ask for a least width"),
         "use_corners": _switch("corners", lambda _: 4, "Corners", "Ask for an exact number of corners"),
         "use_ceiling_height": _switch("ceiling_height", lambda _: 3.5, "Ceiling", "Give it a height of its own"),
         "storey_choice": storey_property(get=lambda room: room.storey, set=_move_to_storey),
@@ -201,7 +209,7 @@ def _room_fields() -> dict[str, Any]:
 
 def _door_fields() -> dict[str, Any]:
     return {
-        "kind_choice": _kind_choice(),
+        "kind_choice": _choice("kind", DOOR_KINDS, "door", "Kind"),
         "tags_text": _tags_text(),
         "width_field": _length(Door, "width", _units_per_plan_metre),
         "use_width": _switch("width", lambda _: 1.2, "Width", "Ask for a least width"),
@@ -214,6 +222,7 @@ def _door_fields() -> dict[str, Any]:
 def _fields() -> Iterator[tuple[Any, dict[str, Any]]]:
     yield Room, _room_fields()
     yield Door, _door_fields()
+    yield Diagram, {"massing_choice": _choice("massing", MASSINGS, "wings", "Massing")}
     yield Variants, {"choice": _variant_choice()}
     click_adds = _type_choice(
         "new_type",

@@ -106,13 +106,13 @@ def _against_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem
         shape = locks[locked.id]
         subject = f"Room '{locked.id}' is locked to a polygon"
         if locked.area and abs(shape.area / locked.area - 1) > AREA_TOLERANCE:
-            yield _about(f"{subject} of {shape.area:.1f} m², but its 'area' is {locked.area:g}. Drop one.", locked)
+            yield _about(f"{subject} of {shape.area:.1f} m², but its 'area' is {locked.area:g} m². Drop one.", locked)
         if locked.corners and locked.corners != (count := len(corners(shape))):
             yield _about(f"{subject} of {count} corners, but its 'corners' is {locked.corners}. Drop one.", locked)
         if locked.pinned and shape.distance(Point(locked.at or ())) > SLACK:
             yield _about(f"{subject} that does not cover its pin. Move the pin, or drop one.", locked)
         if locked.min_width and not is_wide(shape, locked.min_width):
-            yield _about(f"{subject} narrower than its 'min_width' of {locked.min_width:g}. Drop one.", locked)
+            yield _about(f"{subject} narrower than its 'min_width' of {locked.min_width:g} m. Drop one.", locked)
         core = offset(shape, -SLACK)
         for other in (room for room in part.rooms if room is not locked):
             if other.id in locks and other.id > locked.id and core.intersects(locks[other.id]):
@@ -188,8 +188,8 @@ def _cramped_stairs(column: list[Room]) -> Iterator[Problem]:
     width, length = usual_size([])
     for room in column:
         if room.polygon and not holds_stair(room.polygon, [[] for _ in column]):
-            cure = f"Unlock it, or make it about {width:g} by {length:g} m."
+            cure = f"Unlock it, or make it about {width:g} m by {length:g} m."
             yield _about(f"No stair fits in the polygon of room '{room.id}'. {cure}", room)
         elif not room.polygon and _area_range(room)[1] < least:
-            cure = f"A stair needs {least:.1f} m², and an easy one {width * length:.1f}. Raise or drop its 'area'."
+            cure = f"A stair needs {least:.1f} m², and an easy one {width * length:.1f} m². Raise or drop its 'area'."
             yield _about(f"No stair fits in the {room.area:g} m² of room '{room.id}'. {cure}", room)

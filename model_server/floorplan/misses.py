@@ -41,7 +41,7 @@ def missed_widths(doors: np.ndarray, conditioning: Conditioning) -> Iterator[Mis
     """Those that the doors miss."""
     for link, asked in conditioning.controls.widths.items():
         if (width := length(doors[link, 1] - doors[link, 0])) < asked - TOLERANCE:
-            words = f"has a door of {width:.2f} m, not {asked:g}"
+            words = f"has a door of {width:.2f} m, not {asked:g} m"
             yield Miss("width", conditioning.links[link].a, asked - width, 1 - width / asked, words)
 
 
@@ -61,12 +61,12 @@ def _missed_sizes(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
     for room, asked in controls.areas.items():
         area = tiling.shapes[room].area
         if (error := abs(area - asked)) >= AREA_TOLERANCE * asked:
-            yield Miss("area", room, error, error / max(area, asked), f"has {area:.1f} m², not {asked:g}")
+            yield Miss("area", room, error, error / max(area, asked), f"has {area:.1f} m², not {asked:g} m²")
     for room, asked in controls.min_widths.items():
         if not is_wide(tiling.shapes[room], asked):
             lesser = np.arange(asked, 0, -WIDTH_STEP).tolist()
             width = next((width for width in lesser if is_wide(tiling.shapes[room], width)), 0.0)
-            yield Miss("min_width", room, asked - width, 1 - width / asked, f"is {width:.2f} m wide, not {asked:g}")
+            yield Miss("min_width", room, asked - width, 1 - width / asked, f"is {width:.2f} m wide, not {asked:g} m")
 
 
 def _missed_places(tiling: Tiling, controls: Controls) -> Iterator[Miss]:

@@ -131,6 +131,18 @@ def test_the_tag_buttons_and_the_tag_field_agree(diagram):
     assert door.tags == ["oak", "one-way"]
 
 
+def test_massing_and_a_least_width_are_left_out_until_they_are_chosen(diagram, exported):
+    kitchen = diagram.rooms["kitchen_1"]
+    assert (diagram.massing_choice, "massing" in exported()) == ("wings", False)
+    diagram.massing_choice = "box"
+    kitchen.use_min_width = True
+    assert kitchen.min_width == pytest.approx(kitchen.room_type.min_width)
+    kitchen.min_width_field = 2.6
+    assert (accepted(exported()).massing, accepted(exported()).rooms[2].min_width) == ("box", 2.6)
+    kitchen.use_min_width = False
+    assert "min_width" not in exported()["rooms"][2]
+
+
 def test_titles_stand_in_for_ids():
     titles = naming.titles([("bedroom_1", "bedroom", ""), ("bedroom_12", "bedroom", ""), ("a.*", "study", r"\1 <b>")])
     message = "It isn't possible: 'bedroom_12', 'a.*' and 'bedroom_1'."

@@ -1,12 +1,14 @@
 """The add-on with a real server."""
 
+import itertools
 import json
+import re
 
 import bpy
 import pytest
 
 from housediffusion_blender.client.steps import finish
-from housediffusion_blender.editor import ground, playback
+from housediffusion_blender.editor import ground, playback, tasks
 from housediffusion_blender.editor.checks import CHECKS
 from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.document import as_document
@@ -21,11 +23,12 @@ EVERY_KEY = {
     "name": "Ünïcode <flat>" * 12,
     "follow_sketch": True,
     "angled_walls": True,
+    "massing": "rambling",
     "rooms": [
         {"id": "居間", "type": "living_room", "area": 20.1, "corners": 6, "at": [1.25, -2.3], "pinned": True},
         {"id": "<b>", "type": "room", "at": [6, 1], "polygon": [[4, 0], [7.123456789, 0], [7, 2], [4, 2]]},
         {"id": "c", "type": "study", "at": [0, 7], "label": "Den", "tags": ["a, b", "boss"], "windows": False},
-        {"id": "d", "type": "stairs", "at": [9, 9], "storey": -1, "ceiling_height": 3.3},
+        {"id": "d", "type": "stairs", "at": [9, 9], "storey": -1, "min_width": 2.1, "ceiling_height": 3.3},
     ],
     "doors": [
         ["outside", "居間"],
@@ -173,6 +176,48 @@ def test_a_fallback_plan_is_marked(ops, built, variants):
     variants.shown.plan_json = json.dumps({**plan_of(built), "source": {"method": "fallback", "seed": 0}})
     assert any(text.startswith("Fallback") for text in overlay_words(built))
     assert "laid out by rule" in summary_of(variants.shown).details[0]
+
+
+def tear_apart(diagram):
+    """Two small rooms that a door joins, pinned far apart."""
+    for name, x in (("entrance_1", 0), ("bathroom_1", 25)):
+        room = diagram.rooms[name]
+        room.at, room.pinned, room.area = (x, 0), True, 7
+
+
+def test_the_closest_plans_are_marked_and_never_replace_a_house_unasked(ops, built, diagram, variants, exported):
+    before = plan_of(built)
+    bpy.context.scene.unit_settings.system = "IMPERIAL"
+    tear_apart(diagram)
+    with pytest.raises(RuntimeError, match="Found 0 of 1 plans that meet every control"):
+        ops.generate()
+    assert plan_of(built) == before
+    assert [bool(summary_of(variant).misses) for variant in variants.plans] == [False, True]
+    misses = summary_of(variants.plans[1]).misses
+    assert not any(re.search(r"\d m|_1", miss.sentence) for miss in misses), "they are in feet, and name the bubbles"
+    assert overlay_words(built).count("Misses a control") == 1
+    assert any(text.startswith(misses[0].words[:8]) for text in overlay_words(built))
+    ops.show_variant(index=1)
+    assert len(exported("plan")["misses"]) == len(misses)
+
+
+def test_with_no_house_yet_the_closest_plan_is_built(root, diagram):
+    tear_apart(diagram)
+    start_generating(root, count=1)
+    tick_until()
+    assert plan_of(root)["misses"]
+    assert "In the closest" in tasks.notice_of(root).text
+
+
+def test_a_storey_may_have_a_hundred_rooms(ops, tmp_path):
+    rooms = [{"id": f"room_{number}", "type": "room", "at": [7 * number, 0]} for number in range(100)]
+    doors = [[one["id"], other["id"]] for one, other in itertools.pairwise(rooms)]
+    (tmp_path / "chain.json").write_text(json.dumps({"rooms": rooms, "doors": doors}))
+    ops.import_diagram(filepath=str(tmp_path / "chain.json"))
+    ops.add_room(type="room")
+    ops.add_door(to="room_0")
+    with pytest.raises(RuntimeError, match=r"101 rooms\. A storey may have at most 100"):
+        ops.generate()
 
 
 def test_the_benchmark_measures_a_valid_diagram_and_tidies_up(ops):

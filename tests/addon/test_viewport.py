@@ -1,5 +1,7 @@
 """Projection, picking and gestures, with a made-up viewport. test_window.py has the real one."""
 
+import json
+
 import numpy as np
 import pytest
 from mathutils import Euler, Matrix
@@ -14,6 +16,7 @@ from housediffusion_blender.ui.viewport.draw_diagram import draw_diagram
 from housediffusion_blender.ui.viewport.overlay import bubbles_in
 from housediffusion_blender.ui.viewport.pointer import POINTER, Pointer
 from tests.addon.driving import viewport, words
+from tests.house.sample_plans import flat
 
 
 def drawn(root, view, problems=()):
@@ -91,7 +94,7 @@ def test_a_drag_from_the_rim_makes_a_door_or_an_entrance(diagram, bubbles):
 def test_turning_pages_reaches_every_card(root):
     variants, seen = root.housediffusion_variants, set()
     for _ in range(20):
-        variants.plans.add()
+        variants.plans.add().plan_json = json.dumps(flat())
     for _ in range(3):
         buttons = cards.buttons(viewport(), variants)
         assert all(0 <= left < right <= 1200 for _, _, (left, _, right, _) in buttons)
@@ -100,3 +103,13 @@ def test_turning_pages_reaches_every_card(root):
         seen |= {button.variant for button in buttons if button.action == "show"}
         variants.shown_index = next(button.variant for button in buttons if button.action == "turn")
     assert seen == set(range(20))
+
+
+def test_the_closest_plans_cards_stand_apart_and_last(root):
+    variants = root.housediffusion_variants
+    miss = {"control": "area", "room": "bed", "by": 2, "message": "'bed' has 9 m², not 11 m²"}
+    for plan in (flat(), {**flat(), "misses": [miss]}, flat()):
+        variants.plans.add().plan_json = json.dumps(plan)
+    shown = [button for button in cards.buttons(viewport(), variants) if button.action == "show"]
+    assert [button.variant for button in shown] == [0, 2, 1]
+    assert shown[2].box[0] - shown[1].box[2] > 2 * (shown[1].box[0] - shown[0].box[2])

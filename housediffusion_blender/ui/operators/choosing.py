@@ -44,7 +44,8 @@ class HOUSEDIFFUSION_OT_show_variant(VariantOperator):
     def description(cls, context: Context, properties: Any) -> str:
         root = active_root(context)
         variant = root and item_at(variants_of(root).plans, properties.index)
-        details = summaries.summary_of(variant).details if variant else []
+        summary = variant and summaries.summary_of(variant)
+        details = [*(miss.sentence for miss in summary.misses), *summary.details] if summary else []
         return "\n".join(line.rstrip(".") for line in ["Swap the house for this variant", *details])
 
     def run(self, context: Context) -> None:

@@ -160,7 +160,7 @@ class HOUSEDIFFUSION_OT_batch(JobOperator):
         else:
             raise Failure("Choose a folder for the files.")
         root = the_root(context)
-        request = work.request_for(root, count=self.count, seed=variants.unused_seed(root))
+        request = work.request_for(root, count=self.count, seed=variants.unused_seed(root), closest=False)
         self.launch(root, partial(work.make_batch, request=request, make=make, where=where))
 
 

@@ -28,8 +28,9 @@ class HOUSEDIFFUSION_PT_building(SidebarPanel):
         row.operator("housediffusion.footprint_from_selection", text="From Selection")
         if diagram and diagram.footprint:
             self._draw_footprint(context, diagram)
-        else:
-            layout.label(text="Footprint: the model chooses")
+        elif diagram:
+            layout.label(text="Without a footprint, the outline is:")
+            layout.row().prop(diagram, "massing_choice", expand=True)
         if diagram:
             layout.prop(diagram.root.housediffusion_house, "preset")  # its scale decides how much a plot holds
             column = layout.column(align=True)

@@ -9,7 +9,7 @@ from ...editor.checks import CHECKS, Verdict
 from ...editor.connection import ADDON
 from ...editor.document import as_document, fingerprint
 from ...editor.properties import diagram_of, options_of, variants_of
-from ...editor.summaries import caption_of, summary_of
+from ...editor.summaries import caption_of, in_order, summary_of
 from ...editor.units import in_designers_words
 from ...editor.upkeep import UPKEEP
 from ...scene.roots import active_root, why_read_only
@@ -28,10 +28,16 @@ class HOUSEDIFFUSION_UL_variants(UIList):
     ) -> None:
         summary = summary_of(variant)
         split = layout.split(factor=0.4)
-        split.label(text=summary.headline, icon="ERROR" if summary.remarks else "CHECKMARK")
+        icon = "CANCEL" if summary.misses else "ERROR" if summary.remarks else "CHECKMARK"
+        split.label(text=summary.headline, icon=icon)
         row = split.row(align=True)
-        row.label(text=caption_of(variant))
+        row.alert = bool(summary.misses)
+        row.label(text=f"Misses {summary.misses[0].words}" if summary.misses else caption_of(variant), translate=False)
         row.prop(variant, "favourite", text="", icon="SOLO_ON" if variant.favourite else "SOLO_OFF", emboss=False)
+
+    def filter_items(self, context: Context, variants: Any, collection: Any) -> Any:
+        order = in_order(variants)
+        return [], [order.index(place) for place in range(len(order))]
 
 
 class HOUSEDIFFUSION_PT_plans(SidebarPanel):
@@ -81,6 +87,11 @@ class HOUSEDIFFUSION_PT_plans(SidebarPanel):
         row = self.layout.row(align=True)
         row.operator("housediffusion.more_variants", text="More", icon="FILE_REFRESH")
         row.operator("housediffusion.more_like_this")
+        if variants.shown and (misses := summary_of(variants.shown).misses):
+            box = self.layout.box()
+            box.label(text="This plan misses a control", icon="CANCEL")
+            for miss in misses[:MOST_DETAILS]:
+                paragraph(box, context, miss.sentence, alert=True, margin=BOXED)
         if variants.shown and variants.shown.asked != fingerprint(as_document(diagram_of(root))):
             paragraph(self.layout, context, "The diagram has changed since this plan was drawn.", "INFO")
 

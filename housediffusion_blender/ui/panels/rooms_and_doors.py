@@ -31,6 +31,7 @@ def _draw_room(column: Any, room: Room) -> None:
     column.prop(room, "label")
     column.prop(room, "tags_text")
     optional_number(column, room, "area", f"Area {Ruler.of(room.id_data).area_symbol}")
+    optional_number(column, room, "min_width", "Least Width")
 
 
 def _draw_door(layout: Any, door: Door) -> None:
@@ -40,7 +41,7 @@ def _draw_door(layout: Any, door: Door) -> None:
         row.prop(door, tag, toggle=True)
     column = property_column(layout)
     column.prop(door, "tags_text")
-    optional_number(column, door, "width", "Width")
+    optional_number(column, door, "width", "Least Width")
 
 
 def _title(item: Any, titles: dict[str, str]) -> str:

@@ -83,6 +83,8 @@ def _details(room: Json, ruler: Ruler) -> tuple[str, ...]:
     details = []
     if "area" in room:
         details.append(ruler.area(room["area"]))
+    if "min_width" in room:
+        details.append(f"≥ {ruler.length(room['min_width'])} wide")
     if "tags" in room:
         details.append(" ".join(f"#{tag}" for tag in room["tags"]))
     if "corners" in room:

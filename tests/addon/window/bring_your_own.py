@@ -1,4 +1,7 @@
-"""In a scene of feet: a traced plan, a type of one's own, a plan from a file, and a linked house. Every panel draws."""
+"""In a scene of feet: a traced plan, a type of one's own, a plan from a file, a closest plan, a linked house.
+
+Every panel is open, and so is drawn.
+"""
 
 import json
 from pathlib import Path
@@ -17,9 +20,10 @@ ROOMS = [
 
 
 def trace():
+    yield from d.press_button("new_house")
     select(traced(ROOMS), "Traced")
     yield from d.choose_from_menu("Import", 2)
-    yield from d.until(d.root)
+    yield from d.until(lambda: d.diagram().rooms)
     yield from d.at_rest()
     assert len(d.plan()["rooms"]) == len(ROOMS)
     assert d.is_in_view()
@@ -59,6 +63,22 @@ def import_plan():
     assert (d.document(), len(d.variants().plans)) == (before, 1)
 
 
+def ask_too_much():
+    """Two rooms that a door joins are pinned far apart."""
+    yield from d.press_button("unlock_all")
+    d.variants().count = 1
+    for name, x in (("hallway_1", 0), ("wc_1", 18)):
+        room = d.diagram().rooms[name]
+        room.at, room.pinned, room.area = (x, 0), True, 7
+    before = d.plan()
+    yield from d.press_button("generate")
+    yield from d.at_rest()
+    assert d.plan() == before
+    yield from d.click(d.card("show", 1))
+    assert d.plan()["misses"]
+    yield from d.screenshot("closest")
+
+
 def link():
     path = str(Path("library.blend").resolve())
     with d.inside():
@@ -84,4 +104,5 @@ def steps():
     yield from trace()
     yield from define_a_type()
     yield from import_plan()
+    yield from ask_too_much()
     yield from link()

@@ -166,9 +166,9 @@ def find_button(name, across=0.3):
 
 
 def choose_from_menu(menu, entry):
-    """Import and Export stand side by side above the Diagram panel. Blender cannot say where a menu is."""
-    x, y = yield from find_button("start_sketch", across=0.3 if menu == "Import" else 0.7)
-    yield from click((x, y + 3 * row_height()))
+    """Import and Export stand side by side under the house's name. Blender cannot say where a menu is."""
+    x, y = yield from find_button("name")
+    yield from click((x + (0.4 * region("UI").width if menu == "Export" else 0), y - 1.3 * row_height()))
     yield from press(("ONE", "TWO", "THREE")[entry])
 
 
