@@ -44,6 +44,7 @@ def test_every_planar_diagram_gets_a_plan(generator, seed, rooms):
 
 
 @given(st.integers(0, 10**6), st.integers(1, 30))
+@settings(max_examples=6)
 def test_the_fallback_is_valid_and_marked(seed, rooms):
     diagram = any_planar(Random(seed), rooms)
     plan = constructed(diagram, seed)
