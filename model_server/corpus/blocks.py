@@ -41,6 +41,7 @@ class Blocks(NamedTuple):
 
 
 def blocks_of(programme: Programme, balconies_last: bool) -> Blocks:
+    """The rectangles that make up the rooms of a programme, in the order of placing."""
     names, links = programme.conditioning.types, programme.conditioning.links
     types = [ROOM_TYPES[name] for name in names]
     linked = np.zeros((len(names), len(names)), bool)

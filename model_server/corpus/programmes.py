@@ -25,6 +25,7 @@ class Programme:
     parents: list[int] = field(default_factory=list)
 
     def add(self, name: str, parent: int = OUTSIDE, open_odds: float = 0.01, area: float | None = None) -> int:
+        """Add a room with a door to its parent, and return its number."""
         kind, room = ROOM_TYPES[name], len(self.areas)
         area = area or ROOMY.get(name)
         wanted = (area or kind.typical_area) * self.scale * self.rng.lognormvariate(0, 0.14)
@@ -36,6 +37,7 @@ class Programme:
         return room
 
     def maybe(self, odds: float, name: str, parent: int, open_odds: float = 0.01) -> int | None:
+        """`add`, with some odds."""
         return self.add(name, parent, open_odds) if self.chance(odds) else None
 
     def join(self, a: int, b: int, open_odds: float = 0.0) -> None:
@@ -134,10 +136,12 @@ def house(rng: Random, wings: int = 1, stairs: float = 0.1) -> Programme:
 
 
 def manor(rng: Random) -> Programme:
+    """A house with several wings."""
     return house(rng, wings=rng.randint(2, 6))
 
 
 def ground_floor(rng: Random) -> Programme:
+    """The day rooms of a house, with its stairs."""
     return house(rng, wings=0, stairs=1)
 
 
@@ -170,6 +174,7 @@ def level(rng: Random, rooms: int | None = None) -> Programme:
 
 
 def keep(rng: Random) -> Programme:
+    """A large level."""
     return level(rng, rng.randint(22, 60))
 
 

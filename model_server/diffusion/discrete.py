@@ -19,13 +19,16 @@ class Lattice:
     share = 8  # it learns from the least noisy eighth of a batch
 
     def rounded(self, estimate: Tensor) -> tuple[Tensor, Tensor]:
+        """The nearest lattice point, and what the branch is told beside it."""
         nearest = (estimate / self.cell).round()
         return nearest * self.cell, 3 * (estimate / self.cell - nearest)
 
     def corners(self, output: Tensor, estimate: Tensor) -> Tensor:
+        """The corners that the branch's output stands for."""
         return ((estimate / self.cell).round() + output.argmax(-1) - self.reach) * self.cell
 
     def loss(self, output: Tensor, estimate: Tensor, clean: Tensor) -> Tensor:
+        """For each coordinate."""
         moves = ((clean / self.cell).round() - (estimate / self.cell).round()).clamp(-self.reach, self.reach)
         return -functional.log_softmax(output, -1).gather(-1, moves.long()[..., None] + self.reach)[..., 0]
 

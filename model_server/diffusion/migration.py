@@ -34,6 +34,7 @@ def config_of_format_1(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def name_of_format_1(name: str) -> str:
+    """Today's name for a tensor that format 1 stored."""
     return ".".join(_FORMAT_1_NAMES.get(part, part) for part in name.split("."))
 
 

@@ -40,6 +40,7 @@ class Tokens(NamedTuple):
         return Tokens(*(part.to(device) for part in self))
 
     def select(self, plans: slice) -> "Tokens":
+        """Some of the batch's plans."""
         return Tokens(*(part[plans] for part in self))
 
 

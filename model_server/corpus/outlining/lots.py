@@ -27,6 +27,7 @@ class Lot(NamedTuple):
 
     @classmethod
     def of(cls, box: Box) -> "Lot":
+        """A box, with its front at the bottom."""
         return cls(complex(box.left, box.bottom), 1, 1j, box.right - box.left, box.top - box.bottom)
 
     @property
@@ -41,6 +42,7 @@ class Lot(NamedTuple):
         return Box(left, bottom, right, top)
 
     def point(self, along: int, inwards: int) -> complex:
+        """The point so far along the front, and so far in from it."""
         return self.origin + along * self.along + inwards * self.inwards
 
     def columns(self, start: int, end: int) -> "Lot":

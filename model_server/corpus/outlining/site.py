@@ -52,6 +52,7 @@ class Site:
         return self.rng.choices(list(odds), list(odds.values()))[0]
 
     def paint(self, lot: Lot, space: Space) -> Space:
+        """Give a lot to a space, and return that space."""
         self.painted.append((lot.box, space))
         return space
 
@@ -66,6 +67,7 @@ class Site:
         return set(under[: len(under) - under[::-1].index(space)]) == {space}
 
     def merge(self, kept: Space, absorbed: Space) -> None:
+        """Give one space all the boxes of another."""
         self.painted = [(box, kept if space is absorbed else space) for box, space in self.painted]
 
     def shapes(self) -> tuple[list[Space], np.ndarray]:

@@ -56,6 +56,7 @@ _HABITS = {
 
 
 def draw_use(name: str, rng: Random) -> Use:
+    """One building's sizes and wishes, within the habits of its kind."""
     habits = _HABITS[name]
     return Use(
         name,
