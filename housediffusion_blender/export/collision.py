@@ -50,7 +50,7 @@ class Colliders:
         return colliders
 
     def _collider(self, name: str, shape: Shape, beside: Object) -> Object:
-        mesh = self._stage.own(bpy.data.meshes.new(name))
+        mesh = bpy.data.meshes.new(name)
         write_mesh(mesh, Arrays.of(buffers(shape), origin=0j, units_per_metre=1.0))
         collider = self._stage.add(name, mesh)
         collider.parent = beside.parent

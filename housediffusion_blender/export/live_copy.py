@@ -15,10 +15,6 @@ from .viewport import Shown
 def stage_live_copy(stage: Stage, root: Object, objects: list[Shown], stretch: Matrix, colliders: Colliders) -> None:
     """Cutters, and what the designer hid, go along hidden."""
     copies = copy_house(root, stage.scene.collection, with_belongings=True)
-    for original, copy in copies.items():
-        stage.own(copy)
-        if getattr(copy, "data", None) != getattr(original, "data", None):
-            stage.own(copy.data)
     top = copies[root]
     stage.name(top, "house")
     hang(top, None, stretch)

@@ -74,7 +74,7 @@ class Snapshot:
     def _baked(self, mesh: Any, matrix: Matrix) -> Any:
         key = mesh, tuple(round(number, 4) for number in flat(matrix))
         if key not in self._meshes:
-            baked = self._meshes[key] = self._stage.own(mesh.copy())
+            baked = self._meshes[key] = mesh.copy()
             if not same_place(flat(matrix), _UNMOVED):
                 baked.transform(matrix)
             if matrix.is_negative:

@@ -13,28 +13,32 @@ from ..scene.materials import new_material
 from ..scene.tree import Object
 from ..scene.watch import unwatched
 
-_COLLECTIONS = {"OBJECT": "objects", "MESH": "meshes", "SCENE": "scenes", "MATERIAL": "materials"}
+# The kinds of data that an export makes, and where Blender keeps each.
+_KINDS = {
+    "OBJECT": "objects",
+    "MESH": "meshes",
+    "SCENE": "scenes",
+    "MATERIAL": "materials",
+    "IMAGE": "images",
+    "COLLECTION": "collections",
+}
 
 
 class Stage:
+    """All data that is made while it stands is its own, and goes with it."""
+
     def __init__(self, units_per_metre: float) -> None:
         self.units_per_metre = units_per_metre
-        self._owned: dict[Any, None] = {}
         self._displaced: list[tuple[Any, str]] = []
         self._hidden: list[Object] = []
         self._names = Names()
-        self.scene = self.own(bpy.data.scenes.new("house"))
+        self.scene: Any = bpy.data.scenes.new("house")
         self.scene.unit_settings.scale_length = 1 / units_per_metre
         self._give_name(self.scene, "house")
 
-    def own(self, block: Any) -> Any:
-        """Has a data block removed with the stage, and returns it."""
-        self._owned[block] = None
-        return block
-
     def add(self, name: str, data: Any = None) -> Object:
         """A new object in the scene."""
-        obj = self.own(bpy.data.objects.new("staged", data))
+        obj = bpy.data.objects.new("staged", data)
         self.scene.collection.objects.link(obj)
         self.name(obj, name)
         return obj
@@ -42,7 +46,7 @@ class Stage:
     def name(self, obj: Object, wanted: str) -> None:
         """Names an object of the stage, and its mesh if that is the stage's too."""
         self._give_name(obj, self._names.claim(wanted))
-        if obj.type == "MESH" and obj.data in self._owned and obj.data.users == 1:
+        if obj.type == "MESH" and self._owns(obj.data) and obj.data.users == 1:
             self._give_name(obj.data, obj.name)
 
     def hide(self, collider: Object) -> None:
@@ -57,13 +61,18 @@ class Stage:
             obj.hide_viewport = obj.hide_render = True
 
     def strike(self) -> None:
-        bpy.data.batch_remove(list(self._owned))
+        blocks = (block for kind in _KINDS.values() for block in getattr(bpy.data, kind))
+        bpy.data.batch_remove(list(filter(self._owns, blocks)))
         for holder, name in self._displaced:
             holder.name = name
 
+    def _owns(self, block: Any) -> bool:
+        """Blender numbers data as it is made."""
+        return bool(block.session_uid >= self.scene.session_uid)
+
     @cached_property
     def _unseen_material(self) -> Any:
-        material = self.own(new_material(UNSEEN))
+        material = new_material(UNSEEN)
         self._give_name(material, UNSEEN)
         return material
 
@@ -72,9 +81,9 @@ class Stage:
         block.name = name
         if block.name == name:
             return
-        holder = getattr(bpy.data, _COLLECTIONS[block.id_type]).get((name, None))
+        holder = getattr(bpy.data, _KINDS[block.id_type]).get((name, None))
         if holder and not holder.is_property_readonly("name"):
-            if holder not in self._owned:
+            if not self._owns(holder):
                 self._displaced.append((holder, name))
             holder.name = f"~{name}"
             block.name = name

@@ -10,8 +10,7 @@ from mathutils import Matrix
 from ..scene.belongings import cutters_of
 from ..scene.records import record_of
 from ..scene.roster import entries_of, parts_in
-from ..scene.tree import Object, descendants, lineage, place_in
-from .stage import Stage
+from ..scene.tree import Object, descendants, in_collections, lineage, place_in
 
 _MADE_OF_FACES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
@@ -37,7 +36,8 @@ class Shown:
 def objects_of(root: Object, view_layer: Any) -> list[Shown]:
     """A house's parts and all that hangs from them or from the root. Their meshes are left to `read_meshes`."""
     names = {obj: name for name, obj in parts_in(root).items()}
-    objects = [obj for obj in (*names, *descendants(root, *names)) if obj.users_collection]
+    alive = in_collections()
+    objects = [obj for obj in (*names, *descendants(root, *names)) if obj in alive]
     cutters = cutters_of([*objects, *(entry.object for entry in entries_of(root))]) - names.keys()
     is_hidden = _Hiding(root, view_layer).hides
     return [
@@ -53,9 +53,9 @@ class _Hiding:
         layers = [view_layer.layer_collection]
         for layer in layers:
             layers += [child for child in layer.children if not (child.hide_viewport or child.collection.hide_viewport)]
-        self._open = {layer.collection for layer in layers if not layer.exclude}
+        self._in_view = {obj for layer in layers if not layer.exclude for obj in layer.collection.objects}
         # A house that is shown only through instances of its collection, or that is in another scene.
-        self._is_elsewhere = self._open.isdisjoint(root.users_collection)
+        self._is_elsewhere = root not in self._in_view
 
     def hides(self, obj: Object) -> bool:
         if obj.type == "EMPTY" and obj.instance_type == "NONE":  # a marker has nothing to hide
@@ -64,30 +64,33 @@ class _Hiding:
             return True
         if self._is_elsewhere:
             return False
-        return self._open.isdisjoint(obj.users_collection) or obj.hide_get(view_layer=self._view_layer)
+        return obj not in self._in_view or obj.hide_get(view_layer=self._view_layer)
 
 
-def read_meshes(objects: list[Shown], root: Object, stage: Stage, frame: int) -> None:
-    """Fills in the meshes and instances of the objects that are drawn, at a frame of the scene's animation."""
+def read_meshes(objects: list[Shown], root: Object, frame: int) -> None:
+    """Fills in the meshes and instances of the objects that are drawn, at a frame of the scene's animation.
+
+    It makes meshes and objects, so a stage must stand.
+    """
     to_evaluate = []
     for shown in objects:
         obj = shown.obj
         if shown.is_drawn and obj.type == "MESH":
-            shown.base = shown.mesh = _mesh_of(obj, stage)
+            shown.base = shown.mesh = _mesh_of(obj)
         if shown.is_drawn and (_needs_evaluating(obj) or _is_steered(obj, root)):
             to_evaluate.append(shown)
     if to_evaluate:
-        _evaluate(to_evaluate, root, stage, frame)
+        _evaluate(to_evaluate, root, frame)
 
 
-def _mesh_of(obj: Object, stage: Stage) -> Any:
+def _mesh_of(obj: Object) -> Any:
     """With what is being done to it in Edit Mode, and with the materials that are linked to the object."""
     on_object = any(slot.link == "OBJECT" for slot in obj.material_slots)
     if not (obj.data.is_editmode or on_object):
         return obj.data
     if obj.mode == "EDIT":
         obj.update_from_editmode()
-    mesh = stage.own(obj.data.copy())
+    mesh = obj.data.copy()
     for number, slot in enumerate(obj.material_slots):
         mesh.materials[number] = slot.material
     return mesh
@@ -105,13 +108,13 @@ def _is_steered(obj: Object, root: Object) -> bool:
     return any(each.constraints or each.parent_type != "OBJECT" for each in below_root)
 
 
-def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> None:
+def _evaluate(objects: list[Shown], root: Object, frame: int) -> None:
     """Blender skips what the cutaway hides. A twin of each object, in the same place in another scene, stands in."""
-    scene = stage.own(bpy.data.scenes.new("twins"))
+    scene: Any = bpy.data.scenes.new("twins")
     scene.frame_current = frame
     twins = {}
     for shown in objects:
-        twin = stage.own(shown.obj.copy())
+        twin = shown.obj.copy()
         twin.hide_viewport = False
         if shown.base:
             twin.data = shown.base
@@ -129,7 +132,7 @@ def _evaluate(objects: list[Shown], root: Object, stage: Stage, frame: int) -> N
             continue
         key = source.data.as_pointer()
         if key not in meshes:
-            meshes[key] = stage.own(bpy.data.meshes.new_from_object(source))
+            meshes[key] = bpy.data.meshes.new_from_object(source)
         if not instance.is_instance:
             shown.mesh = meshes[key]
             continue

@@ -48,7 +48,7 @@ def export_house(context: Any, root: Object, path: Path) -> list[str]:
     units_per_metre = engine.units_per_metre if file_format.in_engines_units else 1.0
 
     with drafted(path) as draft, new_stage(built_units(root) if file_format.is_live else units_per_metre) as stage:
-        read_meshes(objects, root, stage, context.scene.frame_current)
+        read_meshes(objects, root, context.scene.frame_current)
         colliders = Colliders(stage, root, engine if file_format.has_collision else ENGINES["none"])
         if file_format.is_live:
             stage_live_copy(stage, root, objects, stretch, colliders)

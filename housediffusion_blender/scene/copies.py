@@ -10,7 +10,7 @@ from .edits import discard
 from .records import is_root, record_of, root_above, was_renamed
 from .roster import Roster, entries_of, members, parts_in
 from .shelf import shut_eye
-from .tree import Object, descendants, flat, hang, place_in, remove, same_place
+from .tree import Object, descendants, flat, hang, in_collections, place_in, remove, same_place
 
 
 def references(obj: Object) -> Iterator[tuple[Any, str]]:
@@ -67,9 +67,10 @@ def copy_house(root: Object, collection: Any, with_belongings: bool) -> dict[Any
     The designer's own objects, and the cutters outside the house, are copied only with the belongings.
     """
     parts = parts_in(root).values()
-    originals = [root, *parts, *(entry.object for entry in entries_of(root) if not entry.object.users_collection)]
+    alive = in_collections()
+    originals = [root, *parts, *(entry.object for entry in entries_of(root) if entry.object not in alive)]
     if with_belongings:
-        originals += [obj for obj in descendants(root, *parts) if obj.users_collection]
+        originals += [obj for obj in descendants(root, *parts) if obj in alive]
         originals += cutters_of(originals)
     copies = {obj: copy_object(obj) for obj in dict.fromkeys(originals)}
     top = copies[root]
@@ -78,9 +79,9 @@ def copy_house(root: Object, collection: Any, with_belongings: bool) -> dict[Any
     hang(top, None, place_in(None, root))
     objects = list(copies.values())
     for obj, copy in copies.items():
-        if obj.users_collection:
+        if obj in alive:
             collection.objects.link(copy)
-        if obj.users_collection and obj != root and obj.parent not in copies:
+        if obj in alive and obj != root and obj.parent not in copies:
             hang(copy, top, place_in(root, obj))
     if with_belongings:
         copies |= _copy_operand_collections(objects, copies)
@@ -88,7 +89,7 @@ def copy_house(root: Object, collection: Any, with_belongings: bool) -> dict[Any
     redirect_roster(top, copies)
     if root.housediffusion_house.parts:  # a house of version 0.1 gets its roster when it is settled
         roster = Roster(top)
-        roster.present = {name: copies[obj] for name, obj in parts_in(root).items()}
+        roster.present |= {name: copies[obj] for name, obj in parts_in(root).items()}
         roster.save()
     return copies
 

@@ -1,5 +1,7 @@
 """Taking parts out of the scene: those that the plan or the look has no more, and those that the designer deleted."""
 
+from collections.abc import Iterable
+
 import bpy
 
 from .belongings import let_go
@@ -7,10 +9,12 @@ from .built import Built, built_parts
 from .edits import needed_forms, set_aside
 from .meshes import part_stamp, read_stamps, stamp_of
 from .paint import Palette
-from .records import RECORD
+from .records import PREFIX, RECORD
 from .roster import Roster
 from .shelf import shelve
-from .tree import Object, flat, lineage, place_in, remove, reparent, unflat
+from .tree import Object, flat, in_collections, lineage, place_in, remove, reparent, unflat
+
+JUST_DELETED = f"{PREFIX}_just_deleted"  # on a root, only in a saved file: the names of such parts
 
 
 def retire(leaving: dict[str, Built], roster: Roster) -> None:
@@ -45,9 +49,12 @@ def put_away_again(root: Object) -> None:
     """Appending a house puts all that it holds into the scene, and makes an object for each mesh that is set aside."""
     edits = root.housediffusion_house.set_aside
     pieces = [piece.object for edit in edits for piece in edit.pieces]
-    for obj in (*Roster(root).shelved.values(), *pieces):
-        if obj and obj.users_collection:
-            shelve(obj, root)
+    roster = Roster(root)
+    for obj in in_collections().intersection([*roster.shelved.values(), *pieces]):
+        shelve(obj, root)
+    for obj in filter(None, map(roster.present.get, root.pop(JUST_DELETED, []))):
+        for collection in obj.users_collection:
+            collection.objects.unlink(obj)
     if meshes := {edit.mesh for edit in edits if edit.mesh and edit.mesh.users > 1}:
         remove(obj for obj in bpy.data.objects if obj.data in meshes and RECORD not in obj and not obj.parent)
 
@@ -55,15 +62,18 @@ def put_away_again(root: Object) -> None:
 def note_deletions(root: Object) -> None:
     """Books the parts that have left the scene as deleted, or as joined to another. Their edits are set aside."""
     roster = Roster(root)
-    in_scene = {obj for scene in root.users_scene for obj in scene.objects}
-    elsewhere = {name: obj for name, obj in roster.present.items() if obj not in in_scene}
-    missing = [name for name, obj in elsewhere.items() if not (obj and obj.users_collection)]
+    missing = roster.just_deleted()
     if not missing:
         return
     built = built_parts(roster)
     needs = needed_forms(built)
     leaving = {name: built.pop(name) for name in missing if name in built}
-    roster.deleted |= set(missing) - _note_joins(leaving, built)
+    joins = _joins(missing, built)
+    for name, whole in joins.items():
+        if name in leaving:
+            whole.record.joined |= {name: leaving[name].record.form} | leaving[name].record.joined
+            whole.record.save(whole.obj)
+    roster.deleted |= set(missing) - (joins.keys() & leaving.keys())
     for name in missing:
         del roster.present[name]
     _close_ranks(built, roster, {part.obj for part in leaving.values()})
@@ -74,18 +84,26 @@ def note_deletions(root: Object) -> None:
     roster.save()
 
 
-def _note_joins(leaving: dict[str, Built], staying: dict[str, Built]) -> set[str]:
-    """The names of the parts whose faces are now in another part's mesh."""
-    by_stamp = {stamp_of(name): part.record for name, part in leaving.items()}
-    joined = set()
+def deleted_parts(root: Object) -> list[str]:
+    """The names of the parts that the designer has deleted, whether or not that has been booked yet."""
+    roster = Roster(root)
+    missing = set(roster.just_deleted())
+    if missing:
+        staying = {name: part for name, part in built_parts(roster).items() if name not in missing}
+        missing -= _joins(missing, staying).keys()
+    return sorted(roster.deleted | missing)
+
+
+def _joins(missing: Iterable[str], staying: dict[str, Built]) -> dict[str, Built]:
+    """For each missing part whose faces are now in another part's mesh, that other part."""
+    names = {stamp_of(name): name for name in missing}
+    joins = {}
     for part in staying.values():
-        if part.obj.type == "MESH" and len(part.obj.data.edges) != part.record.edges:
-            for stamp in by_stamp.keys() & set(map(part_stamp, read_stamps(part.obj.data))):
-                record = by_stamp[stamp]
-                part.record.joined |= {record.part: record.form} | record.joined
-                part.record.save(part.obj)
-                joined.add(record.part)
-    return joined
+        mesh = part.obj.data
+        if part.obj.type == "MESH" and len(mesh.edges) != part.record.edges and not mesh.is_editmode:
+            stamps = set(map(part_stamp, read_stamps(mesh)))
+            joins |= {names[stamp]: part for stamp in stamps & names.keys()}
+    return joins
 
 
 def _close_ranks(staying: dict[str, Built], roster: Roster, gone: set[Object]) -> None:

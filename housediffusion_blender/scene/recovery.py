@@ -3,8 +3,9 @@
 from ..plan.errors import HouseError
 from . import edits
 from .built import built_parts, is_storey
+from .leaving import deleted_parts
 from .roots import make_ready, rebuild
-from .roster import Roster, deleted_parts, parts_in
+from .roster import Roster, parts_in
 from .tree import Object, remove
 
 
@@ -25,9 +26,11 @@ def why_not_bring_back(root: Object, index: int) -> str:
     if not 0 <= index < len(entries):
         return f"There is no edit {index}: {len(entries)} are set aside, counted from 0"
     name = entries[index].name
+    if name in parts_in(root):
+        return ""
     if name in deleted_parts(root):
         return f"Restore {name} first"
-    return "" if name in parts_in(root) else f"The house has no {name} now. Show a variant or a look that has one"
+    return f"The house has no {name} now. Show a variant or a look that has one"
 
 
 def made_in_this_plan(root: Object) -> list[int]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .records import is_root, record_of
-from .tree import Object, descendants
+from .tree import Object, descendants, in_collections
 
 
 class Roster:
@@ -11,7 +11,7 @@ class Roster:
 
     def __init__(self, root: Object) -> None:
         self.root = root
-        self.present: dict[str, Object] = {}  # None for one that Blender has just removed
+        self.present: dict[str, Object] = {}  # also those just deleted; None where Blender has removed one
         self.shelved: dict[str, Object] = {}
         self.deleted: set[str] = set()
         for entry in root.housediffusion_house.parts:
@@ -23,6 +23,11 @@ class Roster:
             elif entry.object:
                 self.shelved[name] = entry.object
         self._saved = self._contents()
+
+    def just_deleted(self) -> list[str]:
+        """The parts that have left the scene since the last rebuild."""
+        alive = in_collections()
+        return [name for name, obj in self.present.items() if obj not in alive]
 
     def save(self) -> None:
         if self._contents() == self._saved:
@@ -48,17 +53,14 @@ def entries_of(root: Object) -> list[Any]:
     return [entry for entry in (*settings.parts, *pieces) if entry.object]
 
 
-def deleted_parts(root: Object) -> list[str]:
-    return [entry.name for entry in root.housediffusion_house.parts if entry.deleted]
-
-
 def parts_in(root: Object) -> dict[str, Object]:
     """The objects that stand for a house's parts now, by the part's name."""
+    alive = in_collections()
     if root.housediffusion_house.parts and not root.override_library:
-        return {name: obj for name, obj in Roster(root).present.items() if obj}
+        return {name: obj for name, obj in Roster(root).present.items() if obj in alive}
     # Version 0.1 kept no roster, and an override's may list the objects that were overridden.
     found: dict[str, Object] = {}
-    for obj in members(root):
+    for obj in filter(alive.__contains__, members(root)):
         if (record := record_of(obj)) and (record.part not in found or obj.name == record.given_name):
             found[record.part] = obj
     return found

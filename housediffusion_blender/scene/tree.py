@@ -25,6 +25,12 @@ def descendants(*tops: Object) -> list[Object]:
     return found
 
 
+def in_collections() -> set[Object]:
+    """Every object that has not been deleted or put away. Asking each for its collections takes far longer."""
+    collections: list[Any] = [*bpy.data.collections, *(scene.collection for scene in bpy.data.scenes)]
+    return {obj for collection in collections for obj in collection.objects}
+
+
 def lineage(obj: Object | None) -> Iterator[Object]:
     """An object, its parent, and so on up."""
     while obj:

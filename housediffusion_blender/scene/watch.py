@@ -1,4 +1,8 @@
-"""Keeping each house's roster true while the designer duplicates, deletes, joins and appends."""
+"""Keeping each house's roster true while the designer duplicates, deletes, joins and appends.
+
+Handlers run after Blender has recorded an undo step, and undoing does not take back what they do to data that the step
+left alone. So they change only houses that are new or gone. A deleted part is booked with the next change to its house.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +13,10 @@ import bpy
 
 from .built import is_storey
 from .copies import separate
-from .leaving import note_deletions, put_away_again
+from .leaving import JUST_DELETED, note_deletions, put_away_again
 from .migration import migrate
 from .records import RECORD, is_root, record_of, root_above
-from .roster import entries_of
+from .roster import Roster, entries_of
 from .tree import Object, descendants, remove
 
 
@@ -40,14 +44,20 @@ def why_read_only(root: Object) -> str:
 
 def settle(root: Object) -> None:
     """Brings a house's roster up to date with what has happened in Blender. Nothing that can be seen changes."""
+    if _adopt(root):
+        note_deletions(root)
+
+
+def _adopt(root: Object) -> bool:
+    """Takes on a house that has just been opened, duplicated or appended. False if it cannot be changed."""
     if why_read_only(root) or not root.users_collection:
-        return
-    if root.session_uid not in _watch.roots:  # it has just been opened, duplicated or appended
+        return False
+    if root.session_uid not in _watch.roots:
         migrate(root)
         separate(root)
         put_away_again(root)
         _watch.roots.add(root.session_uid)
-    note_deletions(root)
+    return True
 
 
 @contextmanager
@@ -68,14 +78,11 @@ def _after_change(scene: Any, *_: Any) -> None:
     before, count = _watch.counts.get(scene.session_uid), len(scene.objects)
     if count == before:
         return
-    in_scene = set(scene.objects)
-    roots = list(filter(is_root, in_scene))
-    has_fewer = before is not None and count < before
+    new_roots = [root for root in filter(is_root, scene.objects) if root.session_uid not in _watch.roots]
     with unwatched():
-        for root in sorted(roots, key=lambda root: -root.session_uid):  # a duplicate before its original
-            if root.session_uid not in _watch.roots or (has_fewer and _lacks_a_part(root, in_scene)):
-                settle(root)
-        if has_fewer:
+        for root in sorted(new_roots, key=lambda root: -root.session_uid):  # a duplicate before its original
+            _adopt(root)
+        if before is not None and count < before:
             _clear_up_after_deleted_houses()
     _watch.counts[scene.session_uid] = len(scene.objects)
 
@@ -88,8 +95,19 @@ def _after_loading(*_: Any) -> None:
         _after_change(scene)
 
 
-def _lacks_a_part(root: Object, in_scene: set[Object]) -> bool:
-    return any(entry.object not in in_scene and not entry.shelved for entry in root.housediffusion_house.parts)
+@bpy.app.handlers.persistent
+def _before_saving(*_: Any) -> None:
+    """Appending from the file would put a part that was just deleted back into the scene."""
+    for root in filter(is_root, bpy.data.objects):
+        if not why_read_only(root) and (names := Roster(root).just_deleted()):
+            root[JUST_DELETED] = names
+
+
+@bpy.app.handlers.persistent
+def _after_saving(*_: Any) -> None:
+    for root in filter(is_root, bpy.data.objects):
+        if not why_read_only(root):
+            root.pop(JUST_DELETED, None)
 
 
 def _clear_up_after_deleted_houses() -> None:
@@ -102,8 +120,8 @@ def _clear_up_after_deleted_houses() -> None:
     listed = {entry.object for root in roots for entry in entries_of(root)}
     left = [obj for obj in bpy.data.objects if RECORD in obj and obj not in listed and not obj.library]
     left = [obj for obj in left if not root_above(obj)]
-    storeys = [obj for obj in left if is_storey(obj) and not obj.parent]
-    hidden = [obj for obj in left if (record := record_of(obj)) and record.hidden]
+    storeys = [obj for obj in left if is_storey(obj) and obj.hide_viewport and not obj.parent]
+    hidden = [obj for obj in left if obj.hide_viewport and (record := record_of(obj)) and record.hidden]
     unwanted = {obj for obj in left if not obj.users}
     if set(descendants(*storeys)) <= unwanted.union(hidden):
         remove(unwanted.union(hidden, storeys))
@@ -111,12 +129,14 @@ def _clear_up_after_deleted_houses() -> None:
     remove(unwanted)
     for obj in {*hidden, *storeys} - unwanted:
         obj.hide_viewport = obj.hide_render = False
-        del obj[RECORD]
 
 
 HANDLERS = {
     "depsgraph_update_post": _after_change,
     "load_post": _after_loading,
+    "save_pre": _before_saving,
+    "save_post": _after_saving,
+    "save_post_fail": _after_saving,
     "undo_post": _after_loading,
     "redo_post": _after_loading,
 }

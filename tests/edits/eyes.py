@@ -9,8 +9,9 @@ from mathutils import Matrix
 
 from housediffusion_blender.scene.design import settings_of
 from housediffusion_blender.scene.edits import Details
-from housediffusion_blender.scene.records import is_root, root_above
-from housediffusion_blender.scene.roster import deleted_parts, parts_in
+from housediffusion_blender.scene.leaving import deleted_parts
+from housediffusion_blender.scene.records import is_root, record_of, root_above
+from housediffusion_blender.scene.roster import parts_in
 from housediffusion_blender.scene.tree import place_in, unflat
 from tests.edits.hands import MARK, TILT, house, press
 
@@ -91,8 +92,9 @@ def viewport():
     The frame is the world's, less the root's location and turn.
     """
     root = house()
-    cutaway = root.housediffusion_house.cutaway
-    root.housediffusion_house.cutaway = False
+    cut_away = [obj for obj in parts_in(root).values() if record_of(obj).hidden]
+    for obj in cut_away:  # not through the setting, which would also bring the house's books up to date
+        obj.hide_viewport = False
     depsgraph = bpy.context.evaluated_depsgraph_get()
     frame = Matrix.LocRotScale(root.location, root.rotation_euler, None).inverted()
     names = {obj: name for name, obj in parts_in(root).items()}
@@ -102,7 +104,8 @@ def viewport():
             shown = obj.evaluated_get(depsgraph)
             if shown.data.polygons:
                 found[names.get(obj, obj.name)] = _measure(shown.data, frame @ shown.matrix_world)
-    root.housediffusion_house.cutaway = cutaway
+    for obj in cut_away:
+        obj.hide_viewport = True
     return found
 
 

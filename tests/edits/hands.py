@@ -74,6 +74,13 @@ def delete(*names):
     bpy.ops.object.delete()
 
 
+def delete_selected_and_undo():
+    """With the Delete key, Blender records the undo step before any handler has run."""
+    bpy.ops.ed.undo_push(message="Select")
+    bpy.ops.object.delete("EXEC_DEFAULT", True)
+    bpy.ops.ed.undo()
+
+
 def dress(name):
     """A modifier that adds faces, and a custom property."""
     part(name).modifiers.new("Thick", "SOLIDIFY")

@@ -78,18 +78,21 @@ def test_a_linked_house_exports_as_it_is_and_cannot_be_changed(ops, root, export
 def test_an_appended_house_has_its_edits_and_shows_nothing_that_was_put_away(root, export, tmp_path):
     hands.reshape("bed_walls", 1)
     hands.dress("window_bed_frame")
+    before = seen()
     collection = bpy.data.collections.new("Home")
     bpy.context.scene.collection.children.link(collection)
     for obj in bpy.context.scene.collection.objects[:]:
         collection.objects.link(obj)
         bpy.context.scene.collection.objects.unlink(obj)
-    before = seen()
     hands.set_setting("look", "massing")
+    hands.delete("storey_0_slab")
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "library.blend"))
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.ops.wm.append(directory=f"{tmp_path / 'library.blend'}/Collection/", filename="Home")
     assert eyes.look()["others"] == {}
+    assert seen()["deleted"] == ["storey_0_slab"]
     hands.set_setting("look", "finished")
+    press("restore_parts")
     assert seen() == before
     export()
 
@@ -241,6 +244,20 @@ def test_a_deleted_part_stays_deleted_until_it_is_restored(root, export, tmp_pat
     assert sorted(seen()["deleted"]) == names[1:]
     press("restore_parts")
     assert seen() == before
+
+
+@pytest.mark.parametrize("what", ["bed_walls", "room_bed", "the root", "everything"])
+def test_undo_takes_a_deletion_back(root, what):
+    hands.reshape("bed_walls", 1)
+    hands.reshape("storey_0_roof", 2)
+    hands.set_setting("cutaway", True)
+    before = eyes.look()
+    bpy.ops.ed.undo_push(message="Original")
+    hands.select(*{"the root": [root], "everything": bpy.context.visible_objects}.get(what) or [part(what)])
+    hands.delete_selected_and_undo()
+    assert eyes.look() == before
+    press("rebuild_house")
+    assert eyes.look() == before
 
 
 def test_the_parts_of_a_deleted_marker_stay_where_they_are(root, export):
@@ -428,8 +445,8 @@ def test_a_blend_export_keeps_the_edits_alive(root, export, tmp_path):
     hands.reshape("bed_walls", 1)
     hands.reshape("window_bed_frame", 2)
     hands.dress("door_living_bed_frame")
-    hands.delete("deck_floor")
     hands.set_setting("look", "blockout")
+    hands.delete("deck_floor")
     hands.place_house((30, 0, 0), turn=1, scale=(2, 2, 2))
     hands.cut_hole("bed_floor", "Cutter", (5.5, 3.5, 0))
     expected = exported_meshes(export())

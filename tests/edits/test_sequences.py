@@ -150,6 +150,12 @@ class Designer(RuleBasedStateMachine):
         self.step("delete", name)
 
     @rule(pick=picks)
+    def delete_and_undo_at_once(self, pick):
+        self.do("begin_step")
+        self.do("click", self.pick_part(pick))
+        self.step("delete_selected_and_undo")
+
+    @rule(pick=picks)
     def dress(self, pick):
         self.account.dressed.add(name := self.pick_part(pick))
         self.step("dress", name)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from housediffusion_blender.export import batch
+from housediffusion_blender.export.engines import ENGINES
 from housediffusion_blender.export.formats import FORMATS
 from housediffusion_blender.export.writing import export_house
 from housediffusion_blender.plan.errors import HouseError
@@ -158,6 +159,24 @@ def test_fbx_has_the_engines_axes_and_units(root, tmp_path, preset, centimetres_
     bpy.ops.import_scene.fbx(filepath=str(path))
     assert extent(bpy.data.objects["bed_floor"]) == pytest.approx(size, abs=1e-4)
     assert json.loads(bpy.data.objects["door_living_bed"]["tags"]) == ["locked"]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_engine_gets_the_house_at_its_true_size(root, tmp_path, engine):
+    configure(root, look="blockout", engine=engine)
+    show_plan(root, STAIRWELLS["usual"][1])
+    size = extent(objects_of(root)["stairs_0_floor"])
+    meshes = gltf_meshes(export(tmp_path / "house.glb"))
+    assert np.ptp([mesh.bounds[:, 2] for mesh in meshes.values()]) < 8
+    bpy.ops.import_scene.fbx(filepath=str(export(tmp_path / "house.fbx")))
+    floor = next(obj for obj in bpy.data.objects if obj.name.startswith("stairs_0_floor"))
+    assert extent(floor) == pytest.approx(size, abs=1e-3)
+
+
+def test_an_unknown_engine_is_explained(root, tmp_path):
+    configure(root, engine="frostbite")
+    with pytest.raises(RuntimeError, match=r"There is no engine 'frostbite'\. Choose one of none, godot"):
+        export(tmp_path / "house.glb")
 
 
 def test_obj_comes_with_its_materials_and_textures(root, tmp_path):

@@ -11,8 +11,8 @@ from ...export.engines import ENGINES
 from ...export.formats import FORMATS
 from ...export.writing import export_house, file_stem
 from ...scene import recovery
+from ...scene.leaving import deleted_parts
 from ...scene.roots import rebuild
-from ...scene.roster import deleted_parts
 from .base import LISTED, LISTED_UNRECORDED, UNSAVED, HouseOperator, Outcome, ReadingOperator, the_root
 
 _MOST_NAMES = 3  # in one report

@@ -7,9 +7,9 @@ from bpy.types import Context, UIList
 from ...export.engines import ENGINES, engine_name
 from ...scene.design import built_units, room_key, units_per_metre
 from ...scene.edits import plan_key
+from ...scene.leaving import deleted_parts
 from ...scene.recovery import why_not_bring_back
 from ...scene.roots import active_root, why_read_only
-from ...scene.roster import deleted_parts
 from ...scene.tree import lineage
 from .widgets import BOXED, SidebarPanel, field, paragraph
 
@@ -108,7 +108,8 @@ class HOUSEDIFFUSION_UL_deleted_parts(UIList):
         row.operator("housediffusion.restore_parts", text="", icon="LOOP_BACK").part = entry.name
 
     def filter_items(self, context: Any, settings: Any, name: Any) -> Any:
-        return [self.bitflag_filter_item if entry.deleted else 0 for entry in settings.parts], []
+        deleted = set(deleted_parts(settings.id_data))
+        return [self.bitflag_filter_item if entry.name in deleted else 0 for entry in settings.parts], []
 
 
 class HOUSEDIFFUSION_PT_house_edits(_HouseSubpanel):
@@ -122,7 +123,7 @@ class HOUSEDIFFUSION_PT_house_edits(_HouseSubpanel):
             paragraph(column, context, "Each returns when its part has the same shape again.")
             _list(column, "HOUSEDIFFUSION_UL_set_aside", settings, "set_aside", count)
             if count > 1:
-                column.operator("housediffusion.bring_back_edit", text="Bring Back This Plan's", icon="LOOP_BACK")
+                column.operator("housediffusion.bring_back_edit", text="Bring Back All", icon="LOOP_BACK")
         if count := len(deleted_parts(root)):
             column.label(text=f"Deleted: {count}")
             _list(column, "HOUSEDIFFUSION_UL_deleted_parts", settings, "parts", count)
