@@ -61,6 +61,7 @@ class Stage:
             obj.hide_viewport = obj.hide_render = True
 
     def strike(self) -> None:
+        """Removes all that is its own, and gives back the names that it took."""
         blocks = (block for kind in _KINDS.values() for block in getattr(bpy.data, kind))
         bpy.data.batch_remove(list(filter(self._owns, blocks)))
         for holder, name in self._displaced:

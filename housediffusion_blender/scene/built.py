@@ -59,6 +59,7 @@ class Built:
 
     @property
     def edited(self) -> bool:
+        """Whether it has an edit that fits only its present form."""
         return self.moved or self.reshaped
 
     def spare_materials(self) -> list[Any]:
@@ -112,6 +113,7 @@ def common_smoothing(parts: Iterable[Built]) -> float:
 
 
 def is_storey(obj: Object) -> bool:
+    """Whether it is a storey's marker."""
     return obj.get("marker") == "storey"
 
 

@@ -34,6 +34,7 @@ class Details:
 
     @classmethod
     def of(cls, entry: Any) -> "Details":
+        """Reads those of an entry in a root's `set_aside`."""
         return cls(**json.loads(entry.details))
 
     def save(self, entry: Any) -> None:

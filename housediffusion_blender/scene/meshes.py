@@ -26,6 +26,7 @@ class Arrays:
 
     @classmethod
     def of(cls, buffers: Buffers, origin: complex, units_per_metre: float) -> "Arrays":
+        """From the builder's arrays, which are in metres."""
         about_origin = buffers.vertices - (origin.real, origin.imag, 0.0)
         positions = (about_origin * units_per_metre).astype(np.float32).ravel()
         uv_maps = [uv.astype(np.float32).ravel() for uv in (buffers.uv, buffers.lightmap)]

@@ -32,10 +32,12 @@ class Paint:
 
     @property
     def by_hand(self) -> bool:
+        """Whether it was done face by face, so that it would not carry over to other faces."""
         return self.mixed or self.smoothing is None
 
 
 def read_paint(mesh: Any, part: str) -> Paint:
+    """Faces that the designer added, or joined in from another part, belong to no surface."""
     stamp = stamp_of(part)
     faces = set(zip(read_stamps(mesh), face_values(mesh, "material_index", np.int32).tolist(), strict=True))
     pairs = {(face_stamp - stamp, slot) for face_stamp, slot in faces if part_stamp(face_stamp) == stamp}
@@ -86,6 +88,7 @@ class Palette:
         self._library = Library()
 
     def materials(self, part: str, roles: list[str]) -> list[Any]:
+        """One for each of a part's roles."""
         chosen = self._chosen(part)
         return [chosen.get(role) or self._library[role] for role in roles]
 

@@ -53,6 +53,7 @@ def was_renamed(obj: Object, record: Record) -> bool:
 
 
 def is_root(obj: Object | None) -> bool:
+    """Whether it is the empty that holds a house."""
     return obj is not None and ROOT in obj
 
 

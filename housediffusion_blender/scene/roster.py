@@ -30,6 +30,7 @@ class Roster:
         return [name for name, obj in self.present.items() if obj not in alive]
 
     def save(self) -> None:
+        """Writes it to the root, if it has changed."""
         if self._contents() == self._saved:
             return
         entries = self.root.housediffusion_house.parts

@@ -25,6 +25,8 @@ _USUAL_DISPLAY = ("PLAIN_AXES", 0.05)
 
 
 class Sync:
+    """Each blueprint claims its part's object from `waiting`. What is still waiting at the end leaves the scene."""
+
     def __init__(self, root: Object, blueprints: list[Blueprint]) -> None:
         self.root = root
         self.settings = root.housediffusion_house
@@ -39,6 +41,7 @@ class Sync:
         self.placed: dict[str, Built] = {}
 
     def run(self, plan_changed: bool) -> None:
+        """With another plan, the designer's objects stay where they stand while the rooms move under them."""
         root, parts = self.root, set(self.roster.present.values()) - {None}
         own = [obj for obj in members(root, tuple(parts)) if obj not in parts]
         standing = [obj for obj in own if plan_changed and obj.parent in parts]

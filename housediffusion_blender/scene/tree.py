@@ -75,6 +75,7 @@ def flat(matrix: Matrix) -> list[float]:
 
 
 def unflat(numbers: Sequence[float]) -> Matrix:
+    """The matrix that `flat` gave those numbers for."""
     return Matrix((numbers[:4], numbers[4:8], numbers[8:], (0, 0, 0, 1)))
 
 

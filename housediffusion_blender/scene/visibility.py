@@ -6,6 +6,7 @@ from .tree import Object
 
 
 def update_visibility(root: Object) -> None:
+    """Follows a change to the cutaway or the top storey, without a rebuild."""
     cut_away(root, list(built_parts(Roster(root)).values()))
 
 

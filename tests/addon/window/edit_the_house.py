@@ -21,10 +21,9 @@ def select(*objects):
 
 def show_house_panel():
     """Scrolls to the foot of the sidebar."""
-    sidebar = d.region("UI")
-    for _ in range(12):
-        yield from d.move((sidebar.x + 0.4 * sidebar.width, sidebar.y + 20))
-        yield from d.send("WHEELDOWNMOUSE", "PRESS")
+    with d.inside("UI"):
+        bpy.ops.view2d.pan(deltay=-2000)
+    yield
 
 
 def steps():
@@ -36,7 +35,6 @@ def steps():
     yield from d.at_rest()
     with d.inside():
         bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
-    settings = d.root().housediffusion_house
     middle = d.in_window((500, 400))
     yield from d.move(middle)
 
@@ -66,7 +64,7 @@ def steps():
     assert all(face.use_smooth for face in parts()["living_room_1_walls"].data.polygons)
     yield from show_house_panel()
     yield from d.screenshot("edits")
-    yield from d.click((yield from d.find_button("bring_back_edit()")))
+    yield from d.press_button("bring_back_edit")
     assert not d.root().housediffusion_house.set_aside
 
     first = d.root()
