@@ -249,14 +249,17 @@ def item_at(collection: Any, index: int) -> Any:
 
 
 def diagram_of(root: Object) -> Diagram:
+    """The diagram that a house's root stores."""
     return root.housediffusion_diagram  # type: ignore[attr-defined]
 
 
 def variants_of(root: Object) -> Variants:
+    """A house's variants, and how new ones are drawn."""
     return root.housediffusion_variants  # type: ignore[attr-defined]
 
 
 def options_of(context: Context) -> Options:
+    """The editor's settings in the present scene."""
     return context.scene.housediffusion_options  # type: ignore[union-attr]
 
 

@@ -111,7 +111,8 @@ def _summarise(plan_json: str, ruler: Ruler) -> Summary:
 
 def _worded(miss: Json, titles: dict[str, str], ruler: Ruler) -> MissedControl:
     room = miss.get("room")
-    control = _CONTROL_WORDS.get(miss["control"], miss["control"])
+    key: str = miss["control"]
+    control = _CONTROL_WORDS.get(key, key)
     words = f"{titles[room]}: {control}" if room in titles else control.capitalize()
     return MissedControl(room, words, f"{naming.reworded(ruler.converted(miss['message']), titles)}.")
 

@@ -222,7 +222,7 @@ def _door_fields() -> dict[str, Any]:
 def _fields() -> Iterator[tuple[Any, dict[str, Any]]]:
     yield Room, _room_fields()
     yield Door, _door_fields()
-    yield Diagram, {"massing_choice": _choice("massing", MASSINGS, "wings", "Massing")}
+    yield Diagram, {"massing_choice": _choice("massing", MASSINGS, "wings", "Outline")}
     yield Variants, {"choice": _variant_choice()}
     click_adds = _type_choice(
         "new_type",

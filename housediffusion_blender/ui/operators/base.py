@@ -99,6 +99,7 @@ def needs_plan(root: Object | None) -> str:
 
 
 def needs_rest(root: Object | None) -> str:
+    """That no task is running on it."""
     task = root and task_of(root)
     return f"{task.name} is still running" if task else ""
 

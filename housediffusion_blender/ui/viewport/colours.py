@@ -29,4 +29,5 @@ DARK_RED = from_hex("#8f1d1d", 0.96)
 
 
 def of_type(room_type: RoomType, alpha: float = 1.0) -> Colour:
+    """The colour of a room type's bubbles."""
     return (*room_type.colour, alpha)
