@@ -9,6 +9,7 @@ from model_server.floorplan.reading import Refusal
 from model_server.pipeline.edits import Edit, edited
 from tests.server.checks import assert_valid, shapes_of
 from tests.server.conftest import EXAMPLES
+from tests.server.outlines import footprint
 
 PLAN = {
     "rooms": [
@@ -56,10 +57,11 @@ def test_a_lock_holds_a_wall_and_is_named():
 def generated(plans_for):
     flat = json.loads((EXAMPLES / "flat.json").read_bytes())
     turned = [[0, 0], [9.6, 7.2], [4.2, 14.4], [-5.4, 7.2]]
-    return [plans_for(flat | extra, count=1)[0] for extra in ({}, {"angled_walls": True}, {"footprint": turned})]
+    extras = [{}, {"angled_walls": True}, {"footprint": turned}, {"footprint": footprint("polygon", 1)}]
+    return [plans_for(flat | extra, count=1)[0] for extra in extras]
 
 
-@given(st.integers(0, 2), st.lists(st.tuples(st.sampled_from(["wall", "door"]), st.integers(0, 10**6)), max_size=4))
+@given(st.integers(0, 3), st.lists(st.tuples(st.sampled_from(["wall", "door"]), st.integers(0, 10**6)), max_size=4))
 def test_any_series_of_edits_leaves_a_valid_plan(generated, which, edits):
     plan = generated[which]
     for what, seed in edits:
@@ -70,3 +72,14 @@ def test_any_series_of_edits_leaves_a_valid_plan(generated, which, edits):
         except Refusal as refusal:
             assert "cannot move" in str(refusal)
     assert_valid(plan, plan.diagram)
+
+
+def test_an_inner_wall_that_ends_on_a_slant_slides_along_it():
+    rooms = [
+        {"id": "a", "type": "room", "polygon": [[0, 0], [4, 0], [4, 7], [0, 6]]},
+        {"id": "b", "type": "room", "polygon": [[4, 0], [8, 0], [8, 8], [4, 7]]},
+    ]
+    bare = [{"id": name, "type": "room"} for name in "ab"]
+    diagram = {"rooms": bare, "doors": [["a", "b"]], "footprint": [[0, 0], [8, 0], [8, 8], [0, 6]]}
+    plan = drag("wall", (4, 3), (5, 3), {"rooms": rooms, "doors": PLAN["doors"][:1], "diagram": diagram})
+    assert sorted(plan.rooms[0].polygon) == [(0, 0), (0, 6), (5, 0), (5, 7.25)]
