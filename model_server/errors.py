@@ -2,8 +2,8 @@
 
 import re
 
-# torch and GEOS have no exception of their own for it.
-_OUT_OF_MEMORY = re.compile("out of memory|allocate memory|not enough memory|bad_alloc")
+# torch, GEOS and Python's threads have no exception of their own for it.
+_OUT_OF_MEMORY = re.compile("out of memory|allocate memory|not enough memory|bad_alloc|can't start new thread")
 
 
 class Failure(Exception):

@@ -50,7 +50,7 @@ def test_every_call_needs_the_token(server, call):
 def test_a_job_gives_the_pipelines_plans(server, generator, flat):
     job = server.run(diagram=flat, count=2, seed=3)
     plans = generator.generate(Request(diagram=Diagram.model_validate(flat), count=2, seed=3)).plans
-    assert job == {"state": "done", "progress": 1, "plans": [plan.as_json() for plan in plans]}
+    assert job == {"state": "done", "progress": 1, "plans": [plan.as_json() for plan in plans], "closest": []}
     assert server.call("GET", "/v1/health")[1]["weights"] == job["plans"][0]["source"]["weights"]
     assert server.url.startswith("http://127.0.0.1:")
 
