@@ -14,7 +14,8 @@ DOWNLOADS: Json = json.loads(Path(__file__).with_name("downloads.json").read_tex
 MEGABYTES = {"uv": 20, "python": 30, "server": 100}  # torch's depend on the computer
 STAGE_MEGABYTES = 30  # what the rest of a stage's work weighs in the progress bar, beside its downloads
 OWN_PACKAGE_SOURCES = ("PIP_INDEX_URL", "PIP_FIND_LINKS", "PIP_NO_INDEX")
-LONGEST_INSTALLED_PATH = len("Lib/site-packages/") + DOWNLOADS["longest_path_in_torch"]  # within `env`
+# Within `env`. A folder's path counts 12 more, since Windows keeps room in it for a file's name.
+LONGEST_INSTALLED_PATH = len("Lib/site-packages/") + DOWNLOADS["longest_path_in_torch"]
 _PROGRAMS = Path("env", "Scripts" if sys.platform == "win32" else "bin")
 _STAGES = {
     "uv": "Fetching uv",
@@ -27,7 +28,7 @@ _STAGES = {
 
 def short_folder() -> Path | None:
     """Where the server lies on Windows, whose 260 characters leave PyTorch no room in an extension's own folder."""
-    return Path(os.environ["LOCALAPPDATA"], "HouseDiffusion") if sys.platform == "win32" else None
+    return Path(os.environ["LOCALAPPDATA"], "HouseDiff") if sys.platform == "win32" else None
 
 
 def own_program(folder: Path) -> Path | None:

@@ -188,7 +188,7 @@ def test_a_folder_that_cannot_be_made_names_the_cure(offer, recipe, tmp_path):
 
 
 def test_the_longest_installed_path_fits_windows_with_a_long_user_name(archive, monkeypatch):
-    user = "Maximiliane.Oberhaus.GAMESTUDIO"  # the 20 letters that Windows allows, and a domain
+    user = "Maximiliane.Oberhaus.BIGGAMESTUDIOS"  # the 20 letters that Windows allows, and a domain
     with monkeypatch.context() as patch:
         patch.setenv("LOCALAPPDATA", rf"C:\Users\{user}\AppData\Local")
         patch.setattr(sys, "platform", "win32")
@@ -196,7 +196,10 @@ def test_the_longest_installed_path_fits_windows_with_a_long_user_name(archive, 
     assert len(str(folder / "env" / ("x" * environment.LONGEST_INSTALLED_PATH))) < 260
     # Builds with a label such as +cpu are installed by uv, which has no such limit.
     installed = [re.sub(r"\+\w+", "", str(path)) for name in requirements_of("housediffusion") for path in files(name)]
-    assert max(len(f"Lib/site-packages/{path}") for path in installed) == environment.LONGEST_INSTALLED_PATH
+    paths = [PureWindowsPath("Lib/site-packages", path) for path in installed]
+    room_for_a_name = 12  # which Windows asks of a folder
+    longest = max(max(len(str(path)), len(str(path.parent)) + room_for_a_name) for path in paths)
+    assert longest == environment.LONGEST_INSTALLED_PATH
 
 
 def requirements_of(name):
