@@ -24,7 +24,8 @@ def python(code, **options):
 def ends(process):
     for _ in range(600):
         try:
-            if process.status() == psutil.STATUS_ZOMBIE:
+            # Its first thread is a zombie while the others are still ending, with its sockets open.
+            if process.status() == psutil.STATUS_ZOMBIE and (sys.platform != "linux" or process.num_threads() == 1):
                 return True
             process.wait(0.05)
         except psutil.NoSuchProcess:
