@@ -76,6 +76,19 @@ def with_stairwells(rng, wells):
     return Diagram(rooms=rooms, doors=doors)
 
 
+def stacked(lower, upper):
+    """Two diagrams as the storeys of one, in which the first room of each is a stairwell."""
+    rooms, doors = [], []
+    for level, part in enumerate([lower, upper]):
+        ids = {room.id: f"{level}_{k}" for k, room in enumerate(part.rooms)} | {"outside": "outside"}
+        kinds = ["stairs", *(room.type for room in part.rooms[1:])]
+        rooms += [{"id": f"{level}_{k}", "type": kind, "storey": level} for k, kind in enumerate(kinds)]
+        doors += [
+            [ids[end] for end in door.between] for door in part.doors if not level or "outside" not in door.between
+        ]
+    return Diagram(rooms=rooms, doors=[*doors, {"between": ["0_0", "1_0"], "kind": "stairs"}])
+
+
 def sides(shape):
     west, south, east, north = shape.bounds
     return sorted((east - west, north - south))

@@ -17,6 +17,8 @@ from model_server.repair.ranking import Building, Candidate
 from model_server.repair.repairing import Reason, Repaired, RepairFailure, fit_doors
 
 TRIES = 3  # for a plan without remarks
+MANY_ROOMS = 60  # a building of more gets one try less
+FREE_TRY = 3  # every so many tries, daylight is only a wish, which leaves more ways to cut
 MOST_TRIES = 12  # for a valid one
 STAIR_GROWTH = 0.6  # metres that stairwells gain each way whenever no stair fitted between their doors
 MOST_STAIR_GROWTH = 1.8
@@ -36,13 +38,16 @@ def fallback_buildings(
 def _best(stack: Stack, taken: list[Building], rng: Random, on_try: Callable[[], None]) -> Building | None:
     """The best of a few tries. One that is like a building that is taken comes last."""
     is_hopeful = all(_is_aimed_at(conditioning.controls) for conditioning in stack.conditionings.values())
+    rooms = sum(len(conditioning.types) for conditioning in stack.conditionings.values())
+    tries = TRIES if rooms <= MANY_ROOMS else TRIES - 1
     stair_growth = 0.0
     offers: list[tuple[bool, float, Building]] = []
-    for tried in range(MOST_TRIES if is_hopeful else TRIES):
-        if offers and tried >= TRIES:
+    for tried in range(MOST_TRIES if is_hopeful else tries):
+        if offers and tried >= tries:
             break
         on_try()
-        building = _building(stack, rng, with_windows=tried % 2 == 0, stair_growth=stair_growth)
+        with_windows = (tried + 1) % FREE_TRY > 0
+        building = _building(stack, rng, with_windows, stair_growth)
         if isinstance(building, RepairFailure):
             if building.reason == Reason.STAIRS:
                 stair_growth = min(stair_growth + STAIR_GROWTH, MOST_STAIR_GROWTH)

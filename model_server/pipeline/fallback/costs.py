@@ -1,11 +1,11 @@
 """How poor a region's rooms are bound to be. A cost of 1 is about as bad as one remark."""
 
-from itertools import groupby
-from math import inf, log, sqrt
+from itertools import groupby, pairwise
+from math import inf, log, prod, sqrt
 
 from model_server.pipeline.fallback.cuts import Span, Spans
 from model_server.pipeline.fallback.needs import Contact, RoomNeeds
-from model_server.pipeline.fallback.regions import Region, Storey
+from model_server.pipeline.fallback.regions import Box, Region, Storey
 
 ASPECT_COST = 0.15  # for the square of the logarithm of length over width
 SLENDER_COST = 1.5  # for the logarithm of the aspect beyond a room's limit
@@ -19,6 +19,8 @@ LONG_ARM_COST = 0.5  # for the logarithm of an aspect beyond that
 STEP_COST = 0.1  # for each end at which two pieces of a room are a metre or more out of line
 DARK_COST, BURIED_COST = 1.2, 1.5
 INNER_STAIR_COST = 0.5  # the storeys below would have to wrap around it
+ROOFED_COST = 2.0  # for a balcony or a courtyard under the storey above
+IMPOSSIBLE = 1000.0
 MISS_COST, MISS_PER_METRE = 0.05, 0.3  # for a contact that the walls have to move for
 CROWDING_PER_METRE = 0.25
 HUB_CONTACTS = 4
@@ -36,6 +38,8 @@ def piece_cost(storey: Storey, region: Region) -> float:
     cost = _shape_cost(needs, region.size(0), region.size(1), is_arm)
     if needs.wants_facade and not (is_arm or region.facades):
         cost += _dark_cost(needs)
+    if needs.is_open_air and storey.above:
+        cost += ROOFED_COST * _share_under(region, storey.above)
     if pin := storey.pins.get(room):
         cost += PIN_PER_METRE * sum(abs(own - pinned) for own, pinned in zip(region.box, pin.box, strict=True))
         cost += UNCOVERED_COST * sum(side in pin.covered for side in region.facades)
@@ -86,6 +90,8 @@ def estimate(storey: Storey, region: Region, spans: Spans) -> float:
             facade -= needs.frontage if region.facades else 0
         if len(region.rotations[room]) >= HUB_CONTACTS:
             own += _hub_cost(storey, region, room, reach)
+        if needs.is_whole and room in reaches and _has_to_wrap(region, room):
+            own += IMPOSSIBLE
         cost += own
     for room in storey.pins.keys() & region.areas.keys():
         pinned, _, covered = storey.pins[room]
@@ -95,6 +101,20 @@ def estimate(storey: Storey, region: Region, spans: Spans) -> float:
         beyond = sum(max(box[axis] - pinned[axis], pinned[axis + 2] - box[axis + 2], 0) for axis in (0, 1))
         cost += 2 * PIN_PER_METRE * beyond
     return cost + CROWDING_PER_METRE * max(-facade, 0)
+
+
+def _share_under(region: Region, above: Box) -> float:
+    overlaps = (min(region.box[axis + 2], above[axis + 2]) - max(region.box[axis], above[axis]) for axis in (0, 1))
+    return prod(max(overlap, 0) / region.size(axis) for axis, overlap in enumerate(overlaps))
+
+
+def _has_to_wrap(region: Region, room: int) -> bool:
+    """Whether no rectangle reaches all the terminals of a room and leaves the other rooms theirs."""
+    around = [(side, owner) for side, terminals in enumerate(region.terminals) for _, owner in terminals]
+    own = [place for place, (_, owner) in enumerate(around) if owner == room]
+    twice = around + [(side + 4, owner) for side, owner in around]
+    gaps = [(end - start, twice[end][0] - twice[start][0]) for start, end in pairwise([*own, own[0] + len(around)])]
+    return all(turns <= 1 for _, turns in gaps) or any(steps > 1 and turns <= 1 for steps, turns in gaps)
 
 
 def _hub_cost(storey: Storey, region: Region, room: int, reach: list[float]) -> float:

@@ -38,6 +38,8 @@ class RoomNeeds(NamedTuple):
     is_corridor: bool
     is_stairwell: bool
     is_whole: bool  # it must be one rectangle
+    is_open_air: bool
+    holds_car: bool
     wants_facade: bool
     must_have_facade: bool
 
@@ -119,6 +121,8 @@ def _own_needs(
         is_corridor=is_corridor,
         is_stairwell=room in controls.stairwells,
         is_whole=room in controls.stairwells or controls.corners.get(room) == 4,
+        is_open_air=room_type.open_air,
+        holds_car=holds_car,
         wants_facade=is_lit or room_type.needs_outside or room in controls.stairwells,
         must_have_facade=room_type.needs_outside,
     )

@@ -38,6 +38,7 @@ class Storey:
     rooms: list[RoomNeeds]
     doors: list[Contact]
     pins: dict[int, Pin]
+    above: Box | None  # the storey that it carries
     contacts: list[Contact] = field(init=False)  # the doors, and then the windows and joints that are tried
 
     def __post_init__(self) -> None:

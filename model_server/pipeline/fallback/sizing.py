@@ -10,7 +10,6 @@ import numpy as np
 import shapely
 
 from model_server.floorplan.comfort import MIN_FACADE
-from model_server.floorplan.garages import CAR_LENGTH
 from model_server.floorplan.geometry import DECIMALS, TOLERANCE, Tiling
 from model_server.floorplan.layout import OUTSIDE
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_WALL
@@ -187,7 +186,7 @@ def _extent(cell: Cell, axis: int) -> Extent:
 def _lengthwise(storey: Storey, room: int, main: _Piece) -> int:
     """The axis of a room's length: as on the storey above for a stairwell, and from its door for a garage."""
     region = main.region
-    if storey.rooms[room].length == CAR_LENGTH:
+    if storey.rooms[room].holds_car:
         for side in region.facades:
             if any(storey.contacts[k].b == OUTSIDE for k, _ in region.terminals[side]):
                 return side % 2

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from model_server.pipeline.fallback.needs import door_contacts, room_needs
+from model_server.pipeline.fallback.needs import RoomNeeds, door_contacts, room_needs
 from model_server.pipeline.fallback.regions import SIDES, Box, Pin, Storey
 from model_server.pipeline.fallback.sizing import Sizer
 from model_server.pipeline.fallback.slicing import Slice, Sliced, Slicer
@@ -30,20 +30,20 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
     plot = plot_of(stack)
     sliced: dict[int, Sliced] = {}
     for level, conditioning in sorted(stack.conditionings.items(), reverse=True):
-        storey = Storey(
-            room_needs(conditioning, stair_growth), door_contacts(conditioning), _pins(stack, level, sliced)
-        )
         above = sliced.get(level + 1)
+        carried = above.whole.region.box if above and level >= 0 else None
+        pins = _pins(stack, level, sliced)
+        storey = Storey(room_needs(conditioning, stair_growth), door_contacts(conditioning), pins, carried)
         has_same_wells = all(well.get(level) == well.get(level + 1) for well in stack.wells)
         if above and has_same_wells and (storey.rooms, storey.doors) == (above.storey.rooms, above.storey.doors):
             sliced[level] = above
             continue
         if level < 0:  # a basement carries nothing, and need only reach its stairs
-            cover, limit = _bounds(np.reshape([pin.box for pin in storey.pins.values()], (-1, 2))), None
+            cover, limit = _bounds(np.reshape([pin.box for pin in pins.values()], (-1, 2))), None
         elif level == 0 and plot:
             cover, limit = plot, plot
         else:
-            cover, limit = above.whole.region.box if above else None, plot
+            cover, limit = carried, plot
         slicer = Slicer(storey, partial(_fits, stack, level, storey, sliced), rng)
         if not (whole := slicer.best(partial(_random_box, storey, cover, limit, rng), with_windows)):
             return None
@@ -83,6 +83,9 @@ def _bounds(points: np.ndarray | None) -> Box | None:
 def _random_box(storey: Storey, cover: Box | None, limit: Box | None, rng: Random) -> Box:
     """A box of about a storey's area that holds `cover` and lies within `limit`."""
     area = sum(needs.area for needs in storey.rooms)
+    if storey.above:
+        west, south, east, north = storey.above
+        area = max(area, (east - west) * (north - south) + sum(needs.area for needs in storey.rooms if _is_yard(needs)))
     width = _random_width(storey, area, rng)
     size = [width, area / width]
     if cover and rng.random() < FLUSH_ODDS:
@@ -96,6 +99,11 @@ def _random_box(storey: Storey, cover: Box | None, limit: Box | None, rng: Rando
     starts = [rng.choice((cover[axis], cover[axis + 2] - size[axis])) if cover else 0 for axis in (0, 1)]
     west, south = (max(min(starts[axis], limit[axis + 2] - size[axis]), limit[axis]) for axis in (0, 1))
     return west, south, west + size[0], south + size[1]
+
+
+def _is_yard(needs: RoomNeeds) -> bool:
+    """A balcony may be a loggia under the storey above, but a courtyard needs floor beyond it."""
+    return needs.is_open_air and not needs.must_have_facade
 
 
 def _random_width(storey: Storey, area: float, rng: Random) -> float:
