@@ -156,6 +156,18 @@ def test_stairwells_keep_a_stairwells_size(seed, wells):
     assert all(shape.area < 25 and sides(shape)[1] < 9 for shape in stairs)
 
 
+def test_a_stairwell_may_be_the_hub_of_dense_storeys():
+    rng = Random(0)
+    assert plans_by_rule(stacked(every_door(rng, 7), every_door(rng, 5)))
+
+
+def test_a_courtyard_stays_open_to_the_sky():
+    lower = around({"type": "room"}, [{"type": "courtyard"}, {"type": "kitchen"}, {"type": "room"}])
+    shapes = shapes_of(plans_by_rule(stacked(lower, around({"type": "room"}, [{"type": "bedroom"}] * 2)))[0])
+    upstairs = shapely.union_all([shape for name, shape in shapes.items() if name.startswith("1_")])
+    assert shapes["0_1"].intersection(upstairs).area < 0.1 * shapes["0_1"].area
+
+
 @given(SEEDS, st.floats(8, 16), st.floats(8, 12))
 @settings(max_examples=4)
 def test_a_rectangular_footprint_is_filled(seed, width, depth):

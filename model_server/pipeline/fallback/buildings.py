@@ -16,12 +16,13 @@ from model_server.pipeline.stacking import Stack
 from model_server.repair.ranking import Building, Candidate
 from model_server.repair.repairing import Reason, Repaired, RepairFailure, fit_doors
 
-TRIES = 3  # for a plan without remarks
+TRIES = 3  # for a good plan
 MANY_ROOMS = 60  # a building of more gets one try less
 FREE_TRY = 3  # every so many tries, daylight is only a wish, which leaves more ways to cut
 MOST_TRIES = 12  # for a valid one
 STAIR_GROWTH = 0.6  # metres that stairwells gain each way whenever no stair fitted between their doors
 MOST_STAIR_GROWTH = 1.8
+PLAIN_CORNERS = 4.4  # of a room on average; with more, another try may well do better
 CORNER_COST = 0.01  # of merit, for each corner of a room
 
 
@@ -53,10 +54,15 @@ def _best(stack: Stack, taken: list[Building], rng: Random, on_try: Callable[[],
                 stair_growth = min(stair_growth + STAIR_GROWTH, MOST_STAIR_GROWTH)
             continue
         is_new = all(likeness(building[0].picture, other[0].picture) <= ALIKE for other in taken)
-        if is_new and not any(storey.remarks or storey.misses for storey in building.values()):
+        if is_new and all(map(_is_good, building.values())):
             return building
         offers.append((is_new, _merit(building), building))
     return max(offers, key=lambda offer: offer[:2])[2] if offers else None
+
+
+def _is_good(storey: Candidate) -> bool:
+    is_plain = np.mean([len(loop) for loop in storey.tiling.loops]) <= PLAIN_CORNERS
+    return bool(is_plain) and not (storey.remarks or storey.misses)
 
 
 def _merit(building: Building) -> float:

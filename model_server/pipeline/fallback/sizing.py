@@ -24,13 +24,14 @@ from model_server.repair.solver import PRECISION
 AREA, CORRIDOR_AREA, STAIR_AREA, SET_AREA = 1.5, 0.15, 3.0, 2.0
 COMFORTABLE_AREA, SET_AREA_LIMIT = 6.0, 40.0
 WIDTH, CORRIDOR_WIDTH, STAIR_SIZE = 3.0, 0.8, 6.0
-CONTACT, WINDOW, FLUSH = 1.0, 1.5, 0.05
+ARM, CONTACT, WINDOW, FLUSH = 1.0, 1.0, 1.5, 0.05
 SQUARE, SLENDER = 0.3, 3.0  # for each side of the room's square
 # What is aimed for, so that rounding and compromise still leave a room within its limits:
 SPARE_WIDTH = 0.1  # metres
 SPARE_SHARE = 0.92
 SET_AREA_BAND = AREA_TOLERANCE / 2
 SQUARE_ENOUGH = 1.3  # length over width
+ARM_WIDTH = 1.5  # metres, of a room's further pieces
 ALIGNED = 0.6  # metres; walls of one room that are nearer than this are put in line
 ALIGNING_ROUNDS = 8
 FINE_PRECISION = 0.01  # metres, where the usual steps would be too coarse for a small room
@@ -128,6 +129,8 @@ class Sizer:
             lines.gaps += [(*extent, needs.least_width) for extent in extents]
             if needs.is_corridor and not needs.is_set:
                 lines.wish_length(extents[0], needs.width, CORRIDOR_WIDTH)
+            elif cell is not main:
+                lines.wish_at_least(extents[0], min(needs.width, ARM_WIDTH), ARM)
         if needs.is_corridor:
             return
         width, length = _extent(main, 1 - lengthwise), _extent(main, lengthwise)
