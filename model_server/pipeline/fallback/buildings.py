@@ -44,7 +44,7 @@ def _best(stack: Stack, taken: list[Building], rng: Random, on_try: Callable[[],
     stair_growth = 0.0
     offers: list[tuple[bool, float, Building]] = []
     for tried in range(MOST_TRIES if is_hopeful else tries):
-        if offers and tried >= tries:
+        if len(offers) >= tries or (offers and tried >= 2 * tries):
             break
         on_try()
         with_windows = (tried + 1) % FREE_TRY > 0

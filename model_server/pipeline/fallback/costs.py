@@ -1,11 +1,12 @@
 """How poor a region's rooms are bound to be. A cost of 1 is about as bad as one remark."""
 
-from itertools import groupby, pairwise
+from collections import defaultdict
+from itertools import pairwise
 from math import inf, log, prod, sqrt
 
 from model_server.pipeline.fallback.cuts import Span, Spans
 from model_server.pipeline.fallback.needs import Contact, RoomNeeds
-from model_server.pipeline.fallback.regions import Box, Region, Storey
+from model_server.pipeline.fallback.regions import SIDES, Box, Region, Storey
 
 ASPECT_COST = 0.15  # for the square of the logarithm of length over width
 SLENDER_COST = 1.5  # for the logarithm of the aspect beyond a room's limit
@@ -73,13 +74,12 @@ def estimate(storey: Storey, region: Region, spans: Spans) -> float:
             reach[along] = min(reach[along], max(high - contact.least, start))
             reach[along + 2] = max(reach[along + 2], min(low + contact.least, end))
         if len(terminals) > 1:
-            row = [room for room, _ in groupby(room for _, room in terminals)]
-            cost += 2 * ARM_COST * (len(row) - len(set(row)))  # a room that comes back has to wrap those between
-            frontage = sum(rooms[room].frontage for room in row)
+            frontage = sum(rooms[room].frontage for room in {room for _, room in terminals})
             cost += CROWDING_PER_METRE * max(frontage - (end - start), 0)
     if len(region.areas) == 1:
         return cost + piece_cost(storey, region)
 
+    cost += _wrapping_cost(storey, region)
     width, depth = region.size(0), region.size(1)
     facade = sum(width if side % 2 else depth for side in region.facades)
     for room, area in region.areas.items():
@@ -90,8 +90,6 @@ def estimate(storey: Storey, region: Region, spans: Spans) -> float:
             facade -= needs.frontage if region.facades else 0
         if len(region.rotations[room]) >= HUB_CONTACTS:
             own += _hub_cost(storey, region, room, reach)
-        if needs.is_whole and room in reaches and _has_to_wrap(region, room):
-            own += IMPOSSIBLE
         cost += own
     for room in storey.pins.keys() & region.areas.keys():
         pinned, _, covered = storey.pins[room]
@@ -108,13 +106,23 @@ def _share_under(region: Region, above: Box) -> float:
     return prod(max(overlap, 0) / region.size(axis) for axis, overlap in enumerate(overlaps))
 
 
-def _has_to_wrap(region: Region, room: int) -> bool:
-    """Whether no rectangle reaches all the terminals of a room and leaves the other rooms theirs."""
-    around = [(side, owner) for side, terminals in enumerate(region.terminals) for _, owner in terminals]
-    own = [place for place, (_, owner) in enumerate(around) if owner == room]
-    twice = around + [(side + 4, owner) for side, owner in around]
-    gaps = [(end - start, twice[end][0] - twice[start][0]) for start, end in pairwise([*own, own[0] + len(around)])]
-    return all(turns <= 1 for _, turns in gaps) or any(steps > 1 and turns <= 1 for steps, turns in gaps)
+def _wrapping_cost(storey: Storey, region: Region) -> float:
+    """The cost of rooms that must bend around others, which have terminals between two of theirs."""
+    around = [(side, room) for side, terminals in enumerate(region.terminals) for _, room in terminals]
+    stops: dict[int, list[tuple[int, int]]] = defaultdict(list)  # each terminal's place around the region, and side
+    for place, (side, room) in enumerate(around):
+        stops[room].append((place, side))
+    cost = 0.0
+    for room, own in stops.items():
+        if len(own) == 1:
+            continue
+        lap = own[0][0] + len(around), own[0][1] + len(SIDES)
+        gaps = [(end - start - 1, to - side) for (start, side), (end, to) in pairwise([*own, lap])]
+        bends = sum((2 - turns) * sqrt(others) for others, turns in gaps if turns < 2)
+        cost += ARM_COST * bends
+        if storey.rooms[room].is_whole and (bends or all(turns < 2 for _, turns in gaps)):
+            cost += IMPOSSIBLE
+    return cost
 
 
 def _hub_cost(storey: Storey, region: Region, room: int, reach: list[float]) -> float:

@@ -116,7 +116,28 @@ def random_embedding(storey: Storey, rng: Random, with_windows: bool) -> Embeddi
     clockwise = cast(nx.PlanarEmbedding, found).get_data()
     around = {node: [other for other in clockwise[node] if graph.has_edge(node, other)] for node in graph}
     rotations = {room: [graph[room][other]["contact"] for other in reversed(around[room])] for room in rooms}
-    return Embedding(rotations, [(graph[room][OUTSIDE]["contact"], room) for room in around[OUTSIDE]])
+    outer = [(graph[room][OUTSIDE]["contact"], room) for room in around[OUTSIDE]]
+    if len(outer) == 1 and not lit:
+        _open_to_largest_face(storey, rotations, *outer[0])
+    return Embedding(rotations, outer)
+
+
+def _open_to_largest_face(storey: Storey, rotations: dict[int, list[int]], entrance: int, room: int) -> None:
+    """Move the only entrance around its room to where the most rooms face the outside, and the fewest wrap others."""
+
+    def rooms_outside(rotation: list[int]) -> int:
+        rotations[room] = rotation
+        met = set()
+        contact, here = entrance, room
+        while here != OUTSIDE:
+            met.add(here)
+            contact = rotations[here][rotations[here].index(contact) - 1]
+            here = storey.contacts[contact].other(here)
+        return len(met)
+
+    inner = [contact for contact in rotations[room] if contact != entrance]
+    ways = [[*inner[:place], entrance, *inner[place:]] for place in range(len(inner) + 1)]
+    rotations[room] = max(ways, key=rooms_outside)
 
 
 def first_region(storey: Storey, embedding: Embedding, box: Box, rng: Random) -> Region:
