@@ -33,6 +33,6 @@ def squared(place: Matrix) -> Matrix:
     return Matrix.Translation(place.translation) @ axes.to_4x4()
 
 
-def lengths_of(place: Matrix) -> Vector:
+def lengths_of(place: Matrix) -> list[float]:
     """How much each axis is scaled by, whatever its sign."""
-    return Vector([round(place.col[axis].xyz.length, 6) for axis in range(3)])
+    return [round(place.col[axis].xyz.length, 6) for axis in range(3)]

@@ -127,9 +127,10 @@ def _evaluate(objects: list[Shown], root: Object, frame: int) -> None:
     meshes: dict[int, Any] = {}
     for instance in depsgraph.object_instances:
         source = instance.object
-        shown = twins.get((instance.parent if instance.is_instance else source).original)
-        if not shown or source.type != "MESH":  # a curve's or a text's faces come as an instance of a mesh
+        twin = (instance.parent if instance.is_instance else source).original
+        if twin not in twins or source.type != "MESH":  # a curve's or a text's faces come as an instance of a mesh
             continue
+        shown = twins[twin]
         key = source.data.as_pointer()
         if key not in meshes:
             meshes[key] = bpy.data.meshes.new_from_object(source)

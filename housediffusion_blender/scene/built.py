@@ -15,8 +15,11 @@ from .roster import Roster
 from .tree import Object, flat, local_matrix, same_place
 
 # Of an object's plain settings, those that the builder sets, or that say nothing about the object.
-_NOT_DRESSING = ("name", "hide_viewport", "hide_render", "empty_display", "active_", "matrix_", "rotation_", "tag")
-_NOT_DRESSING += ("location", "scale", "dimensions", "use_extra_user", "use_mesh_mirror", "use_dynamic_topology")
+_NOT_DRESSING = (
+    *("name", "hide_viewport", "hide_render", "empty_display"),
+    *("matrix_", "location", "rotation_", "scale", "dimensions"),
+    *("active_", "tag", "use_extra_user", "use_mesh_mirror", "use_dynamic_topology"),
+)
 
 
 class Built:

@@ -7,7 +7,7 @@ import bpy
 
 from .belongings import cutters_of
 from .edits import discard
-from .records import is_root, record_of, root_above, was_renamed
+from .records import all_roots, record_of, root_above, was_renamed
 from .roster import Roster, entries_of, members, parts_in
 from .shelf import shut_eye
 from .tree import Object, descendants, flat, hang, in_collections, place_in, remove, same_place
@@ -121,7 +121,7 @@ def separate(root: Object) -> None:
     strays = [entry.object for entry in entries_of(root) if root_above(entry.object) != root]
     if not strays:
         return
-    others = [other for other in bpy.data.objects if other != root and is_root(other) and not other.library]
+    others = [other for other in all_roots() if other != root and not other.library]
     owners = {entry.object: other for other in others for entry in entries_of(other)}
     shared = [obj for obj in strays if obj in owners]
     if not shared:

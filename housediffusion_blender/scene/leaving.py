@@ -56,7 +56,11 @@ def put_away_again(root: Object) -> None:
         for collection in obj.users_collection:
             collection.objects.unlink(obj)
     if meshes := {edit.mesh for edit in edits if edit.mesh and edit.mesh.users > 1}:
-        remove(obj for obj in bpy.data.objects if obj.data in meshes and RECORD not in obj and not obj.parent)
+        remove(obj for obj in in_collections() if obj.data in meshes and _was_made_for_its_mesh(obj))
+
+
+def _was_made_for_its_mesh(obj: Object) -> bool:
+    return RECORD not in obj and not obj.parent and obj.name.startswith(obj.data.name)
 
 
 def note_deletions(root: Object) -> None:
@@ -97,7 +101,7 @@ def deleted_parts(root: Object) -> list[str]:
 def _joins(missing: Iterable[str], staying: dict[str, Built]) -> dict[str, Built]:
     """For each missing part whose faces are now in another part's mesh, that other part."""
     names = {stamp_of(name): name for name in missing}
-    joins = {}
+    joins: dict[str, Built] = {}
     for part in staying.values():
         mesh = part.obj.data
         if part.obj.type == "MESH" and len(mesh.edges) != part.record.edges and not mesh.is_editmode:

@@ -4,7 +4,6 @@ import re
 import zlib
 from typing import Any
 
-import bpy
 import numpy as np
 from mathutils import Matrix
 
@@ -12,7 +11,7 @@ from ..plan.errors import HouseError
 from ..plan.reading import read_plan
 from .design import Blueprint, blueprints_of, design_of, plan_of, units_per_metre
 from .meshes import checksum, column, face_values, stamp_faces
-from .records import Record, is_root, record_of
+from .records import Record, all_roots, record_of
 from .roster import Roster, members, parts_in
 from .tree import Object, flat, hang, local_matrix, place_in, same_place, unflat
 
@@ -111,7 +110,7 @@ def _fingerprint_when_flat(mesh: Any) -> str:
 
 def _parts_left_in_first_house(root: Object) -> dict[str, Object]:
     """For a duplicated root: the duplicates that stand to it as their originals do to theirs, and the other parts."""
-    for first in filter(is_root, bpy.data.objects):
+    for first in all_roots():
         if first == root or first.housediffusion_house.plan != root.housediffusion_house.plan:
             continue
         originals, duplicates = parts_in(first), {}

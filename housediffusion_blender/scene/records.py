@@ -4,6 +4,8 @@ import json
 import re
 from dataclasses import dataclass, field
 
+import bpy
+
 from .tree import Object, lineage
 
 PREFIX = "housediffusion"  # of the custom properties that are the add-on's own
@@ -55,6 +57,11 @@ def was_renamed(obj: Object, record: Record) -> bool:
 def is_root(obj: Object | None) -> bool:
     """Whether it is the empty that holds a house."""
     return obj is not None and ROOT in obj
+
+
+def all_roots() -> list[Object]:
+    """Those of every house in the file."""
+    return list(filter(is_root, bpy.data.objects))
 
 
 def root_above(obj: Object | None) -> Object | None:

@@ -144,6 +144,7 @@ class Sync:
 
     def _create(self, blueprint: Blueprint) -> Built:
         title, source = f"{self.root.name}.{blueprint.name}", blueprint.source
+        obj: Object
         if source:
             obj = source.copy()
             obj.name = title

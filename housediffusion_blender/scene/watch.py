@@ -15,7 +15,7 @@ from .built import is_storey
 from .copies import separate
 from .leaving import JUST_DELETED, note_deletions, put_away_again
 from .migration import migrate
-from .records import RECORD, is_root, record_of, root_above
+from .records import RECORD, all_roots, is_root, record_of, root_above
 from .roster import Roster, entries_of
 from .tree import Object, descendants, remove
 
@@ -98,28 +98,28 @@ def _after_loading(*_: Any) -> None:
 @bpy.app.handlers.persistent
 def _before_saving(*_: Any) -> None:
     """Appending from the file would put a part that was just deleted back into the scene."""
-    for root in filter(is_root, bpy.data.objects):
+    for root in all_roots():
         if not why_read_only(root) and (names := Roster(root).just_deleted()):
             root[JUST_DELETED] = names
 
 
 @bpy.app.handlers.persistent
 def _after_saving(*_: Any) -> None:
-    for root in filter(is_root, bpy.data.objects):
+    for root in all_roots():
         if not why_read_only(root):
             root.pop(JUST_DELETED, None)
 
 
 def _clear_up_after_deleted_houses() -> None:
     """What the add-on hid goes with the rest of a deleted house. If only the root was deleted, it is shown instead."""
-    roots = list(filter(is_root, bpy.data.objects))
+    roots = all_roots()
     alive = {root.session_uid for root in roots}
     if _watch.roots <= alive:
         return
     _watch.roots &= alive
     listed = {entry.object for root in roots for entry in entries_of(root)}
-    left = [obj for obj in bpy.data.objects if RECORD in obj and obj not in listed and not obj.library]
-    left = [obj for obj in left if not root_above(obj)]
+    unlisted: list[Object] = [obj for obj in bpy.data.objects if obj not in listed and not obj.library]
+    left = [obj for obj in unlisted if RECORD in obj and not root_above(obj)]
     storeys = [obj for obj in left if is_storey(obj) and obj.hide_viewport and not obj.parent]
     hidden = [obj for obj in left if obj.hide_viewport and (record := record_of(obj)) and record.hidden]
     unwanted = {obj for obj in left if not obj.users}

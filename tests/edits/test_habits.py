@@ -389,6 +389,22 @@ def test_a_separated_piece_goes_and_returns_with_its_wall(root, export):
     assert_alike(exported_meshes(export()), shown)
 
 
+@pytest.mark.parametrize("habit", ["apply transforms", "clear a parent", "set origins"])
+def test_tidying_the_objects_moves_nothing(root, export, habit):
+    shown = eyes.viewport()
+    hands.click("bed_walls", "door_living_bed_leaf", "door_living_bed")
+    if habit == "apply transforms":
+        bpy.ops.object.transform_apply()
+    elif habit == "clear a parent":
+        bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM")
+    else:
+        bpy.ops.object.origin_set(type="ORIGIN_GEOMETRY")
+    hands.set_setting("scale", 2)
+    assert extent(part("bed_walls"))[:, :2] == pytest.approx(np.array([[8, 4], [14, 10]]), abs=1e-4)
+    hands.set_setting("scale", 1)
+    assert_alike(exported_meshes(export()), shown)
+
+
 def test_work_in_edit_mode_is_exported_and_survives_a_setting(root, tmp_path):
     hands.click("bed_floor")
     bpy.ops.object.mode_set(mode="EDIT")

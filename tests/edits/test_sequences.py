@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import Phase, assume, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -26,13 +26,13 @@ from hypothesis.stateful import (
 )
 
 from housediffusion_blender.catalog.settings import Settings
-from tests.edits import eyes, hands, remote
+from tests.edits import eyes, remote
 from tests.edits.files import assert_alike, exported_meshes
 from tests.house.inspection import Model
 
 BLENDER = os.environ.get("HOUSEDIFFUSION_TEST_BLENDER")
 SEQUENCES = int(os.environ.get("HOUSEDIFFUSION_TEST_SEQUENCES", "3"))
-STEPS = 25
+STEPS = 20
 MOST_HOUSES = 3
 ROOMS = ["living_room_1", "bathroom_1", "kitchen_1", "entrance_1"]  # the studio's
 # A few parts get most of the attention, so that actions meet on one part.
@@ -127,9 +127,16 @@ class Designer(RuleBasedStateMachine):
                 del edits[number]
         edits[self.number + 1] = Edit(name, is_move, built(self.house)[name], self.house["plan"])
 
-    @initialize()
-    def start(self):
+    @initialize(first=st.tuples(picks, picks, picks, picks))
+    def start(self, first):
+        """With edits already, since hypothesis leaves some rules out of each sequence."""
+        assume(any(first))  # its first try is the simplest, which repeats one rule
         self.do("start", "studio", 2)
+        self.seen = self.do("look")
+        self.reshape(first[0])
+        self.move(first[1])
+        self.dress(first[2])
+        self.add_box(first[3], cuts=first[3] % 2)
         self.step("set_setting", "cutaway", True)
 
     @rule(pick=picks)
@@ -204,9 +211,9 @@ class Designer(RuleBasedStateMachine):
         plan = plans[pick % len(plans)] if plans else self.house["variants"][0]
         self.step("press", "show_variant", index=self.house["variants"].index(plan))
 
-    @rule(seed=st.integers(0, 3))
-    def generate(self, seed):
-        self.step("generate", seed)
+    @rule(number=st.integers(0, 3))
+    def generate(self, number):
+        self.step("generate", seed=number)
 
     @rule(room=st.sampled_from(ROOMS))
     def lock_and_reroll(self, room):
@@ -338,13 +345,15 @@ def check_edits(house, account):
         assert not edit.plan or edit.plan in house["variants"], f"the variant of the edit to {edit.part} is gone"
 
 
-def play(do, folder):
-    options = settings(max_examples=SEQUENCES, stateful_step_count=STEPS, phases=[Phase.generate])
-    run_state_machine_as_test(lambda: Designer(do, folder), settings=options)
+def play(do, folder, first_seed):
+    """Each sequence has a seed of its own. Those of one run would be much alike."""
+    options = settings(max_examples=1, stateful_step_count=STEPS, phases=[Phase.generate])
+    for number in range(first_seed, first_seed + SEQUENCES):
+        run_state_machine_as_test(seed(number)(lambda: Designer(do, folder)), settings=options)
 
 
 def test_in_the_bpy_module(ops, tmp_path):
-    play(lambda name, *arguments, **options: (vars(eyes) | vars(hands))[name](*arguments, **options), tmp_path)
+    play(remote.call, tmp_path, first_seed=0)
 
 
 @pytest.mark.skipif(not BLENDER, reason="needs Blender: set HOUSEDIFFUSION_TEST_BLENDER")
@@ -365,6 +374,6 @@ def test_in_blender(tmp_path):
                 said.append(line)
             pytest.fail(f"Blender crashed in {name}:\n{''.join(said)}")
 
-        play(do, tmp_path)
+        play(do, tmp_path, first_seed=1000)
         blender.stdin.close()
         blender.stdout.read()
