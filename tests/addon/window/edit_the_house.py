@@ -73,8 +73,7 @@ def steps():
     yield from d.press("D", shift=True)
     yield from d.move(middle + 150)
     yield from d.press("RET")
-    second = d.root()
-    assert second != first
+    (second,) = set(d.addon("scene.records").all_roots()) - {first}
     assert parts(second).keys() == parts(first).keys()
     step = second.location - first.location
     assert step.length > 1
@@ -84,7 +83,6 @@ def steps():
         assert (
             tree.place_in(None, obj).translation - tree.place_in(None, parts(first)[name]).translation - step
         ).length < 1e-3
-    yield from d.screenshot("duplicated")
 
     with tempfile.TemporaryDirectory() as folder:
         library = str(Path(folder, "library.blend"))
