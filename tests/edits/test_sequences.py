@@ -20,7 +20,6 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -88,6 +87,19 @@ class Account:
     boxes: int = 0  # that hang from it, cutters included
 
 
+ACTIONS = {}
+
+
+def action(when=lambda _: True, **strategies):
+    """Not a rule of its own: hypothesis leaves most rules out of each sequence, and a few sequences must mix all."""
+
+    def register(method):
+        ACTIONS[method.__name__] = when, st.fixed_dictionaries(strategies)
+        return method
+
+    return register
+
+
 class Designer(RuleBasedStateMachine):
     def __init__(self, do, folder):
         super().__init__()
@@ -129,8 +141,8 @@ class Designer(RuleBasedStateMachine):
 
     @initialize(first=st.tuples(picks, picks, picks, picks))
     def start(self, first):
-        """With edits already, since hypothesis leaves some rules out of each sequence."""
-        assume(any(first))  # its first try is the simplest, which repeats one rule
+        """With some edits, for the first actions to put at risk."""
+        assume(any(first))  # hypothesis's first try is the simplest, which repeats one action
         self.do("start", "studio", 2)
         self.seen = self.do("look")
         self.reshape(first[0])
@@ -139,47 +151,51 @@ class Designer(RuleBasedStateMachine):
         self.add_box(first[3], cuts=first[3] % 2)
         self.step("set_setting", "cutaway", True)
 
-    @rule(pick=picks)
+    @rule(data=st.data())
+    def act(self, data):
+        name = data.draw(st.sampled_from([name for name, (when, _) in ACTIONS.items() if when(self)]))
+        getattr(self, name)(**data.draw(ACTIONS[name][1]))
+
+    @action(pick=picks)
     def reshape(self, pick):
         self.note_edit(name := self.pick_part(pick), is_move=False)
         self.account.smoothed.discard(name)  # the new face is flat
         self.step("reshape", name, self.number + 1)
 
-    @rule(pick=picks)
+    @action(pick=picks)
     def move(self, pick):
         self.note_edit(name := self.pick_part(pick), is_move=True)
         self.step("move", name, self.number + 1)
 
-    @precondition(lambda self: len(self.house["parts"]) > 2)
-    @rule(pick=picks)
+    @action(when=lambda self: len(self.house["parts"]) > 2, pick=picks)
     def delete(self, pick):
         self.account.deleted.add(name := self.pick_part(pick))
         self.step("delete", name)
 
-    @rule(pick=picks)
+    @action(pick=picks)
     def delete_and_undo_at_once(self, pick):
         self.do("begin_step")
         self.do("click", self.pick_part(pick))
         self.step("delete_selected_and_undo")
 
-    @rule(pick=picks)
+    @action(pick=picks)
     def dress(self, pick):
         self.account.dressed.add(name := self.pick_part(pick))
         self.step("dress", name)
 
-    @rule(pick=picks, material=st.sampled_from(["Gold", "Moss"]))
+    @action(pick=picks, material=st.sampled_from(["Gold", "Moss"]))
     def paint(self, pick, material):
         name = self.pick_part(pick, among="floor")
         if "floor" in name:
             self.account.painted[name, self.house["settings"]["look"]] = material
         self.step("paint", name, material)
 
-    @rule()
+    @action()
     def smooth(self):
         self.account.smoothed |= self.house["parts"].keys()
         self.step("smooth_house")
 
-    @rule(pick=picks, cuts=st.booleans())
+    @action(pick=picks, cuts=st.booleans())
     def add_box(self, pick, cuts):
         name = self.pick_part(pick)
         area, *moments, _ = built(self.house)[name]
@@ -191,40 +207,37 @@ class Designer(RuleBasedStateMachine):
         else:
             self.step("add_box", f"Box{self.number}", middle, parent=name)
 
-    @rule(turn=st.sampled_from([0, 0.8]), scale=st.sampled_from([(1, 1, 1), (2, 2, 2), (-1, 1, 1), (1, -1.5, 1)]))
+    @action(turn=st.sampled_from([0, 0.8]), scale=st.sampled_from([(1, 1, 1), (2, 2, 2), (-1, 1, 1), (1, -1.5, 1)]))
     def place_house(self, turn, scale):
         self.step("place_house", (self.number, -7, 2), turn, scale)
 
-    @rule(change=st.sampled_from(CHANGES))
+    @action(change=st.sampled_from(CHANGES))
     def change_setting(self, change):
         self.step("set_setting", *change)
 
-    @precondition(lambda self: self.house["variants"])
-    @rule(pick=picks)
+    @action(when=lambda self: self.house["variants"], pick=picks)
     def show_variant(self, pick):
         self.step("press", "show_variant", index=pick % len(self.house["variants"]))
 
-    @precondition(lambda self: self.account.edits and self.house["variants"])
-    @rule(pick=picks)
+    @action(when=lambda self: self.account.edits and self.house["variants"], pick=picks)
     def go_back_to_an_edits_variant(self, pick):
         plans = [edit.plan for edit in self.account.edits.values() if edit.plan in self.house["variants"]]
         plan = plans[pick % len(plans)] if plans else self.house["variants"][0]
         self.step("press", "show_variant", index=self.house["variants"].index(plan))
 
-    @rule(number=st.integers(0, 3))
+    @action(number=st.integers(0, 3))
     def generate(self, number):
         self.step("generate", seed=number)
 
-    @rule(room=st.sampled_from(ROOMS))
+    @action(room=st.sampled_from(ROOMS))
     def lock_and_reroll(self, room):
         self.step("lock_and_reroll", room)
 
-    @rule(room=st.sampled_from(ROOMS), side=st.integers(0, 3))
+    @action(room=st.sampled_from(ROOMS), side=st.integers(0, 3))
     def drag_wall(self, room, side):
         self.step("drag_wall", room, side)
 
-    @precondition(lambda self: self.account.deleted)
-    @rule(pick=picks)
+    @action(when=lambda self: self.account.deleted, pick=picks)
     def restore(self, pick):
         name = sorted(self.account.deleted)[pick % len(self.account.deleted)]
         self.account.deleted.remove(name)
@@ -233,8 +246,7 @@ class Designer(RuleBasedStateMachine):
     def edits_with_a_part(self):
         return [n for n, (name, _) in enumerate(self.house["set_aside"]) if name in self.house["parts"]]
 
-    @precondition(edits_with_a_part)
-    @rule(pick=picks)
+    @action(when=edits_with_a_part, pick=picks)
     def bring_back(self, pick):
         indices = self.edits_with_a_part()
         name, numbers = self.house["set_aside"][index := indices[pick % len(indices)]]
@@ -246,8 +258,7 @@ class Designer(RuleBasedStateMachine):
         self.step("press", "bring_back_edit", index=index)
         assert sorted(self.house["parts"][name]["edits"]) == sorted(numbers)
 
-    @precondition(lambda self: self.account.edits)
-    @rule()
+    @action(when=lambda self: self.account.edits)
     def discard_edits(self):
         account = self.account
         for number in (number for described in self.house["parts"].values() for number in described["edits"]):
@@ -257,16 +268,14 @@ class Designer(RuleBasedStateMachine):
         account.deleted.clear()
         self.step("press", "discard_house_edits")
 
-    @precondition(lambda self: len(self.accounts) == 1)
-    @rule()
+    @action(when=lambda self: len(self.accounts) == 1)
     def duplicate(self):
         account = copy.deepcopy(self.account)
         self.step("duplicate_all")
         assert self.seen["active"] not in self.accounts
         self.accounts[self.seen["active"]] = account
 
-    @precondition(lambda self: len(self.accounts) < MOST_HOUSES)
-    @rule()
+    @action(when=lambda self: len(self.accounts) < MOST_HOUSES)
     def batch(self):
         account = copy.deepcopy(self.account)
         account.edits, account.cut, account.boxes = {}, set(), 0
@@ -275,20 +284,18 @@ class Designer(RuleBasedStateMachine):
         self.accounts[name] = account
         assert self.seen["houses"][name]["settings"] == self.house["settings"]
 
-    @precondition(lambda self: len(self.accounts) > 1)
-    @rule(pick=picks)
+    @action(when=lambda self: len(self.accounts) > 1, pick=picks)
     def work_on_another_house(self, pick):
         self.step("work_on", sorted(self.accounts)[pick % len(self.accounts)])
 
-    @precondition(lambda self: len(self.history) > 1)
-    @rule()
+    @action(when=lambda self: len(self.history) > 1)
     def undo(self):
         self.history.pop()
         number, self.accounts = self.history.pop()
         self.do("undo_to", number)
         self.seen = self.do("look")
 
-    @rule(link_first=st.booleans())
+    @action(link_first=st.booleans())
     def save_and_reopen(self, link_first):
         path, before = str(self.folder / "scene.blend"), self.seen
         if link_first:
