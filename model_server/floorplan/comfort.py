@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from housediffusion_blender.catalog.room_types import STAIRS, RoomType
+from model_server.floorplan.doorways import PINCHED, blocked_floor, has_slanted_room
 from model_server.floorplan.envelopes import most_corners, walled_outline
 from model_server.floorplan.garages import CAR_LENGTH, garages, takes_car
 from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, as_complex, centres, offset, wall_lengths
@@ -90,6 +91,9 @@ def opening_discomforts(
         lit = room in glazed or not indoors.issuperset(conditioning.neighbours(room))  # a balcony's door is glazed
         if not lit and _faces_daylight(tiling, conditioning, room):
             yield Discomfort(room, "dark", "has no space for a window")
+    for link, door in zip(conditioning.links, doors, strict=True):
+        if has_slanted_room(tiling, link) and blocked_floor(tiling, link, door) > PINCHED:
+            yield Discomfort(link.a, "shape", "has a door in a sharp corner")
     for room, entrances in garages(conditioning).items():
         if entrances:
             holds_car = all(takes_car(tiling, room, doors[number]) for number in entrances)

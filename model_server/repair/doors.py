@@ -9,6 +9,7 @@ import numpy as np
 from housediffusion_blender.catalog.room_types import RoomType
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.rule import WantedDoor, door_walls, holds_stair
+from model_server.floorplan.doorways import blocked_floor, has_slanted_room
 from model_server.floorplan.garages import CAR_DOOR, garages, takes_car
 from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, length
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
@@ -21,6 +22,8 @@ STEP = 0.05  # doors start at multiples of this along their wall
 # What a place for a door costs, in metres of distance from where it was drawn:
 NARROWING_COST = 4.0  # for each metre of width that it loses
 NO_CAR_COST = 100.0
+BLOCKED_COST = 50.0  # for each square metre before it that a slanted wall cuts off
+SPOTS = 7  # along its wall are tried as well, where a car or a slant may need another place
 STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
 
 DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links are held to
@@ -111,18 +114,22 @@ def _placed(
         siblings = placed.setdefault(link.ends, [])
         crowded = packed and any(later.ends == link.ends for later in conditioning.links[number + 1 :])
 
+        slanted = has_slanted_room(tiling, link)
         offers = []
         for wall in free_stretches(walls[number], siblings):
             if wall.length < least_wall(door.kind, door.least) - TOLERANCE:
                 continue
             segments = [_segment(wall, door, crowded)]
-            if number in for_cars and not crowded:
-                segments.append(_segment(wall, door._replace(middle=wall.at(wall.length / 2)[0]), crowded))
+            if (slanted or number in for_cars) and not crowded:
+                spots = wall.at(*np.linspace(0, wall.length, SPOTS))
+                segments += [_segment(wall, door._replace(middle=spot), crowded) for spot in spots]
             for segment in segments:
                 narrowing = usual - length(segment[1] - segment[0])
                 cost = length(segment.mean(0) - door.middle) + NARROWING_COST * narrowing
                 if number in for_cars and not takes_car(tiling, link.a, segment):
                     cost += NO_CAR_COST
+                if slanted:
+                    cost += BLOCKED_COST * blocked_floor(tiling, link, segment)
                 offers.append((cost, segment))
         if not offers:
             return None

@@ -11,6 +11,7 @@ from model_server.floorplan.geometry import Tiling, corners, polygons
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.validity import shape_fault
+from model_server.repair.doors import place_doors
 from model_server.repair.repairing import Repaired, RepairFailure, repair
 
 
@@ -66,6 +67,13 @@ def test_repair_does_not_rearrange():
 def test_two_doors_share_a_wall_without_meeting():
     first, second = shapely.linestrings(repair(*pair((0, 0, 4, 4), (4, 0, 8, 4), links=2)).doors)
     assert first.distance(second) >= 0.1
+
+
+def test_a_door_keeps_away_from_a_wall_that_leans_over_it():
+    loops = [np.array([[0, 0], [4, 0], [4, 7], [0, 3]], float), *boxes((4, 0, 8, 7))]
+    drawn = np.array([[[4, 6], [4, 6.9]]])
+    (door,) = place_doors(Tiling(polygons(loops)), drawn, Conditioning(["room", "room"], [Link(1, 0)]), {})
+    assert 4.5 < door[:, 1].max() <= 6
 
 
 def test_areas_widths_and_locks_are_met():
