@@ -32,6 +32,7 @@ def generate(plot):
     yield from d.click((yield from d.find_button("housediffusion.generate")))
     yield from d.at_rest()
     assert d.plan()["footprint"] == tidied(), "the house fills the outline that was shown"
+    assert "misses" not in d.plan()
     to_world = np.array(d.addon("editor.ground").plan_to_world(d.root()))
     filled = np.array(tidied()) @ to_world[:2, :2].T + to_world[:2, 3] - plot["place"][:2]
     assert np.abs(filled.min(0) - np.min(plot["outline"], 0)).max() < 1, "the house stands on its plot"
