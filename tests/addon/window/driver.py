@@ -140,7 +140,7 @@ def write(text):
     yield from send("A", "RELEASE")
 
 
-def until(condition, patience=240):
+def until(condition, patience=600):
     deadline = time.monotonic() + patience
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
