@@ -87,4 +87,4 @@ def _missed_places(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
 
 
 def _share(distance: float, shape: shapely.Geometry) -> float:
-    return min(distance / shape.area**0.5, 1)
+    return min(distance / shapely.area(shape) ** 0.5, 1)

@@ -102,7 +102,7 @@ def _segments(plan: Plan, part: Diagram, frame: Frame) -> np.ndarray:
         match = next(one for one in unused if {*one.between} == {*door.between} and one.kind == door.kind)
         unused.remove(match)
         segments.append(match.segment)
-    return frame.into(np.reshape(segments, (-1, 2, 2)))
+    return frame.into(np.array(segments).reshape(-1, 2, 2))
 
 
 def _held_by_other_storeys(level: int, stack: Stack, building: Building) -> Conditioning:

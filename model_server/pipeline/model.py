@@ -81,6 +81,8 @@ class Model:
             ((layout,),) = sample(network, [TRIAL], sampling)
             return np.concatenate(layout.rooms)
 
-        distance = np.abs(corners_by(self._network_on(device)) - corners_by(self._loaded)).mean()
+        drawn = corners_by(self._network_on(device))
+        expected = corners_by(self._loaded)
+        distance = np.abs(drawn - expected).mean() if drawn.shape == expected.shape else np.inf
         if not distance <= TRIAL_TOLERANCE:  # also true of NaN
             raise RuntimeError("its drawing differs from the CPU's")
