@@ -14,7 +14,7 @@ from .viewport import Shown
 
 def stage_live_copy(stage: Stage, root: Object, objects: list[Shown], stretch: Matrix, colliders: Colliders) -> None:
     """Cutters, and what the designer hid, go along hidden."""
-    copies = copy_house(root, stage.scene.collection, with_belongings=True)
+    copies = copy_house(root, [stage.scene.collection], with_belongings=True)
     top = copies[root]
     stage.name(top, "house")
     hang(top, None, stretch)

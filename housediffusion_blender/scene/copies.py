@@ -61,7 +61,7 @@ def name_after(root: Object, obj: Object) -> None:
         record.save(obj)
 
 
-def copy_house(root: Object, collection: Any, with_belongings: bool) -> dict[Any, Any]:
+def copy_house(root: Object, collections: Iterable[Any], with_belongings: bool) -> dict[Any, Any]:
     """A second house in the same place, with no parent. Returns the copy of the root and of everything else.
 
     The designer's own objects, and the cutters outside the house, are copied only with the belongings.
@@ -79,7 +79,7 @@ def copy_house(root: Object, collection: Any, with_belongings: bool) -> dict[Any
     hang(top, None, place_in(None, root))
     objects = list(copies.values())
     for obj, copy in copies.items():
-        if obj in alive:
+        for collection in collections if obj in alive else ():
             collection.objects.link(copy)
         if obj in alive and obj != root and obj.parent not in copies:
             hang(copy, top, place_in(root, obj))

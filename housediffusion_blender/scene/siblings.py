@@ -20,7 +20,7 @@ def new_sibling(root: Object, plan: Json) -> Object:
     """It has the house's settings, materials, modifiers and deletions, but nothing that was made for its plan."""
     with unwatched():
         settle(root)
-        sibling = copy_house(root, root.users_collection[0], with_belongings=False)[root]
+        sibling = copy_house(root, root.users_collection, with_belongings=False)[root]
         try:
             _forget_the_plan(sibling)
             show_plan(sibling, plan)

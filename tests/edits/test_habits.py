@@ -483,6 +483,7 @@ def test_each_house_of_a_batch_is_as_the_one_on_show(root, tmp_path):
     hands.cut_hole("living_floor", "Cutter", (2, 2, 0))
     hands.delete("living_ceiling")
     configure(root, storey_height=3.1, cutaway=False)
+    bpy.data.collections.new("Not in the scene").objects.link(root)
     before = seen()
     (neighbour,) = batch.lay_out_street(bpy.context, root, [villa()])
     found = eyes.look_at(neighbour)
