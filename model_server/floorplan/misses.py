@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from shapely import Point, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from model_server.floorplan.envelopes import walled_outline
 from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, length, offset, turns
@@ -86,5 +86,5 @@ def _missed_places(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
             yield Miss("footprint", None, distance, 1 + _share(distance, tiling.whole), words)
 
 
-def _share(distance: float, shape: shapely.Geometry) -> float:
-    return min(distance / shapely.area(shape) ** 0.5, 1)
+def _share(distance: float, shape: BaseGeometry) -> float:
+    return min(distance / shape.area**0.5, 1)
