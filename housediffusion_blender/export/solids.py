@@ -34,6 +34,11 @@ class Solid:
         """Whether its hulls are smoother than its faces, as those of steps are."""
         return self.part.ramp and self._is_as_built
 
+    @property
+    def snags(self) -> bool:
+        """Whether a player would catch on its faces but slide along its hulls, as on a stair's balusters."""
+        return self.part.snags and self._is_as_built
+
     def hulls(self) -> Shape:
         """In the frame and units of the exported mesh."""
         matrix = self.to_export @ Matrix.Scale(self.units_per_metre, 4)

@@ -25,6 +25,7 @@ class Part:
     storey: int = 0
     overhead: bool = False  # hidden by the cutaway
     ramp: bool = False  # collides as its hulls do, and not by its faces
+    snags: bool = False  # has posts or bars that would catch a player, which its hulls have not
     problem: str = ""  # what the designer should know about it
     properties: Properties = field(default_factory=dict)
     slot: Point3 | None = None  # for a door or window of the designer's kit: the opening's width, middle in y, height

@@ -106,6 +106,15 @@ def test_an_export_has_every_storey_and_godot_climbs_a_ramp_over_the_steps(root,
     assert ramp.bounds[1, 2] == pytest.approx(3.2)
 
 
+def test_in_godot_a_stairs_balusters_collide_as_smooth_panels(root, tmp_path):
+    configure(root, preset="godot", look="finished")
+    show_plan(root, villa())
+    meshes = gltf_meshes(export(tmp_path / "house.glb"))
+    seen, panels = meshes["stairs_0_railings"], meshes["stairs_0_railings_hull-colonly"]
+    assert panels.bounds == pytest.approx(seen.bounds, abs=0.05)
+    assert len(panels.faces) < len(seen.faces) / 4
+
+
 def test_unitys_ramp_is_in_place_and_not_drawn(root, tmp_path):
     from io_scene_fbx import parse_fbx
 

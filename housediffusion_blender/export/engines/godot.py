@@ -6,10 +6,11 @@ from .engine import Collision, Engine
 
 
 def _collision(solid: Solid) -> Collision:
-    if not solid.is_ramp:
+    if not (solid.is_ramp or solid.snags):
         return Collision(suffix="-col")
-    ramp = Shape([sheet for hull in solid.hulls().hull_shapes() for sheet in hull.sheets])
-    return Collision(colliders={f"{solid.name}_ramp-colonly": ramp})
+    hulls = Shape([sheet for hull in solid.hulls().hull_shapes() for sheet in hull.sheets])
+    role = "ramp" if solid.is_ramp else "hull"
+    return Collision(colliders={f"{solid.name}_{role}-colonly": hulls})
 
 
 ENGINE = Engine("Godot", "Metres with Y up; fixed meshes end in -col. Use glTF", _collision)

@@ -31,7 +31,7 @@ class Stairs(Element):
         if down:
             add_well_railing(railings, down, ring, finished, goes_on=up is not None)
         if railings.sheets:
-            yield parent.part("railings", railings)
+            yield parent.part("railings", railings, snags=finished)
 
 
 class StairMarkers(Element):
