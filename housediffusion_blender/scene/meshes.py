@@ -37,8 +37,8 @@ class Arrays:
 def move_vertices(mesh: Any, arrays: Arrays) -> None:
     """The quick way to write arrays into a mesh that has their faces already."""
     mesh.attributes["position"].data.foreach_set("vector", arrays.positions)
-    for layer, uv in zip(mesh.uv_layers, arrays.uv_maps, strict=True):
-        layer.uv.foreach_set("vector", uv)
+    for name, uv in zip(UV_MAPS, arrays.uv_maps, strict=True):
+        mesh.attributes[name].data.foreach_set("vector", uv)  # `uv_layers` may write into a copied mesh's UVs too
     mesh.update()
 
 

@@ -499,6 +499,12 @@ def test_each_house_of_a_batch_is_as_the_one_on_show(root, tmp_path):
     assert (seen(), eyes.everything()) == (before, state)
 
 
+def test_rebuilding_a_copy_leaves_the_first_houses_meshes_alone(root):
+    batch.lay_out_street(bpy.context, root, [wider_bedroom()])
+    configure(root, scale=2)
+    assert eyes.look_at(root)["set_aside"] == []
+
+
 def test_a_street_shows_every_storey_if_the_first_house_does(ops):
     hands.start("two_storey_house", variants=1)
     press("show_storey", storey=1)
