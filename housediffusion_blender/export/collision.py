@@ -13,14 +13,14 @@ from ..scene.records import record_of
 from ..scene.tree import Object
 from .engines.engine import Engine, no_collision
 from .solids import Solid
-from .stage import Stage
+from .stage import ExportScene
 from .viewport import Shown
 
 
 class Colliders:
     """One house's collision, for one engine."""
 
-    def __init__(self, stage: Stage, root: Object, engine: Engine) -> None:
+    def __init__(self, stage: ExportScene, root: Object, engine: Engine) -> None:
         self._stage = stage
         self._engine = engine
         self._units_per_metre = built_units(root)

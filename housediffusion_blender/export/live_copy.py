@@ -8,11 +8,13 @@ from ..scene.records import Record, record_of
 from ..scene.roster import Roster
 from ..scene.tree import Object, hang
 from .collision import Colliders
-from .stage import Stage
+from .stage import ExportScene
 from .viewport import Shown
 
 
-def stage_live_copy(stage: Stage, root: Object, objects: list[Shown], stretch: Matrix, colliders: Colliders) -> None:
+def stage_live_copy(
+    stage: ExportScene, root: Object, objects: list[Shown], stretch: Matrix, colliders: Colliders
+) -> None:
     """Cutters, and what the designer hid, go along hidden."""
     copies = copy_house(root, [stage.scene.collection], with_belongings=True)
     top = copies[root]

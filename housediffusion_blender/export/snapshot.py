@@ -11,7 +11,7 @@ from ..scene.records import own_properties, record_of
 from ..scene.tree import Object, flat, lineage, same_place
 from .collision import Colliders
 from .frames import lengths_of, squared
-from .stage import Stage
+from .stage import ExportScene
 from .viewport import Shown
 
 _KEPT_AS_THEY_ARE = {"LIGHT", "CAMERA"}
@@ -19,7 +19,9 @@ _UNMOVED = flat(Matrix())
 
 
 class Snapshot:
-    def __init__(self, stage: Stage, root: Object, stretch: Matrix, colliders: Colliders, has_lists: bool) -> None:
+    def __init__(
+        self, stage: ExportScene, root: Object, stretch: Matrix, colliders: Colliders, has_lists: bool
+    ) -> None:
         """`has_lists` says whether the format can hold a list in a property."""
         self._stage = stage
         self._root = root

@@ -24,7 +24,7 @@ _KINDS = {
 }
 
 
-class Stage:
+class ExportScene:
     """All data that is made while it stands is its own, and goes with it."""
 
     def __init__(self, units_per_metre: float) -> None:
@@ -91,10 +91,10 @@ class Stage:
 
 
 @contextmanager
-def new_stage(units_per_metre: float) -> Iterator[Stage]:
+def new_stage(units_per_metre: float) -> Iterator[ExportScene]:
     """An empty stage, which is struck when the block ends."""
     with unwatched():
-        stage = Stage(units_per_metre)
+        stage = ExportScene(units_per_metre)
         try:
             yield stage
         finally:

@@ -28,7 +28,7 @@ NEXT_LEVEL = 0.65  # of a level that sampling starts from, at most
 class Sampling:
     levels: tuple[float, ...]  # the noise at each step, in metres
     discrete_below: float = 0.2
-    renewal: float = 4.0
+    renewal: float = 10.0
     temperature: float = 0.55
     lead: float = 0.55  # a step aims this far past the estimate, along its last change; without it, rooms shrink
 
@@ -42,6 +42,11 @@ class Sampling:
         steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5)
         highest = HIGHEST * max(rooms, area / ROOM_AREA if config.scales else 0) ** 0.5
         return cls(tuple(np.linspace(highest**SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
+
+    def finer(self, factor: float) -> "Sampling":
+        """The same range of noise, in so many times the steps."""
+        places = np.linspace(0, len(self.levels) - 1, round(factor * len(self.levels)))
+        return replace(self, levels=tuple(np.exp(np.interp(places, range(len(self.levels)), np.log(self.levels)))))
 
     def below(self, metres: float) -> "Sampling":
         """The last steps alone, for a sample that has a drawing to start from."""

@@ -34,6 +34,7 @@ TROUBLED = 0.15  # a door between two rooms with more trouble frees both
 LEAST_ODDS = 1e-4  # of any room being a patch's centre
 CENTRE_PULL = 0.3  # how much the distance between two rooms' middles counts, beside that to their walls
 FEWEST_FREED, MOST_FREED = 4, 11  # rooms
+RESHAPING_ODDS, MOST_CORNERS = 0.3, 16
 CONTEXT = 22  # how many rooms the model sees
 BY_ROOM = ("areas", "corners", "sketch", "pins", "locks", "min_widths")  # the controls that the model is told
 
@@ -167,7 +168,17 @@ def patch_around(sample: Layout, troubles: np.ndarray, prompt: Conditioning, rng
     around = np.nan_to_num(shapely.distance(shapes, shapely.union_all(shapes[[*free]])))
     context = len(shapes) if prompt.controls.placed else max(CONTEXT, 2 * len(free))
     seen |= set(np.argsort(around)[:context].tolist())
-    return _patch(sample, prompt, sorted(seen), free)
+    reshaped = [room for room in sorted(free) if troubles[room] > TROUBLED and rng.random() < RESHAPING_ODDS]
+    return _patch(_with_more_corners(sample, reshaped, prompt.controls), prompt, sorted(seen), free)
+
+
+def _with_more_corners(sample: Layout, rooms: list[int], controls: Controls) -> Layout:
+    """A room in trouble may have to reach round another, which takes two more corners."""
+    loops = list(sample.rooms)
+    for room in rooms:
+        if room not in controls.corners and room not in controls.locks and len(loops[room]) < MOST_CORNERS:
+            loops[room] = np.concatenate([loops[room], loops[room][[-1, -1]]])
+    return replace(sample, rooms=loops)
 
 
 def _patch(sample: Layout, prompt: Conditioning, rooms: list[int], free: set[int]) -> Patch:

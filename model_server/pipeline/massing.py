@@ -1,13 +1,13 @@
 """The outline that each sample is asked for, where the diagram has no footprint."""
 
-import numpy as np
-
 from model_server.floorplan.envelopes import most_corners
 from model_server.floorplan.layout import Conditioning, Massing
 
 # A rectangle, an L, a T, U or Z, and so on. Samples take these by turns, so variants differ in outline too.
 WINGS = (8, 6, 10, 4, 8, 6, 12, 10)
-LOOSE_FROM = 24  # samples; from then on every other one lets its rooms set the outline
+MANY_WINGS = (12, 8, 14, 10, 6)  # a large building needs them for daylight
+LARGE = 24  # rooms
+LOOSE_FROM = 12  # samples; from then on every other one lets its rooms set the outline
 
 
 def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditioning:
@@ -19,5 +19,6 @@ def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditi
         return prompt.with_controls(envelope_corners=4)
     if sample >= LOOSE_FROM and sample % 2:
         return prompt
-    counts = [count for count in WINGS if count <= np.clip(rooms + 2, 4, most_corners(rooms))]
+    most = min(max(rooms + 2, 4), most_corners(rooms))
+    counts = [count for count in (MANY_WINGS if rooms >= LARGE else WINGS) if count <= most]
     return prompt.with_controls(envelope_corners=counts[(first_turn + sample) % len(counts)])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from model_server.diffusion.hints import HOME_AREA
 from model_server.diffusion.sampling import SampleInput, Sampling
 from model_server.floorplan.frame import Frame
 from model_server.floorplan.layout import Conditioning, Layout
@@ -17,7 +18,8 @@ from model_server.pipeline.requests import Request
 from model_server.pipeline.stacking import Stack
 
 BATCH_ROOMS = 300  # bounds a batch's memory
-PATCH_NOISE = 4.0  # metres; a patch starts from this much
+SIZED_STEPS = 1.6  # a building whose rooms have set areas takes so many times the steps
+PATCH_NOISE = 8.0  # metres; a patch starts from this much
 PATCH_ROOMS = 12  # and takes the steps of a sample of so many rooms
 BATCH_PROGRESS = 0.6  # the share of what is left of a storey that one batch stands for
 ALMOST_DONE = 0.99
@@ -45,7 +47,10 @@ class Sampler:
         """New samples, each as the drawings that end in it. They are drawn a batch at a time, as they are taken."""
         prompts = storey.prompts
         start = None
-        sampling = self._sampling(len(storey.conditioning.types), sum(prompts[0].usual_areas()))
+        area = sum(prompts[0].usual_areas())
+        sampling = self._sampling(len(storey.conditioning.types), area)
+        if storey.conditioning.controls.areas and area > HOME_AREA and not self.steps:
+            sampling = sampling.finer(SIZED_STEPS)
         if steered := variations.steer(self.request, self.stack.parts[storey.level], storey.conditioning, self.frame):
             prompts = [steered.prompt]
             start = steered.start

@@ -16,7 +16,7 @@ from model_server.pipeline.storey_search import Budget, StoreySearch
 from model_server.repair.ranking import Building, Candidate
 
 PLAIN = Budget(patience=8, limit=32, hopeless=130)
-CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback seldom meets controls
+CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback meets only some controls
 CLOSEST = Budget(patience=6, limit=16, hopeless=130)
 LATER_STOREY = Budget(patience=8, limit=12)
 LIVE = Budget(patience=1, limit=3)

@@ -21,6 +21,7 @@ from model_server.repair.repairing import RepairFailure, repair
 SMALL = 20  # from so many rooms on, inpainting is always cheaper than a new sample
 FAIR_ODDS = 0.3  # below that, new samples are cheaper while this share of them is good
 PRIOR_SAMPLES = 4  # the odds of a good sample are estimated as if so many good ones had come first
+REPEAT_PATIENCE = 1.75  # a plan that is like another will do only after so many times the patience
 LARGEST_BATCH = 4  # samples for each plan asked for, and so many more
 
 # Inpainting. Trouble is measured in about one for each thing that is wrong.
@@ -36,7 +37,7 @@ REMARK_TROUBLE = 0.5  # what a remark on a room counts for in choosing where to 
 class Budget:
     """In samples for each plan asked for, so that a slow machine gives the same plans as a quick one."""
 
-    patience: int  # after this many, a valid plan will do even if it is uncomfortable or like another
+    patience: int  # after this many, a valid plan will do even if it is uncomfortable
     limit: float
     hopeless: float = inf  # with no plan yet, give up once the least trouble times the samples spent passes this
 
@@ -95,7 +96,7 @@ class StoreySearch:
     def best(self) -> list[Candidate]:
         """The best plans, in order. There may be too few."""
         done_before = self.sampler.done
-        choice = Choice([], 0)
+        choice = Choice([], 0, 0)
         while not self._is_over(choice):
             if self._new_samples_pay(choice.good):
                 self._draw(self._batch_size(choice.good))
@@ -110,7 +111,11 @@ class StoreySearch:
         return choice.best
 
     def _is_over(self, choice: Choice) -> bool:
-        allowed = self.budget.patience if len(choice.best) == self.count else self.budget.limit
+        allowed = self.budget.limit
+        if choice.different == self.count:
+            allowed = self.budget.patience
+        elif len(choice.best) == self.count:
+            allowed = min(REPEAT_PATIENCE * self.budget.patience, allowed)
         return choice.good == self.count or self.spent >= self.count * allowed
 
     def _is_hopeless(self) -> bool:

@@ -11,7 +11,7 @@ from model_server.floorplan.geometry import DECIMALS, TOLERANCE, corners, larges
 from model_server.floorplan.validity import has_jog, too_narrow, without_slits
 
 SPECK = 1e-4  # square metres
-MOST_GROWTH = 0.6  # as a share of a room, to fill out an envelope
+MOST_GROWTH = 0.4  # as a share of a room, to fill out an envelope
 GROWTH_COST = 8  # doubling a room spoils it as much as so many more corners
 
 

@@ -71,7 +71,8 @@ Building = dict[int, Candidate]  # by storey
 
 class Choice(NamedTuple):
     best: list[Candidate]  # in order
-    good: int  # how many of them have no remark and are unlike the others
+    different: int  # how many of them are unlike the others
+    good: int  # and of those, how many have no remark and miss nothing
 
 
 def choose(candidates: list[Candidate], count: int, alike: float = ALIKE, taken: Sequence[Candidate] = ()) -> Choice:
@@ -82,6 +83,5 @@ def choose(candidates: list[Candidate], count: int, alike: float = ALIKE, taken:
         if len(different) < count:
             seen = any(likeness(candidate.picture, other.picture) > alike for other in (*taken, *different))
             (repeats if seen else different).append(candidate)
-    return Choice(
-        (different + repeats)[:count], sum(not (candidate.remarks or candidate.misses) for candidate in different)
-    )
+    good = sum(not (candidate.remarks or candidate.misses) for candidate in different)
+    return Choice((different + repeats)[:count], len(different), good)

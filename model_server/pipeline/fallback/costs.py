@@ -5,8 +5,8 @@ from itertools import pairwise
 from math import inf, log, prod, sqrt
 
 from model_server.pipeline.fallback.cuts import Span, Spans
-from model_server.pipeline.fallback.needs import Contact, RoomNeeds
-from model_server.pipeline.fallback.regions import SIDES, Box, Region, Storey
+from model_server.pipeline.fallback.needs import Adjacency, RoomNeeds
+from model_server.pipeline.fallback.regions import SIDES, Box, Region, StoreyNeeds
 
 ASPECT_COST = 0.15  # for the square of the logarithm of length over width
 SLENDER_COST = 1.5  # for the logarithm of the aspect beyond a room's limit
@@ -31,7 +31,7 @@ UNCOVERED_COST = 6.0  # for a stairwell on an outer wall that the storey above r
 SET_AREA_FACTOR = 2.5  # a room whose area is set cannot grow out of a fault
 
 
-def piece_cost(storey: Storey, region: Region) -> float:
+def piece_cost(storey: StoreyNeeds, region: Region) -> float:
     """The cost of a region with one room, apart from its contacts."""
     room = region.room
     needs = storey.rooms[room]
@@ -47,7 +47,7 @@ def piece_cost(storey: Storey, region: Region) -> float:
     return cost
 
 
-def contact_cost(storey: Storey, contact: Contact, span: Span, other: Span | None) -> float:
+def contact_cost(storey: StoreyNeeds, contact: Adjacency, span: Span, other: Span | None) -> float:
     """The cost of a contact between two stretches of wall. There is no other where it leads outside."""
     low, high = other or span
     cost = _miss_cost(storey, contact, min(span[1], high) - max(span[0], low))
@@ -56,7 +56,7 @@ def contact_cost(storey: Storey, contact: Contact, span: Span, other: Span | Non
     return cost
 
 
-def estimate(storey: Storey, region: Region, spans: Spans) -> float:
+def estimate(storey: StoreyNeeds, region: Region, spans: Spans) -> float:
     """What the rooms of a region will cost at least, roughly, from how far each must stretch for its terminals."""
     box, rooms = region.box, storey.rooms
     cost = 0.0
@@ -106,7 +106,7 @@ def _share_under(region: Region, above: Box) -> float:
     return prod(max(overlap, 0) / region.size(axis) for axis, overlap in enumerate(overlaps))
 
 
-def _wrapping_cost(storey: Storey, region: Region) -> float:
+def _wrapping_cost(storey: StoreyNeeds, region: Region) -> float:
     """The cost of rooms that must bend around others, which have terminals between two of theirs."""
     around = [(side, room) for side, terminals in enumerate(region.terminals) for _, room in terminals]
     stops: dict[int, list[tuple[int, int]]] = defaultdict(list)  # each terminal's place around the region, and side
@@ -125,7 +125,7 @@ def _wrapping_cost(storey: Storey, region: Region) -> float:
     return cost
 
 
-def _hub_cost(storey: Storey, region: Region, room: int, reach: list[float]) -> float:
+def _hub_cost(storey: StoreyNeeds, region: Region, room: int, reach: list[float]) -> float:
     """The cost of a room whose walls within a region are too short for the rooms that it opens into there."""
     needs, area = storey.rooms[room], region.areas[room]
     others = (storey.contacts[k].other(room) for k in region.rotations[room] if k not in region.leaving)
@@ -190,7 +190,7 @@ def _shape_cost(needs: RoomNeeds, width: float, depth: float, is_arm: bool) -> f
     return cost + NARROW_COST * (max(1 - short / needs.width, 0) + max(1 - long / needs.length, 0))
 
 
-def _miss_cost(storey: Storey, contact: Contact, overlap: float) -> float:
+def _miss_cost(storey: StoreyNeeds, contact: Adjacency, overlap: float) -> float:
     if overlap >= contact.least:
         return 0.0
     factor = SET_AREA_FACTOR if storey.rooms[contact.a].is_set else 1

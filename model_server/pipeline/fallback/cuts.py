@@ -5,7 +5,7 @@ from math import log, sqrt
 from random import Random
 from typing import NamedTuple
 
-from model_server.pipeline.fallback.regions import ASCENDING, SIDES, Box, Region, Storey
+from model_server.pipeline.fallback.regions import ASCENDING, SIDES, Box, Region, StoreyNeeds
 from model_server.pipeline.fallback.sweeps import AT_ONCE, Division, Sweep, branches_of
 
 SPLIT_ODDS = 0.3  # that a cut which need not split a room tries to
@@ -26,13 +26,13 @@ Span = tuple[float, float]
 Spans = dict[tuple[int, int], Span]  # the wall that a contact has from the piece whose given side it leaves by
 
 
-class Cut(NamedTuple):
+class Split(NamedTuple):
     front: int  # the side of the first half that the second lies on
     halves: tuple[Region, Region]
 
 
 class Cutter:
-    def __init__(self, storey: Storey, region: Region, spans: Spans, rng: Random) -> None:
+    def __init__(self, storey: StoreyNeeds, region: Region, spans: Spans, rng: Random) -> None:
         self._storey = storey
         self._region = region
         self._rng = rng
@@ -47,7 +47,7 @@ class Cutter:
         self._wrappers = [room for room in self._hubs if terminals[room] > 1]
         self._hub_weights = [region.areas[room] * len(region.rotations[room]) for room in self._hubs]
 
-    def random_cut(self, unwrap: bool) -> Cut | None:
+    def random_cut(self, unwrap: bool) -> Split | None:
         """One try, which fails where the terminals allow no such cut.
 
         With `unwrap`, it splits a room that has several terminals, since only those can stand in the way of all cuts.
@@ -118,7 +118,7 @@ class Cutter:
             order[room] += per_facade * self._storey.rooms[room].wants_facade
         return order
 
-    def _halved(self, division: Division) -> Cut:
+    def _halved(self, division: Division) -> Split:
         region, back, split = self._region, division.back, division.split
         left, right, front = (back - 1) % 4, (back + 1) % 4, back ^ 2
         behind = {room: region.areas[room] for room in division.rotations if room != split}
@@ -153,7 +153,7 @@ class Cutter:
             )
             for half, (side, areas, terminals) in enumerate([(front, behind, near), (back, ahead, far)])
         )
-        return Cut(front, (first, second))
+        return Split(front, (first, second))
 
     def _piece_behind(self, division: Division, room: int, behind: dict[int, float], ahead: dict[int, float]) -> float:
         """The area of a split room that lies behind the line."""

@@ -44,7 +44,7 @@ class RoomNeeds(NamedTuple):
     must_have_facade: bool
 
 
-class Contact(NamedTuple):
+class Adjacency(NamedTuple):
     """The wall that two rooms, or a room and OUTSIDE, must share. Two pieces of one room also have one."""
 
     a: int
@@ -77,7 +77,7 @@ def room_needs(conditioning: Conditioning, stair_growth: float) -> list[RoomNeed
     ]
 
 
-def door_contacts(conditioning: Conditioning) -> list[Contact]:
+def door_contacts(conditioning: Conditioning) -> list[Adjacency]:
     """One contact for all the doors between the same two rooms."""
     links: dict[Pair, list[int]] = defaultdict(list)
     for number, link in enumerate(conditioning.links):
@@ -91,7 +91,7 @@ def door_contacts(conditioning: Conditioning) -> list[Contact]:
             least = least_wall(conditioning.links[numbers[0]].kind, widths.get(numbers[0], NARROW_DOOR))
         if b == OUTSIDE and a in for_cars:
             wanted = max(wanted, len(numbers) * (CAR_DOOR + 2 * JAMB))
-        contacts.append(Contact(a, b, least, wanted + JAMB))
+        contacts.append(Adjacency(a, b, least, wanted + JAMB))
     return contacts
 
 

@@ -11,7 +11,7 @@ import networkx as nx
 
 from model_server.floorplan.layout import OUTSIDE
 from model_server.floorplan.validity import MIN_PASSAGE
-from model_server.pipeline.fallback.needs import Contact, RoomNeeds
+from model_server.pipeline.fallback.needs import Adjacency, RoomNeeds
 
 KEPT_LIT = 0.7  # the share of rooms that go on asking for a facade, where not all can have one
 
@@ -32,19 +32,19 @@ class Pin(NamedTuple):
 
 
 @dataclass
-class Storey:
+class StoreyNeeds:
     """What all the regions of a storey share."""
 
     rooms: list[RoomNeeds]
-    doors: list[Contact]
+    doors: list[Adjacency]
     pins: dict[int, Pin]
     above: Box | None  # the storey that it carries
-    contacts: list[Contact] = field(init=False)  # the doors, and then the windows and joints that are tried
+    contacts: list[Adjacency] = field(init=False)  # the doors, and then the windows and joints that are tried
 
     def __post_init__(self) -> None:
         self.contacts = list(self.doors)
 
-    def add_contact(self, contact: Contact) -> int:
+    def add_contact(self, contact: Adjacency) -> int:
         self.contacts.append(contact)
         return len(self.contacts) - 1
 
@@ -86,7 +86,7 @@ class Embedding(NamedTuple):
     outer: list[Terminal]  # counter-clockwise around the storey
 
 
-def random_embedding(storey: Storey, rng: Random, with_windows: bool) -> Embedding:
+def random_embedding(storey: StoreyNeeds, rng: Random, with_windows: bool) -> Embedding:
     """A planar embedding of a storey's doors, which leaves many of the rooms that want a facade on its outer face.
 
     `with_windows` gives those rooms a contact with the outside, so that every slicing keeps them on a facade.
@@ -111,7 +111,7 @@ def random_embedding(storey: Storey, rng: Random, with_windows: bool) -> Embeddi
         graph = opened
     for room, edge in graph[OUTSIDE].items():
         if "contact" not in edge:
-            edge["contact"] = storey.add_contact(Contact(room, OUTSIDE, MIN_PASSAGE, MIN_PASSAGE))
+            edge["contact"] = storey.add_contact(Adjacency(room, OUTSIDE, MIN_PASSAGE, MIN_PASSAGE))
 
     clockwise = cast(nx.PlanarEmbedding, found).get_data()
     around = {node: [other for other in clockwise[node] if graph.has_edge(node, other)] for node in graph}
@@ -122,7 +122,7 @@ def random_embedding(storey: Storey, rng: Random, with_windows: bool) -> Embeddi
     return Embedding(rotations, outer)
 
 
-def _open_to_largest_face(storey: Storey, rotations: dict[int, list[int]], entrance: int, room: int) -> None:
+def _open_to_largest_face(storey: StoreyNeeds, rotations: dict[int, list[int]], entrance: int, room: int) -> None:
     """Move the only entrance around its room to where the most rooms face the outside, and the fewest wrap others."""
 
     def rooms_outside(rotation: list[int]) -> int:
@@ -140,7 +140,7 @@ def _open_to_largest_face(storey: Storey, rotations: dict[int, list[int]], entra
     rotations[room] = max(ways, key=rooms_outside)
 
 
-def first_region(storey: Storey, embedding: Embedding, box: Box, rng: Random) -> Region:
+def first_region(storey: StoreyNeeds, embedding: Embedding, box: Box, rng: Random) -> Region:
     """The whole storey, with the contacts to the outside spread around it."""
     width, depth = box[2] - box[0], box[3] - box[1]
     side_ends = list(accumulate([depth, width, depth, width]))

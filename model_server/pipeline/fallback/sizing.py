@@ -15,7 +15,7 @@ from model_server.floorplan.layout import OUTSIDE
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_WALL
 from model_server.pipeline.fallback.lines import GAP_WEIGHTS, AreaWish, Cell, Extent, Lines
 from model_server.pipeline.fallback.needs import RoomNeeds
-from model_server.pipeline.fallback.regions import SIDES, Box, Region, Storey
+from model_server.pipeline.fallback.regions import SIDES, Box, Region, StoreyNeeds
 from model_server.pipeline.fallback.slicing import Slice, Sliced
 from model_server.pipeline.stairwells import Well
 from model_server.repair.solver import PRECISION
@@ -101,7 +101,7 @@ class Sizer:
         for half, moved in zip(part.halves, (part.front, part.front ^ 2), strict=True):
             yield from self._pieces(half, [line if side == moved else cell[side] for side in SIDES])
 
-    def _add_storey(self, level: int, storey: Storey, pieces: list[_Piece]) -> None:
+    def _add_storey(self, level: int, storey: StoreyNeeds, pieces: list[_Piece]) -> None:
         rooms: list[list[_Piece]] = [[] for _ in storey.rooms]
         stretches: dict[int, list[Extent]] = defaultdict(list)  # the walls on either side of each contact
         for piece in pieces:
@@ -145,7 +145,7 @@ class Sizer:
         bounds = [(min if k < 2 else max)((cell[k] for cell in cells), key=lines.at.__getitem__) for k in SIDES]
         lines.wish_aspect(_extent(bounds, 0), _extent(bounds, 1), SPARE_SHARE * needs.aspect, SLENDER / side)
 
-    def _add_window(self, storey: Storey, main: _Piece) -> None:
+    def _add_window(self, storey: StoreyNeeds, main: _Piece) -> None:
         """Wish for a window's length of outer wall beside any entrance."""
         region = main.region
         doors = {side: sum(storey.contacts[k].wanted for k, _ in region.terminals[side]) for side in region.facades}
@@ -186,7 +186,7 @@ def _extent(cell: Cell, axis: int) -> Extent:
     return cell[axis], cell[axis + 2]
 
 
-def _lengthwise(storey: Storey, room: int, main: _Piece) -> int:
+def _lengthwise(storey: StoreyNeeds, room: int, main: _Piece) -> int:
     """The axis of a room's length: as on the storey above for a stairwell, and from its door for a garage."""
     region = main.region
     if storey.rooms[room].holds_car:

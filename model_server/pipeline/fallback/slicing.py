@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 
 from model_server.pipeline.fallback.costs import contact_cost, estimate, piece_cost
-from model_server.pipeline.fallback.cuts import Cut, Cutter, Spans
-from model_server.pipeline.fallback.regions import ASCENDING, Box, Region, Storey, first_region, random_embedding
+from model_server.pipeline.fallback.cuts import Cutter, Spans, Split
+from model_server.pipeline.fallback.regions import ASCENDING, Box, Region, StoreyNeeds, first_region, random_embedding
 
 # Effort is counted in rooms looked at, not in time, so that a seed always gives the same plan.
 EFFORT, EFFORT_PER_ROOM, MOST_EFFORT = 2500, 400, 18_000
@@ -58,14 +58,14 @@ class Slice:
 
 
 class Sliced(NamedTuple):
-    storey: Storey
+    storey: StoreyNeeds
     whole: Slice
 
 
 class Slicer:
     """`fits` says whether a slicing can carry the storeys above it."""
 
-    def __init__(self, storey: Storey, fits: Callable[[Slice], bool], rng: Random) -> None:
+    def __init__(self, storey: StoreyNeeds, fits: Callable[[Slice], bool], rng: Random) -> None:
         self._storey = storey
         self._fits = fits
         self._rng = rng
@@ -133,10 +133,10 @@ class Slicer:
             return Slice(region, cut.front, (second, first) if row else (first, second))
         return None
 
-    def _best_cut(self, region: Region, spans: Spans) -> Cut | None:
+    def _best_cut(self, region: Region, spans: Spans) -> Split | None:
         cutter = Cutter(self._storey, region, spans, self._rng)
         wanted = min(CUTS_TRIED + len(region.areas), MOST_CUTS_TRIED)
-        offers: list[tuple[float, Cut]] = []
+        offers: list[tuple[float, Split]] = []
         for tried in range(PATIENCE):
             if tried >= wanted and offers:
                 break
@@ -146,13 +146,13 @@ class Slicer:
                 offers.append((self._promise(cut, spans), cut))
         return min(offers, key=lambda offer: offer[0])[1] if offers else None
 
-    def _promise(self, cut: Cut, spans: Spans) -> float:
+    def _promise(self, cut: Split, spans: Spans) -> float:
         """What a cut is likely to cost."""
         self._share_out(cut, spans)
         cost = sum(estimate(self._storey, half, spans) + IDLE_COST * half.idle_cuts for half in cut.halves)
         return cost + PAIR_COST * min(_rooms_along(cut)) + NOISE * self._rng.random()
 
-    def _share_out(self, cut: Cut, spans: Spans) -> None:
+    def _share_out(self, cut: Split, spans: Spans) -> None:
         """Guess where along a cut each contact will lie: its rooms on either side share the length in order."""
         along = 1 - cut.front % 2
         for half, side in zip(cut.halves, (cut.front, cut.front ^ 2), strict=True):
@@ -177,7 +177,7 @@ class Slicer:
         )
 
 
-def _makes_way(cut: Cut) -> bool:
+def _makes_way(cut: Split) -> bool:
     """Whether a cut parts some rooms, or else takes a terminal round a corner, as a room that wraps others needs."""
     if not any(half.idle_cuts for half in cut.halves):
         return True
@@ -185,7 +185,7 @@ def _makes_way(cut: Cut) -> bool:
     return len(piece.areas) > 1 or any(piece.terminals[(cut.front + turn) % 4] for turn in (1, 3))
 
 
-def _rooms_along(cut: Cut) -> list[int]:
+def _rooms_along(cut: Split) -> list[int]:
     """How many rooms of each half have a contact across a cut."""
     sides = cut.front, cut.front ^ 2
     return [len({room for _, room in half.terminals[side]}) for half, side in zip(cut.halves, sides, strict=True)]

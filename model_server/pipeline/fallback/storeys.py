@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from model_server.pipeline.fallback.needs import RoomNeeds, door_contacts, room_needs
-from model_server.pipeline.fallback.regions import SIDES, Box, Pin, Storey
+from model_server.pipeline.fallback.regions import SIDES, Box, Pin, StoreyNeeds
 from model_server.pipeline.fallback.sizing import Sizer
 from model_server.pipeline.fallback.slicing import Slice, Sliced, Slicer
 from model_server.pipeline.stacking import Stack
@@ -33,7 +33,7 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
         above = sliced.get(level + 1)
         carried = above.whole.region.box if above and level >= 0 else None
         pins = _pins(stack, level, sliced)
-        storey = Storey(room_needs(conditioning, stair_growth), door_contacts(conditioning), pins, carried)
+        storey = StoreyNeeds(room_needs(conditioning, stair_growth), door_contacts(conditioning), pins, carried)
         has_same_wells = all(well.get(level) == well.get(level + 1) for well in stack.wells)
         if above and has_same_wells and (storey.rooms, storey.doors) == (above.storey.rooms, above.storey.doors):
             sliced[level] = above
@@ -51,7 +51,7 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
     return sliced
 
 
-def _fits(stack: Stack, level: int, storey: Storey, sliced: dict[int, Sliced], whole: Slice) -> bool:
+def _fits(stack: Stack, level: int, storey: StoreyNeeds, sliced: dict[int, Sliced], whole: Slice) -> bool:
     """Whether a slicing agrees with the footprint and with the stairwells of the nearest storeys above."""
     plot = plot_of(stack)
     if not (storey.pins or (plot and level == 0)):
@@ -80,7 +80,7 @@ def _bounds(points: np.ndarray | None) -> Box | None:
     return west, south, east, north
 
 
-def _random_box(storey: Storey, cover: Box | None, limit: Box | None, rng: Random) -> Box:
+def _random_box(storey: StoreyNeeds, cover: Box | None, limit: Box | None, rng: Random) -> Box:
     """A box of about a storey's area that holds `cover` and lies within `limit`."""
     area = sum(needs.area for needs in storey.rooms)
     if storey.above:
@@ -106,7 +106,7 @@ def _is_yard(needs: RoomNeeds) -> bool:
     return needs.is_open_air and not needs.must_have_facade
 
 
-def _random_width(storey: Storey, area: float, rng: Random) -> float:
+def _random_width(storey: StoreyNeeds, area: float, rng: Random) -> float:
     """The long side of a storey: enough for its daylight and for its longest corridor."""
     facade = sum(needs.frontage for needs in storey.rooms if needs.wants_facade) * rng.uniform(*FACADE_SPARE)
     for_daylight = facade / 4 + sqrt(max(facade**2 / 16 - area, 0))  # of a box with that perimeter

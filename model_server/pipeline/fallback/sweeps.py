@@ -8,8 +8,8 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from model_server.pipeline.fallback.needs import Contact
-from model_server.pipeline.fallback.regions import Region, Storey, Terminal
+from model_server.pipeline.fallback.needs import Adjacency
+from model_server.pipeline.fallback.regions import Region, StoreyNeeds, Terminal
 
 AT_ONCE = -inf  # the order of a room that is passed as soon as it can be, whatever area is behind
 TIGHT_ODDS = 0.6  # that a piece behind the line has no contact with a room ahead of it
@@ -34,7 +34,7 @@ class Branch(NamedTuple):
     contact: int
 
 
-def branches_of(storey: Storey, region: Region) -> list[Branch]:
+def branches_of(storey: StoreyNeeds, region: Region) -> list[Branch]:
     """All of them, each after those that hang from it."""
     found: dict[int, Branch] = {}
     remaining = {room: len(rotation) for room, rotation in region.rotations.items()}
@@ -53,7 +53,7 @@ def branches_of(storey: Storey, region: Region) -> list[Branch]:
 class Sweep:
     """The line starts out bent along the left, back and right sides, and so cuts all of their terminals."""
 
-    def __init__(self, storey: Storey, region: Region, back: int, loose: set[int], rng: Random) -> None:
+    def __init__(self, storey: StoreyNeeds, region: Region, back: int, loose: set[int], rng: Random) -> None:
         self._storey = storey
         self._region = region
         self._back = back
@@ -147,7 +147,7 @@ class Sweep:
             low, high = 0, len(onward)
         needs = self._storey.rooms[room]
         wanted = max(needs.width if needs.is_corridor else JOINT_WANTED, needs.least_width)
-        joint = self._storey.add_contact(Contact(room, room, needs.least_width, wanted))
+        joint = self._storey.add_contact(Adjacency(room, room, needs.least_width, wanted))
         self._split = room
         self._rest = [joint, *onward[low:high]]
         return [*onward[:low], joint, *onward[high:]]
