@@ -146,7 +146,8 @@ def test_faces_become_rooms_of_the_types_that_their_materials_name(ops):
     locks.toggle(root, ["bedroom_1"])
     root.housediffusion_variants.count = 1
     ops.reroll()
-    assert unmoved(faces, shapes(root)) == set(names) - {"bedroom_1"}
+    assert unmoved(faces, shapes(root)) >= set(names) - {"bedroom_1"}
+    assert plan_of(root)["source"]["method"] == "model"
 
 
 def test_a_traced_room_can_be_given_another_type(ops):

@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from ..geometry.loops import Loop, Segment, sides, unit
 
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
+# No flight grows wider than this. Recast takes one that is nearly as wide as its room for part of the floor, and that
+# region, which then overlaps itself, drops out of the navigation mesh.
+_WIDEST_GROWN = 1.6
 _SHORTEST_FLIGHT = 3  # risers
 _SECOND_RAILING = 0.1  # the width that it takes from a flight
 
@@ -140,7 +143,8 @@ def forms(size: StairSize, spans: list[float]) -> Iterator[Stair]:
 def _widths(size: StairSize, spans: list[float], abreast: int) -> list[float]:
     """Of a flight, best first. One of the least width loses too much of it if it has a railing on each side."""
     railed = min(size.clearance + _SECOND_RAILING, size.width)
-    filling = [span / abreast for span in spans if size.clearance <= span / abreast <= _MOST_GROWTH * size.width]
+    widest = max(min(_MOST_GROWTH * size.width, _WIDEST_GROWN), size.width)
+    filling = [span / abreast for span in spans if size.clearance <= span / abreast <= widest]
     return list(dict.fromkeys([*filling, size.width, railed, size.clearance]))
 
 
