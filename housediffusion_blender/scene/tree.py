@@ -57,7 +57,11 @@ def hang(obj: Object, parent: Object | None, matrix: Matrix) -> None:
     """Gives an object a parent, and a place in that parent's frame."""
     if obj.parent != parent:
         obj.parent = parent
-    obj.matrix_basis = matrix
+    if matrix.is_negative:  # Blender would store it as three negative scales and a half turn
+        obj.matrix_basis = matrix @ Matrix.Scale(-1, 4, (1, 0, 0))
+        obj.scale.x *= -1
+    else:
+        obj.matrix_basis = matrix
     is_sheared = not same_place(flat(obj.matrix_basis), flat(matrix))
     obj.matrix_parent_inverse = matrix @ obj.matrix_basis.inverted_safe() if is_sheared else Matrix()
 

@@ -21,4 +21,4 @@ def assert_alike(found, expected):
     """Two tables of measures."""
     assert sorted(found) == sorted(expected)
     for name, numbers in expected.items():
-        assert found[name] == pytest.approx(numbers, rel=2e-3, abs=5e-3), name
+        assert found[name] == pytest.approx(numbers, rel=2e-3, abs=5e-3), (name, found[name], numbers)

@@ -8,6 +8,7 @@ import copy
 import json
 import os
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -367,7 +368,8 @@ def test_in_the_bpy_module(ops, tmp_path):
 def test_in_blender(tmp_path):
     command = [BLENDER, "--background", "--factory-startup", "--python", Path(remote.__file__)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, **pipes, encoding="utf-8", errors="replace") as blender:
+    with_server = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])}
+    with subprocess.Popen(command, env=with_server, **pipes, encoding="utf-8", errors="replace") as blender:
 
         def do(name, *arguments, **options):
             print(json.dumps([name, arguments, options]), file=blender.stdin, flush=True)

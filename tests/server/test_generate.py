@@ -8,6 +8,7 @@ from model_server.corpus import programmes
 from model_server.corpus.diagrams import random_diagrams
 from model_server.floorplan.svg import draw_plan
 from model_server.pipeline import storey_search
+from model_server.repair.repairing import RepairFailure
 from tests.server.checks import shapes_of
 
 UNSEEN = list(
@@ -41,7 +42,9 @@ def test_a_raw_plan_is_the_sample_and_a_trace_ends_in_it(plans_for, flat):
 def test_a_plan_says_how_many_patches_were_redrawn(plans_for, flat, monkeypatch):
     assert plans_for(flat, count=1)[0].source.patches == 0
     monkeypatch.setattr(storey_search, "SMALL", 0)  # as on a large storey, a sample that fails is inpainted
-    plans = plans_for(flat | {"footprint": [[0, 0], [20, 0], [20, 5], [0, 5]]}, trace=True)
+    failures, repair = iter([RepairFailure("shape")] * 2), storey_search.repair
+    monkeypatch.setattr(storey_search, "repair", lambda *asked: next(failures, None) or repair(*asked))
+    plans = plans_for(flat, trace=True)
     whole = min(len(plan.source.trace) - plan.source.patches for plan in plans)
     assert max(plan.source.patches for plan in plans) > 0
     assert [len(plan.source.trace) - whole for plan in plans] == [plan.source.patches for plan in plans]
