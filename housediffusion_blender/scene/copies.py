@@ -7,7 +7,7 @@ import bpy
 
 from .belongings import cutters_of
 from .edits import discard
-from .records import all_roots, record_of, root_above, was_renamed
+from .records import all_roots, record_of, root_above, unnumbered, was_renamed
 from .roster import Roster, entries_of, members, parts_in
 from .shelf import shut_eye
 from .tree import Object, descendants, flat, hang, in_collections, place_in, remove, same_place
@@ -134,10 +134,12 @@ def separate(root: Object) -> None:
     duplicates = [obj for obj in parts.values() if obj not in owners]
     if root.select_get() and not first.select_get():
         duplicates += [obj for obj in first_own if obj.select_get()]
-    pointed_at = {getattr(*reference) for obj in (*parts.values(), *duplicates) for reference in references(obj)}
+    pointed_at = {getattr(*reference) for obj in (*shared, *duplicates) for reference in references(obj)}
+    twins = _duplicated_with(root, first, pointed_at - listed)
     left_behind = [obj for obj in first_own if obj not in duplicates and (obj in pointed_at or _is_hidden(obj))]
-    copies = {obj: _copy_beside(obj, first, root) for obj in (*shared, *left_behind)}
-    replacements = {obj: parts[name] for name, obj in first_parts.items() if name in parts} | copies | {first: root}
+    copies = {obj: _copy_beside(obj, first, root) for obj in (*shared, *left_behind) if obj not in twins}
+    replacements = {obj: parts[name] for name, obj in first_parts.items() if name in parts}
+    replacements |= copies | twins | {first: root}
 
     has_moved = not same_place(flat(place_in(None, root)), flat(place_in(None, first)))
     places = {obj: place_in(None, obj) for obj in duplicates if has_moved and obj.parent in replacements}
@@ -147,6 +149,23 @@ def separate(root: Object) -> None:
     redirect_roster(root, replacements)
     for obj in parts_in(root).values():
         name_after(root, obj)
+
+
+def _duplicated_with(root: Object, first: Object, originals: set[Any]) -> dict[Object, Object]:
+    """The duplicates that Blender has just made of some objects, such as the cutter of a part that was hidden."""
+    selected = [obj for obj in bpy.data.objects if obj.select_get()]
+    return {
+        obj: twin
+        for obj in originals
+        if isinstance(obj, bpy.types.Object) and not obj.select_get()
+        for twin in selected
+        if unnumbered(twin.name) == unnumbered(obj.name) and stands_alike(twin, root, obj, first)
+    }
+
+
+def stands_alike(obj: Object, root: Object, original: Object, first: Object) -> bool:
+    """Whether an object stands to one root as another object does to another."""
+    return same_place(flat(place_in(root, obj)), flat(place_in(first, original)))
 
 
 def _is_hidden(obj: Object) -> bool:

@@ -9,11 +9,12 @@ from mathutils import Matrix
 
 from ..plan.errors import HouseError
 from ..plan.reading import read_plan
+from .copies import stands_alike
 from .design import Blueprint, blueprints_of, design_of, plan_of, units_per_metre
 from .meshes import checksum, column, face_values, stamp_faces
 from .records import Record, all_roots, record_of
 from .roster import Roster, members, parts_in
-from .tree import Object, flat, hang, local_matrix, place_in, same_place, unflat
+from .tree import Object, flat, hang, local_matrix, same_place, unflat
 
 # A part of one of these kinds that a house lacks was deleted. One of any other kind had not been invented.
 _MESHES_OF_0_1 = re.compile(r"_(floor|walls|ceiling|volume|steps|railings|facade|slab|roof|frame|glass|leaf)(_\d+)?$")
@@ -117,12 +118,8 @@ def _parts_left_in_first_house(root: Object) -> dict[str, Object]:
         for obj in members(first):
             record = record_of(obj)
             original = record and originals.get(record.part)
-            if record and original and original != obj and _stands_alike(obj, root, original, first):
+            if record and original and original != obj and stands_alike(obj, root, original, first):
                 duplicates[record.part] = obj
         if duplicates:
             return originals | duplicates
     return {}
-
-
-def _stands_alike(obj: Object, root: Object, original: Object, first: Object) -> bool:
-    return same_place(flat(place_in(root, obj)), flat(place_in(first, original)))

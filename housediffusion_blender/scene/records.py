@@ -51,7 +51,12 @@ def record_of(obj: Object) -> Record | None:
 
 def was_renamed(obj: Object, record: Record) -> bool:
     """By the designer, and not by Blender's numbering of like names."""
-    return _BLENDERS_NUMBER.sub("", obj.name) != _BLENDERS_NUMBER.sub("", record.given_name)
+    return unnumbered(obj.name) != unnumbered(record.given_name)
+
+
+def unnumbered(name: str) -> str:
+    """A name without the number that Blender gives to a second object of that name."""
+    return _BLENDERS_NUMBER.sub("", name)
 
 
 def is_root(obj: Object | None) -> bool:

@@ -11,7 +11,7 @@ from housediffusion_blender.scene.design import settings_of
 from housediffusion_blender.scene.edits import Details
 from housediffusion_blender.scene.leaving import deleted_parts
 from housediffusion_blender.scene.records import is_root, record_of, root_above
-from housediffusion_blender.scene.roster import parts_in
+from housediffusion_blender.scene.roster import Roster, parts_in
 from housediffusion_blender.scene.tree import place_in, unflat
 from tests.edits.hands import MARK, TILT, house, press
 
@@ -60,6 +60,14 @@ def _set_aside(entry):
     return [entry.name, marks_in(entry.mesh) + (_tilts(unflat(move)) if move else [])]
 
 
+def _on_deleted_parts(root):
+    """An edit stays on a part that was just deleted until the next rebuild, which sets it aside."""
+    roster = Roster(root)
+    objects = {name: roster.present[name] for name in roster.just_deleted() if roster.present[name]}
+    edits = {name: marks_in(obj.data) + _tilts(obj.matrix_basis) for name, obj in objects.items()}
+    return [[name, numbers] for name, numbers in edits.items() if numbers]
+
+
 def look_at(root):
     settings = root.housediffusion_house
     return {
@@ -67,7 +75,7 @@ def look_at(root):
         "settings": asdict(settings_of(root)),
         "variants": [variant.plan_json for variant in root.housediffusion_variants.plans],
         "parts": {name: _describe(obj, root) for name, obj in parts_in(root).items() if obj.type == "MESH"},
-        "set_aside": [_set_aside(entry) for entry in settings.set_aside],
+        "set_aside": [_set_aside(entry) for entry in settings.set_aside] + _on_deleted_parts(root),
         "deleted": deleted_parts(root),
     }
 

@@ -204,3 +204,9 @@ def link(path, name, as_instance=False):
 
 def open_file(path):
     bpy.ops.wm.open_mainfile(filepath=path)
+
+
+def open_linked_file(path):
+    """The one that `link` saved, without the collection that it added."""
+    open_file(path)
+    bpy.data.collections.remove(bpy.data.collections["Linked"])

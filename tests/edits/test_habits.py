@@ -351,6 +351,22 @@ def test_duplicating_everything_makes_two_independent_houses(root, export, cutaw
     assert_alike(exported_meshes(export()), expected)
 
 
+@pytest.mark.parametrize("parent", [None, "house"])
+def test_the_cutter_of_a_part_that_the_cutaway_hides_is_duplicated_once(root, parent):
+    hands.cut_hole("bed_ceiling", "Cutter", (5.5, 3.5, 2.6), parent)
+    configure(root, cutaway=True)
+    hands.duplicate_all()
+    assert sorted(eyes.look()["others"]) == ["Cutter", "Cutter.001"]
+    assert part("bed_ceiling").modifiers["Cutter"].object.name == "Cutter.001"
+
+
+def test_the_cutter_of_a_part_that_another_look_lacks_is_still_one_in_a_duplicate(root, export):
+    hands.cut_hole("bed_walls", "Cutter", (5.5, 3.5, 1), "house")
+    configure(root, look="massing")
+    hands.duplicate_all()
+    assert not any(name.startswith("Cutter") for name in exported_meshes(export()))
+
+
 def test_a_duplicated_wall_is_the_designers_and_collides(root, export):
     configure(root, engine="godot")
     hands.click("bed_walls")

@@ -31,7 +31,7 @@ from tests.edits.files import assert_alike, exported_meshes
 from tests.house.inspection import Model
 
 BLENDER = os.environ.get("HOUSEDIFFUSION_TEST_BLENDER")
-SEQUENCES = int(os.environ.get("HOUSEDIFFUSION_TEST_SEQUENCES", "3"))
+SEQUENCES = int(os.environ.get("HOUSEDIFFUSION_TEST_SEQUENCES", "4"))
 STEPS = 20
 MOST_HOUSES = 3
 ROOMS = ["living_room_1", "bathroom_1", "kitchen_1", "entrance_1"]  # the studio's
@@ -303,7 +303,7 @@ class Designer(RuleBasedStateMachine):
             self.do("link", path, self.seen["active"])
             self.do("export", str(self.folder / "linked.glb"))
             assert_alike(exported_meshes(self.folder / "linked.glb"), self.exported)
-        self.step("open_file" if link_first else "reopen", path)
+        self.step("open_linked_file" if link_first else "reopen", path)
         self.history.clear()
         assert self.seen == before
 

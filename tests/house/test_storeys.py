@@ -70,8 +70,14 @@ def test_steps_follow_the_preset(preset):
 def test_a_flight_that_must_be_narrow_gets_the_width_of_its_second_railing_if_there_is_room():
     ends = [[0.1, 0], [1, 0]], [[1, 6], [0.1, 6]]
     plan = stair_tower(rectangle(0, 0, 2.7, 6), [ends, ends])
-    (stair,) = stair_markers(Model(plan, PRESETS["godot"].settings))
+    (stair,) = stair_markers(Model(plan, replace(PRESETS["godot"].settings, stair_width=2)))
     assert (stair.properties["form"], stair.properties["width"]) == ("U", 1.7)
+
+
+def test_a_wide_flight_does_not_grow_to_fill_its_room():
+    plan = stair_tower(rectangle(0, 0, 2.6, 4.4), [[[[0.1, 0], [1, 0]]]] * 2)
+    (stair,) = stair_markers(Model(plan, PRESETS["godot"].settings))
+    assert stair.properties["width"] == PRESETS["godot"].settings.stair_width
 
 
 def test_a_room_too_short_for_stairs_gets_a_ladder_and_says_so():
