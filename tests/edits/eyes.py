@@ -111,7 +111,10 @@ def viewport():
         if obj.type == "MESH" and (obj in names or root_above(obj) == root):
             shown = obj.evaluated_get(depsgraph)
             if shown.data.polygons:
-                found[names.get(obj, obj.name)] = _measure(shown.data, frame @ shown.matrix_world)
+                mesh = shown.to_mesh()
+                mesh.validate()  # as exporters do: a Boolean can leave a face in twice
+                found[names.get(obj, obj.name)] = _measure(mesh, frame @ shown.matrix_world)
+                shown.to_mesh_clear()
     for obj in cut_away:
         obj.hide_viewport = True
     return found

@@ -19,6 +19,6 @@ def exported_meshes(path):
 
 def assert_alike(found, expected):
     """Two tables of measures."""
-    assert sorted(found) == sorted(expected)
+    assert sorted(found) == sorted(expected), found.keys() ^ expected.keys()
     for name, numbers in expected.items():
         assert found[name] == pytest.approx(numbers, rel=2e-3, abs=5e-3), (name, found[name], numbers)

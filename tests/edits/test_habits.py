@@ -360,11 +360,12 @@ def test_the_cutter_of_a_part_that_the_cutaway_hides_is_duplicated_once(root, pa
     assert part("bed_ceiling").modifiers["Cutter"].object.name == "Cutter.001"
 
 
-def test_the_cutter_of_a_part_that_another_look_lacks_is_still_one_in_a_duplicate(root, export):
+def test_the_cutter_of_a_part_that_another_look_lacks_is_still_one_in_a_duplicate(root, tmp_path):
     hands.cut_hole("bed_walls", "Cutter", (5.5, 3.5, 1), "house")
     configure(root, look="massing")
     hands.duplicate_all()
-    assert not any(name.startswith("Cutter") for name in exported_meshes(export()))
+    eyes.export(str(tmp_path / "copy.glb"))
+    assert not any(name.startswith("Cutter") for name in exported_meshes(tmp_path / "copy.glb"))
 
 
 def test_a_duplicated_wall_is_the_designers_and_collides(root, export):
