@@ -22,6 +22,8 @@ SMALL = 20  # from so many rooms on, inpainting is always cheaper than a new sam
 FAIR_ODDS = 0.3  # below that, new samples are cheaper while this share of them is good
 PRIOR_SAMPLES = 4  # the odds of a good sample are estimated as if so many good ones had come first
 REPEAT_PATIENCE = 1.75  # a plan that is like another will do only after so many times the patience
+PRIOR_FAILURES = 1  # and, for a house, so many bad ones: a second batch costs more than a larger first one
+SURE = 10  # with up to so many rooms, nearly every sample is good
 LARGEST_BATCH = 4  # samples for each plan asked for, and so many more
 
 # Inpainting. Trouble is measured in about one for each thing that is wrong.
@@ -134,7 +136,9 @@ class StoreySearch:
 
     def _batch_size(self, good: int) -> int:
         """As many samples as should give the plans that are lacking."""
-        odds = (good + PRIOR_SAMPLES) / (self.spent + PRIOR_SAMPLES)
+        is_house = SURE < len(self.storey.conditioning.types) < SMALL
+        prior_failures = PRIOR_FAILURES if is_house else 0
+        odds = (good + PRIOR_SAMPLES) / (self.spent + PRIOR_SAMPLES + prior_failures)
         most = min(LARGEST_BATCH * (self.count + 1), self.count * self.budget.patience)
         return min(ceil((self.count - good) / odds), most)
 
