@@ -122,7 +122,7 @@ def test_unitys_ramp_is_in_place_and_not_drawn(root, tmp_path):
     show_plan(root, STAIRWELLS["usual"][1])
     meshes = gltf_meshes(export(tmp_path / "house.glb"))
     ramp = meshes["stairs_0_steps_ramp"]
-    assert ramp.bounds[:, ::2] == pytest.approx(np.array([[0.1, 0], [4.3, 3.2]]), abs=1e-3)
+    assert ramp.bounds[:, ::2] == pytest.approx(np.array([[0.3, 0], [4.3, 3.2]]), abs=1e-3)
     assert ramp.visual.material.baseColorFactor[3] == 0
     elements = parse_fbx.parse(str(export(tmp_path / "house.fbx")))[0].elems
     hidden = [
