@@ -21,5 +21,4 @@ def assert_alike(found, expected):
     """Two tables of measures."""
     assert sorted(found) == sorted(expected), found.keys() ^ expected.keys()
     for name, numbers in expected.items():
-        slack = 5e-3 + 2e-4 * numbers[0]  # by its area, since a warped face may be cut along its other diagonal
-        assert found[name] == pytest.approx(numbers, rel=2e-3, abs=slack), (name, found[name], numbers)
+        assert found[name] == pytest.approx(numbers, rel=2e-3, abs=5e-3), (name, found[name], numbers)

@@ -83,7 +83,8 @@ def delete_selected_and_undo():
 
 def dress(name):
     """A modifier that adds faces, and a custom property."""
-    part(name).modifiers.new("Thick", "SOLIDIFY")
+    if "Thick" not in part(name).modifiers:  # a second one twists faces, which have no one cut into triangles
+        part(name).modifiers.new("Thick", "SOLIDIFY")
     part(name)["loot"] = 3
 
 
