@@ -12,6 +12,27 @@ from .naming import safe_name
 Properties = dict[str, str | float | list[str]]
 
 
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A shape that many parts show. In Blender and in exports, models of one name and one shape are one mesh."""
+
+    name: str
+    shape: Shape
+
+    @cached_property
+    def mesh(self) -> Buffers:
+        return buffers(self.shape)
+
+
+@dataclass(frozen=True)
+class Light:
+    """A lamp that shines in every direction."""
+
+    colour: tuple[float, float, float]  # linear
+    watts: float  # as Blender counts them
+    radius: float
+
+
 @dataclass
 class Part:
     """An object of the house: a mesh if it has a shape, else a marker. The designer's edits are kept by its name."""
@@ -29,12 +50,18 @@ class Part:
     problem: str = ""  # what the designer should know about it
     properties: Properties = field(default_factory=dict)
     slot: Point3 | None = None  # for a door or window of the designer's kit: the opening's width, middle in y, height
+    model: Model | None = None  # makes it an instance, whose shape is the model's
+    light: Light | None = None
+
+    def __post_init__(self) -> None:
+        if self.model:
+            self.shape = self.model.shape
 
     @cached_property
     def mesh(self) -> Buffers:
         """Its shape as arrays."""
         assert self.shape
-        return buffers(self.shape)
+        return self.model.mesh if self.model else buffers(self.shape)
 
 
 @dataclass(frozen=True)
@@ -60,6 +87,10 @@ class Parent:
     def part(self, role: str, shape: Shape | None = None, **fields: Any) -> Part:
         """A part that is named after this parent and its role, such as `kitchen_floor`."""
         return Part(f"{self.stem}_{role}", self.name, shape, origin=self.origin, storey=self.storey, **fields)
+
+    def instance(self, role: str, model: Model, point: complex, height: float = 0.0, **fields: Any) -> Part:
+        """A part that is named after its role, and shows a model with its origin at a point."""
+        return self.marker(f"{self.stem}_{role}", point, height, model=model, **fields)
 
     def marker(self, name: str, point: complex, height: float = 0.0, **fields: Any) -> Part:
         """A marker with a name of its own, at a point of the frame that shapes are given in."""

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import bpy
@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 
 from ..catalog.settings import Settings
 from ..house.assemble import assemble, house_parts
-from ..house.parts import Part
+from ..house.parts import Model, Part
 from ..house.surfaces import role_of
 from ..plan.model import Plan
 from ..plan.reading import Json, read_plan
@@ -58,7 +58,7 @@ class Design:
         for part in self.parts:
             form, bounds = forms[part.name]
             matrix = Matrix.Translation(Vector(part.location) * units) @ Matrix.Rotation(part.turn, 4, "Z")
-            arrays = Arrays.of(part.mesh, part.origin, units) if part.shape else None
+            arrays = _arrays_of(part, units) if part.shape else None
             blueprints.append(Blueprint(part.name, part, matrix, form, [bound * units for bound in bounds], arrays))
         return blueprints
 
@@ -133,6 +133,15 @@ def blueprints_of(root: Object, design: Design) -> list[Blueprint]:
             form = blueprint.form + source.name
             blueprints.append(Blueprint(f"{part.name}_{number}", part, fit @ matrix, form, [], source=source))
     return blueprints
+
+
+def _arrays_of(part: Part, units: float) -> Arrays:
+    return _shared_arrays(part.model, part.origin, units) if part.model else Arrays.of(part.mesh, part.origin, units)
+
+
+@lru_cache(maxsize=1024)
+def _shared_arrays(model: Model, origin: complex, units: float) -> Arrays:
+    return Arrays.of(model.mesh, origin, units)
 
 
 def _read_design(root: Object, plan: Plan) -> Design:

@@ -142,7 +142,8 @@ def put_back(entry: Any, part: Built, root: Object, palette: Palette) -> None:
     elif details.move:
         hang(obj, obj.parent, unflat(record.placement) @ unflat(details.move))
     if entry.mesh:
-        mesh = entry.mesh.copy() if entry.mesh.users > 1 else entry.mesh
+        stays_shared = record.model and not details.stretch  # the instances that it was edited on all get it back
+        mesh = entry.mesh.copy() if entry.mesh.users > 1 and not stays_shared else entry.mesh
         if details.stretch:
             mesh.transform(stretch, shape_keys=True)
         _swap_mesh(part, mesh, details.roles, palette)
@@ -157,9 +158,9 @@ def put_back(entry: Any, part: Built, root: Object, palette: Palette) -> None:
 def _swap_mesh(part: Built, mesh: Any, roles: list[str], palette: Palette) -> None:
     """The edited mesh takes the materials and smoothing that the part has come to have meanwhile."""
     obj, record, built = part.obj, part.record, part.obj.data
-    paint, smoothing = read_paint(mesh, record.part), read_paint(built, record.part).smoothing
+    paint, smoothing = read_paint(mesh, record.stamp), read_paint(built, record.stamp).smoothing
     if not record.source:
-        palette.note_choices(obj, record, read_paint(built, record.part))
+        palette.note_choices(obj, record, read_paint(built, record.stamp))
     obj.data = mesh
     if not built.users:
         name = built.name

@@ -18,16 +18,21 @@ _PAIRS = np.triu_indices(3)
 
 def forms_of(parts: list[Part], units_per_metre: float) -> dict[str, tuple[str, list[float]]]:
     """By name, each part's form, and the lowest and highest corner of its mesh in metres."""
-    shaped = [part for part in parts if part.shape]
-    measures = dict(zip((part.name for part in shaped), _measure(shaped), strict=True))
+    shaped = {_mesh_key(part): part for part in parts if part.shape}
+    measures = dict(zip(shaped, _measure(list(shaped.values())), strict=True))
     places = _rounded([(*part.location, math.cos(part.turn), math.sin(part.turn)) for part in parts])
     paths: dict[str | None, bytes] = {None: repr(units_per_metre).encode()}
     forms = {}
     for part, place in zip(parts, places, strict=True):
         paths[part.name] = paths[part.parent] + place.tobytes()
-        moments, bounds = measures.get(part.name) or (_rounded(part.slot or ()).tobytes(), [])
+        moments, bounds = measures.get(_mesh_key(part)) or (_rounded(part.slot or ()).tobytes(), [])
         forms[part.name] = hashlib.blake2b(paths[part.name] + moments, digest_size=8).hexdigest(), bounds
     return forms
+
+
+def _mesh_key(part: Part) -> object:
+    """The same for the instances of one model."""
+    return (part.model, part.origin) if part.model else part.name
 
 
 def _rounded(numbers: object) -> np.ndarray:

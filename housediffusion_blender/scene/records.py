@@ -34,11 +34,18 @@ class Record:
     edges: int = 0
     fingerprint: str = ""  # what version 0.1 kept in place of a checksum
     roles: list[str] = field(default_factory=list)  # of the mesh's surfaces
+    model: str = ""  # that it is an instance of
+    light: list[float] = field(default_factory=list)  # a lamp's colour, power and radius
     source: str = ""  # the kit object that this is a copy of
     source_modifiers: int = 0
     properties: str = "{}"  # the custom properties, in JSON
     is_collider: bool = False  # of a .blend export; the next rebuild removes it, since it would no longer fit
     joined: dict[str, str] = field(default_factory=dict)  # the forms of the parts that were joined into this one
+
+    @property
+    def stamp(self) -> str:
+        """The name that its faces are stamped with."""
+        return self.model or self.part
 
     def save(self, obj: Object) -> None:
         obj[RECORD] = json.dumps(vars(self))

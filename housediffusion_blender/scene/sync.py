@@ -1,19 +1,22 @@
 """One rebuild: bringing a house's objects up to date with its parts, without undoing anything that the designer did."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix
 
-from ..house.parts import Properties
+from ..house.parts import Light, Model, Properties
 from ..house.surfaces import role_of
 from . import belongings, edits
 from .built import Built, built_parts, common_smoothing, is_storey, plain
 from .design import Blueprint, built_units, units_per_metre
+from .instances import SharedMeshes
 from .leaving import retire
 from .meshes import Arrays, checksum, move_vertices, stamp_faces, write_mesh
-from .paint import Palette, smooth
+from .paint import FLAT, Palette, smooth
 from .records import Record, record_of
 from .roster import Roster, members
 from .shelf import unshelve
@@ -22,6 +25,7 @@ from .visibility import cut_away
 
 _MARKER_DISPLAY = {"player_start": ("ARROWS", 0.6), "room": ("PLAIN_AXES", 0.2)}
 _USUAL_DISPLAY = ("PLAIN_AXES", 0.05)
+_LAMP_SETTINGS: dict[str, Any] = {"color": slice(3), "energy": 3, "shadow_soft_size": 4}  # their places in a record
 
 
 class Sync:
@@ -37,6 +41,8 @@ class Sync:
         self.palette = Palette(root)
         self.roster = Roster(root)
         self.waiting = built_parts(self.roster)
+        _examine_instances_once(self.waiting.values())
+        self.shared = SharedMeshes()
         self.smoothing = common_smoothing(self.waiting.values())  # of new parts
         self.placed: dict[str, Built] = {}
 
@@ -56,7 +62,7 @@ class Sync:
                 self._place(blueprint)
         self.roster.present = {name: part.obj for name, part in self.placed.items()}
         self._put_back(returning)
-        retire(self.waiting, self.roster)
+        self._retire_waiting()
         self.roster.save()
 
         for obj, frame in frames.items():
@@ -68,6 +74,17 @@ class Sync:
         cut_away(root, list(self.placed.values()))
         self.settings.built_scale = self.settings.scale
         self.settings.built_units = self.units_per_metre
+
+    def _retire_waiting(self) -> None:
+        """With the shared meshes and the lamps that only they had."""
+        lamps = [part.obj.data for part in self.waiting.values() if part.obj.type == "LIGHT"]
+        for part in self.waiting.values():
+            if part.record.model and part.obj.type == "MESH" and part.obj.data.users > 1:
+                self.shared.release(part.obj.data)
+        retire(self.waiting, self.roster)
+        self.shared.remove_unused()
+        if unused := [lamp for lamp in lamps if not lamp.users]:
+            bpy.data.batch_remove(unused)
 
     def _cutters_to_slide(self, parts: set[Object]) -> dict[Object, Any]:
         """Where each Boolean cutter must go to keep its place on the plan, if the plan's scale has changed."""
@@ -121,7 +138,9 @@ class Sync:
         if blueprint.source:
             self._share_mesh(part, blueprint.source)
         elif blueprint.arrays:
-            self._write(part, blueprint.arrays)
+            self._write(part, blueprint.arrays, blueprint.part.model)
+        elif blueprint.part.light:
+            _write_light(part.obj, record, blueprint.part.light, self.units_per_metre)
         record.form, record.bounds = blueprint.form, blueprint.bounds
         record.storey, record.overhead = blueprint.part.storey, blueprint.part.overhead
         if blueprint.part.properties:
@@ -149,6 +168,12 @@ class Sync:
             obj = source.copy()
             obj.name = title
             obj.hide_viewport = obj.hide_render = False
+        elif blueprint.part.model and blueprint.arrays:
+            materials = self.palette.materials(blueprint.name, self._roles(blueprint.arrays))
+            mesh = self.shared.mesh(blueprint.part.model.name, blueprint.arrays, materials, self.smoothing)
+            obj = bpy.data.objects.new(title, mesh)
+        elif blueprint.part.light:
+            obj = bpy.data.objects.new(title, bpy.data.lights.new(title, "POINT"))
         elif blueprint.part.shape:
             obj = bpy.data.objects.new(title, bpy.data.meshes.new(title))
         else:
@@ -183,16 +208,23 @@ class Sync:
                 bpy.data.meshes.remove(unwanted)
         record.source, record.checksum = source.name, checksum(source.data)
 
-    def _write(self, part: Built, arrays: Arrays) -> None:
+    def _roles(self, arrays: Arrays) -> list[str]:
+        return [role_of(self.look, surface) for surface in arrays.buffers.surfaces]
+
+    def _write(self, part: Built, arrays: Arrays, model: Model | None) -> None:
         obj, record = part.obj, part.record
-        roles = [role_of(self.look, surface) for surface in arrays.buffers.surfaces]
-        if obj.type != "MESH" or (arrays.checksum, roles) == (record.checksum, record.roles):
+        roles = self._roles(arrays)
+        is_current = (arrays.checksum, roles) == (record.checksum, record.roles)
+        if obj.type != "MESH" or (is_current and record.model == (model.name if model else "")):
             return
         reshaped = part.reshaped
         if reshaped and (roles == record.roles or len(roles) != len(record.roles)):
             return
         if record.roles:
             self.palette.note_choices(obj, record, part.paint)
+        if model and not reshaped:
+            self._show_model(part, model, arrays, roles)
+            return
         if obj.data.users > 1 or obj.data.library:  # the designer's linked duplicate keeps the old mesh
             obj.data = obj.data.copy()
         if reshaped:
@@ -201,11 +233,24 @@ class Sync:
             self._write_as_built(part, arrays, roles)
         record.roles = roles
 
+    def _show_model(self, part: Built, model: Model, arrays: Arrays, roles: list[str]) -> None:
+        obj, record = part.obj, part.record
+        is_new = not record.roles
+        materials = self.palette.materials(record.part, roles) + ([] if is_new else part.spare_materials())
+        smoothing = self.smoothing if is_new else part.paint.smoothing or FLAT
+        mesh = self.shared.mesh(model.name, arrays, materials, smoothing)
+        if obj.data != mesh:
+            self.shared.release(obj.data)
+            obj.data = mesh
+        record.checksum, record.faces, record.edges = arrays.checksum, arrays.faces, len(mesh.edges)
+        record.roles, record.model = roles, model.name
+
     def _write_as_built(self, part: Built, arrays: Arrays, roles: list[str]) -> None:
         obj, record, mesh = part.obj, part.record, part.obj.data
         is_new = not record.roles
         smoothing = self.smoothing if is_new else part.paint.smoothing
-        has_the_faces = record.checksum is not None and record.faces == arrays.faces and part.paint.is_in_order
+        is_its_own = record.checksum is not None and not record.model
+        has_the_faces = is_its_own and record.faces == arrays.faces and part.paint.is_in_order
         if not (has_the_faces and roles == record.roles and all(mesh.materials)):
             _fill_slots(obj, self.palette.materials(record.part, roles) + ([] if is_new else part.spare_materials()))
         if has_the_faces:
@@ -216,6 +261,30 @@ class Sync:
         if smoothing:
             smooth(mesh, smoothing)
         record.checksum, record.faces, record.edges = arrays.checksum, arrays.faces, len(mesh.edges)
+        record.model = ""
+
+
+def _examine_instances_once(parts: Iterable[Built]) -> None:
+    """What has happened to a shared mesh has happened to all the parts that have it."""
+    firsts: dict[tuple[object, ...], Built] = {}
+    for part in parts:
+        if part.record.model and part.obj.type == "MESH":
+            first = firsts.setdefault((part.obj.data, part.record.model, part.record.checksum), part)
+            if first is not part:
+                part.paint, part.reshaped = first.paint, first.reshaped
+
+
+def _write_light(obj: Object, record: Record, light: Light, units_per_metre: float) -> None:
+    """Writes what has changed since the last build, but not over a value that the designer set."""
+    wanted = [*light.colour, light.watts * units_per_metre**2, light.radius * units_per_metre]
+    if obj.type != "LIGHT" or wanted == record.light:
+        return
+    if obj.data.users > 1 or obj.data.library:
+        obj.data = obj.data.copy()
+    for name, numbers in _LAMP_SETTINGS.items():
+        if not record.light or np.allclose(getattr(obj.data, name), record.light[numbers]):
+            setattr(obj.data, name, wanted[numbers])
+    record.light = wanted
 
 
 def _fill_slots(obj: Object, materials: list[Any]) -> None:
