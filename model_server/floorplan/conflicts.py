@@ -47,6 +47,8 @@ def malformed(diagram: Diagram) -> Iterator[Problem]:
         yield _about("A 'massing' of box has no corner to cut for 'angled_walls'. Drop one.")
     if diagram.footprint and (flaw := _footprint_flaw(diagram)):
         yield _about(f"The footprint {flaw}")
+    elif diagram.party_walls:
+        yield from _stray_party_walls(diagram)
 
 
 def contradictions(diagram: Diagram) -> Iterator[Problem]:
@@ -90,6 +92,16 @@ def _footprint_flaw(diagram: Diagram) -> str | None:
     if without_narrows(shape).is_empty:
         return f"is under {MIN_PASSAGE:g} m wide. Lengths are in metres: enlarge it."
     return f"is too ragged to tidy, or all but encloses a yard. Remove its necks and gaps under {MIN_PASSAGE:g} m."
+
+
+def _stray_party_walls(diagram: Diagram) -> Iterator[Problem]:
+    if not diagram.footprint:
+        yield _about("'party_walls' lie on a footprint, and there is none. Add one, or drop them.")
+        return
+    band = shapely.LinearRing(diagram.footprint).buffer(REACH)
+    for number, wall in enumerate(diagram.party_walls or (), 1):
+        if wall[0] == wall[1] or not band.covers(LineString(wall)):
+            yield _about(f"Party wall {number} does not run along the footprint. Give two points of one of its walls.")
 
 
 def _area_range(room: Room) -> tuple[float, float]:
@@ -174,6 +186,7 @@ def _unlike_stairs(column: list[Room]) -> Iterator[Problem]:
         (low_a, high_a), (low_b, high_b) = _area_range(a), _area_range(b)
         differences = {
             "polygon": a.polygon and b.polygon and Polygon(a.polygon).hausdorff_distance(Polygon(b.polygon)) > SLACK,
+            "stair": a.stair and b.stair and a.stair != b.stair,
             "corners": a.corners and b.corners and a.corners != b.corners,
             "area": not (a.polygon and b.polygon) and max(low_a, low_b) > min(high_a, high_b),
         }

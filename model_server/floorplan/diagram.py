@@ -16,15 +16,18 @@ from housediffusion_blender.plan.limits import FARTHEST, STOREYS, VERSION
 from housediffusion_blender.plan.model import OUTSIDE as OUTSIDE_ID
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.stairwells import stairwells
-from model_server.floorplan.geometry import corners
-from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link, Massing
+from model_server.floorplan.geometry import as_points, corners
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Link, Massing, Side
 from model_server.floorplan.reading import Problem, Refusal
 
 MAX_ROOMS, MAX_DOORS = 100, 300  # on each storey
 ROOM_CONTROLS = ("polygon", "pinned", "corners", "area", "min_width")
-DIAGRAM_CONTROLS = ("footprint", "angled_walls")
+DIAGRAM_CONTROLS = ("party_walls", "front", "footprint", "angled_walls")
 MAX_CORNERS = 32
 MAX_FOOTPRINT_POINTS = 2000
+MAX_PARTY_WALLS = 128
+OVERLOOK = "overlook"
+FRONT_TAG = "front"  # on an entrance that is to face the front, as the first one does
 
 
 def unknown(what: str, given: str, known: Any) -> str:
@@ -70,7 +73,9 @@ Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 Id = Annotated[Text, Field(min_length=1), AfterValidator(_end)]
 Tags = Annotated[list[Text], Field(max_length=32)]
 TypeName = Annotated[Text, Field(examples=list(ROOM_TYPES))]
-DoorKind = Annotated[Literal["door", "open", "stairs"], BeforeValidator(_keyword)]
+DoorKind = Annotated[Literal["door", "open", "stairs", "overlook"], BeforeValidator(_keyword)]
+StairForm = Annotated[Literal["straight", "l", "u", "spiral"], BeforeValidator(_keyword)]
+Key = Annotated[Text, Field(min_length=1)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Version = Annotated[Whole, Field(ge=1), AfterValidator(_readable)]
@@ -78,6 +83,9 @@ Coordinate = Annotated[Number, Field(ge=-FARTHEST, le=FARTHEST)]
 Point = tuple[Coordinate, Coordinate]
 Loop = Annotated[list[Point], Field(min_length=3, max_length=2 * MAX_CORNERS)]
 Footprint = Annotated[list[Point], Field(min_length=3, max_length=MAX_FOOTPRINT_POINTS)]
+Storey = Annotated[Whole, Field(ge=STOREYS[0], le=STOREYS[-1])]
+Front = Annotated[Side, BeforeValidator(_keyword)]
+PartyWalls = Annotated[list[tuple[Point, Point]], Field(max_length=MAX_PARTY_WALLS)]
 
 
 class Document(BaseModel):
@@ -105,11 +113,19 @@ class RoomIdentity(Document):
 
     id: Id
     type: TypeName
-    storey: Whole = Field(default=0, ge=STOREYS[0], le=STOREYS[-1])
+    storey: Storey = 0
+    storeys: Whole | None = Field(default=None, ge=1, le=len(STOREYS))  # that it rises through
     label: Text | None = None
     tags: Tags | None = None
     ceiling_height: Number | None = Field(default=None, gt=0, le=100)
     windows: bool | None = None
+    stair: StairForm | None = None
+    keys: Annotated[list[Key], Field(max_length=32)] | None = None
+
+    @property
+    def upper_storeys(self) -> range:
+        """Those above its own that a tall room reaches."""
+        return range(self.storey + 1, self.storey + (self.storeys or 1))
 
 
 def resolve_types(rooms: Iterable[RoomIdentity], types: RoomTypes) -> None:
@@ -130,6 +146,9 @@ class DoorIdentity(Document):
     between: tuple[Id, Id]
     kind: DoorKind = "door"
     tags: Tags | None = None
+    key: Key | None = None
+    one_way: bool | None = None  # it opens only from the first room of `between`
+    secret: bool | None = None
 
 
 class Room(Authored, RoomIdentity):
@@ -139,6 +158,10 @@ class Room(Authored, RoomIdentity):
     at: Point | None = None
     pinned: bool | None = None
     polygon: Loop | None = None
+
+
+class Void(Room):
+    """The part of a tall room that lies on an upper storey, under the room's own id."""
 
 
 class Door(Authored, DoorIdentity):
@@ -161,6 +184,8 @@ class Diagram(Authored):
     massing: Annotated[Massing, BeforeValidator(_keyword)] | None = None
     follow_sketch: bool | None = None
     angled_walls: bool | None = None
+    front: Front | None = None
+    party_walls: PartyWalls | None = None
 
     @model_validator(mode="after")
     def _types_are_known(self) -> Self:
@@ -192,16 +217,30 @@ class Diagram(Authored):
     def roster(self) -> Counter[Any]:
         """The rooms and doors, whatever their order and controls."""
         doors = [(frozenset(door.between), door.kind) for door in self.doors]
-        return Counter([*((room.id, room.type, room.storey) for room in self.rooms), *doors])
+        return Counter([*((room.id, room.type, room.storey, room.storeys or 1) for room in self.rooms), *doors])
+
+    def door_storeys(self) -> list[int | None]:
+        """The storey in whose walls each door lies: an overlook's is the upper room's, and stairs have none."""
+        levels = {room.id: room.storey for room in self.rooms}
+        return [
+            None if door.kind == Kind.STAIRS else max(levels[end] for end in door.between if end in levels)
+            for door in self.doors
+        ]
 
     def storeys(self) -> dict[int, "Diagram"]:
-        """Each storey's rooms and doors, lowest first and without the links between storeys."""
+        """Each storey's rooms, then its voids, and its doors; lowest first and without the links between storeys."""
+        rooms: dict[int, list[Room]] = defaultdict(list)
+        for room in self.rooms:
+            rooms[room.storey].append(room)
+        for room in self.rooms:
+            for level in rooms.keys() & room.upper_storeys:
+                rooms[level].append(Void.model_construct(**dict(room) | {"storey": level, "storeys": None}))
+        doors = defaultdict(list)
+        for door, own_level in zip(self.doors, self.door_storeys(), strict=True):
+            doors[own_level].append(door)
         parts = {}
-        for level in sorted({room.storey for room in self.rooms}):
-            rooms = [room for room in self.rooms if room.storey == level]
-            ends = {OUTSIDE_ID, *(room.id for room in rooms)}
-            doors = [door for door in self.doors if ends.issuperset(door.between)]
-            parts[level] = self.model_copy(update={"rooms": rooms, "doors": doors})
+        for level in sorted(rooms):
+            parts[level] = self.model_copy(update={"rooms": rooms[level], "doors": doors[level]})
             if level:  # a footprint or a box binds the ground storey alone
                 parts[level].footprint = None
                 parts[level].massing = None if self.massing is Massing.BOX else self.massing
@@ -231,8 +270,19 @@ class Diagram(Authored):
             footprint=corners(Polygon(self.footprint)) if self.footprint else None,
             angled=bool(self.angled_walls),
             blind={k for k, room in rooms if room.windows is False or room.storey < 0},
+            front=as_points(self.front.outward) if self.front else None,
+            front_doors=self._front_doors(),
+            party_walls=np.array(self.party_walls) if self.party_walls else None,
+            voids={k for k, room in rooms if isinstance(room, Void)},
         )
-        links = [Link(max(pair), min(pair), door.kind) for pair, door in zip(ends, self.doors, strict=True)]
+        kinds = ["open" if door.kind == OVERLOOK else door.kind for door in self.doors]  # as the model knows them
+        links = [Link(max(pair), min(pair), kind) for pair, kind in zip(ends, kinds, strict=True)]
         types = list(self.room_types().values())
         named = {k: room_type for k, room_type in enumerate(types) if room_type.name != room_type.base}
         return Conditioning([room_type.base for room_type in types], links, controls, named)
+
+    def _front_doors(self) -> set[int]:
+        """The numbers of one storey's entrances that belong on the front."""
+        entrances = [k for k, door in enumerate(self.doors) if OUTSIDE_ID in door.between]
+        tagged = {k for k in entrances if FRONT_TAG in map(keyword, self.doors[k].tags or ())}
+        return tagged.union(entrances[:1]) if self.rooms[0].storey == 0 else tagged

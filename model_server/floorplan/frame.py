@@ -57,6 +57,7 @@ class Frame(NamedTuple):
         outlines = fixed_outlines(diagram)
         loops = iter(self.aligned(outlines) if outlines else ())
         turned.footprint = diagram.footprint and next(loops).tolist()
+        turned.party_walls = diagram.party_walls and self.into(diagram.party_walls).tolist()
         for room in turned.rooms:
             room.polygon = room.polygon and next(loops).tolist()
             room.at = room.at and self.into(room.at).tolist()

@@ -69,6 +69,11 @@ def largest_part(shape: Any) -> Polygon:
     return max((part for part in shapely.get_parts(shape) if part.area), key=lambda part: part.area, default=Polygon())
 
 
+def area_within(loop: np.ndarray) -> Polygon:
+    """The largest polygon inside a loop that may cross itself, or an empty one."""
+    return largest_part(enclosed([loop])[0])
+
+
 def turns(loop: np.ndarray) -> np.ndarray:
     """The angle in degrees by which a loop turns left at each corner."""
     points = as_complex(loop)

@@ -20,6 +20,20 @@ class Massing(StrEnum):
     RAMBLING = "rambling"
 
 
+class Side(StrEnum):
+    """A side of a building. North is +y."""
+
+    NORTH = "north"
+    EAST = "east"
+    SOUTH = "south"
+    WEST = "west"
+
+    @property
+    def outward(self) -> complex:
+        """The direction that it faces, as x + yj."""
+        return {"north": 1j, "east": 1 + 0j, "south": -1j, "west": -1 + 0j}[self.value]
+
+
 class Link(NamedTuple):
     """A door between two rooms, by their numbers. Only `b` can be OUTSIDE."""
 
@@ -62,10 +76,14 @@ class Controls:
     envelope: np.ndarray | None = None
     angled: bool = False  # some wall is slanted
     blind: set[int] = field(default_factory=set)  # rooms without windows
+    front: np.ndarray | None = None  # the unit vector that the front doors face
+    front_doors: set[int] = field(default_factory=set)
+    party_walls: np.ndarray | None = None  # [walls, 2, 2], on the footprint; they take no door or window
     lenient: bool = False  # a plan may miss controls, to be offered as the closest
     # What the other storeys ask of this one:
     support: np.ndarray | None = None  # an outline to stay within
     stairwells: dict[int, Stairwell] = field(default_factory=dict)
+    voids: set[int] = field(default_factory=set)  # the upper parts of tall rooms; their links are overlooks
 
     @property
     def bounds(self) -> np.ndarray | None:

@@ -14,9 +14,12 @@ from model_server.floorplan.diagram import (
     Document,
     Door,
     DoorIdentity,
+    Front,
     Id,
+    PartyWalls,
     Room,
     RoomIdentity,
+    Storey,
     Text,
     Version,
     resolve_types,
@@ -51,6 +54,7 @@ class PlanDoor(DoorIdentity):
 class Window(Document):
     room: Id
     segment: Segment
+    storey: Storey | None = None  # only in the upper part of a tall room
 
 
 class TraceStep(Document):
@@ -99,6 +103,8 @@ class Plan(Document):
     doors: list[PlanDoor] = Field(default=[], max_length=4 * MAX_PLAN_ROOMS)
     windows: list[Window] = Field(default=[], max_length=16 * MAX_PLAN_ROOMS)
     footprint: list[Point] | None = None  # the outline that was used for the diagram's
+    front: Front | None = None
+    party_walls: PartyWalls | None = None
     diagram: Diagram | None = None
     source: Source | None = None
     report: Report | None = None

@@ -10,10 +10,10 @@ from shapely import LinearRing, LineString, Point, Polygon
 from model_server.floorplan.geometry import (
     DECIMALS,
     TOLERANCE,
+    area_within,
     as_complex,
     as_points,
     corners,
-    enclosed,
     largest_part,
     offset,
     turns,
@@ -118,7 +118,7 @@ def _redrawn(shape: Polygon, licence: Licence) -> np.ndarray | None:
         loop = _without_short_walls(_cleaned(loop))
         if len(loop) < 3:
             return None
-        shape = largest_part(enclosed([loop])[0])
+        shape = area_within(loop)
         wide = largest_part(without_narrows(without_slits(shape)))
         if wide.is_empty:
             return None
@@ -130,7 +130,7 @@ def _redrawn(shape: Polygon, licence: Licence) -> np.ndarray | None:
 
 def _cleaned(loop: np.ndarray) -> np.ndarray:
     """Without the points that lie on another, or along a wall."""
-    return corners(largest_part(enclosed([loop])[0]).simplify(TOLERANCE)) if len(loop) >= 3 else loop
+    return corners(area_within(loop).simplify(TOLERANCE)) if len(loop) >= 3 else loop
 
 
 def _without_wobbles(loop: np.ndarray, reach: float) -> np.ndarray:

@@ -92,6 +92,11 @@ def _plan(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> Plan:
         PlanRoom(**room.model_dump(include=set(RoomIdentity.model_fields)), polygon=drawing.rooms[room.id])
         for room in diagram.rooms
     ]
+    by_id = {room.id: room for room in rooms}
+    for well in diagram.stairwells():
+        form = next((room.stair for room in well if room.stair), None)
+        for room in well:
+            by_id[room.id].stair = form
     segments = iter(drawing.doors)
     doors = [
         PlanDoor(
@@ -100,7 +105,14 @@ def _plan(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> Plan:
         )
         for door in diagram.doors
     ]
-    return Plan(rooms=rooms, doors=doors, footprint=used_footprint(diagram), diagram=diagram)
+    return Plan(
+        rooms=rooms,
+        doors=doors,
+        footprint=used_footprint(diagram),
+        front=diagram.front,
+        party_walls=diagram.party_walls,
+        diagram=diagram,
+    )
 
 
 def _report(diagram: Diagram, building: Building) -> Report:
@@ -144,12 +156,9 @@ def _trace_step(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> T
     """Rooms and doors in the diagram's order; stairs links have no place."""
     loops = {level: iter(layout.rooms) for level, layout in layouts.items()}
     segments = {level: iter(_points(layout.doors, frame)) for level, layout in layouts.items()}
-    levels = {room.id: room.storey for room in diagram.rooms}
-    doors = [door for door in diagram.doors if door.kind != Kind.STAIRS]
-    door_levels = [next(levels[end] for end in door.between if end in levels) for door in doors]
     return TraceStep(
         rooms={room.id: _points(next(loops[room.storey]), frame) for room in diagram.rooms},
-        doors=[next(segments[level]) for level in door_levels],
+        doors=[next(segments[level]) for level in diagram.door_storeys() if level is not None],
     )
 
 

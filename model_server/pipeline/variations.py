@@ -9,7 +9,15 @@ from shapely import Polygon
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram
 from model_server.floorplan.envelopes import most_corners, walled_outline
 from model_server.floorplan.frame import Frame
-from model_server.floorplan.geometry import Tiling, centres, corners, enclosed, largest_part, length, polygons
+from model_server.floorplan.geometry import (
+    Tiling,
+    area_within,
+    centres,
+    corners,
+    enclosed,
+    length,
+    polygons,
+)
 from model_server.floorplan.layout import Conditioning, Layout, Massing
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.prompts import prompt_for
@@ -60,7 +68,7 @@ def _start(plan: Plan, part: Diagram, prompt: Conditioning, frame: Frame) -> Lay
     loops = {
         number: corners(shape)
         for number, room in enumerate(part.rooms)
-        if room.id in earlier and (shape := largest_part(enclosed([earlier[room.id]])[0])).area > LEAST_AREA
+        if room.id in earlier and (shape := area_within(earlier[room.id])).area > LEAST_AREA
     }
     if not loops:
         return None

@@ -49,7 +49,7 @@ def test_words_may_be_typed_loosely(flat):
         ({"pinned": True}, "no 'at'"),
         ({"polygon": [[0, 0], [2, 2], [2, 0], [0, 2]]}, "crosses itself"),
         ({"label": "a\x00"}, "control character"),
-        ({"storey": 9}, "'storey'"),
+        ({"storey": 30}, "'storey'"),
     ],
 )
 def test_a_bad_room_is_named(flat, change, words):
@@ -93,9 +93,10 @@ def test_a_door_listed_both_ways_is_named_and_one_listed_twice_is_not():
     assert "built twice, between 'a' and 'b'." in note.message
 
 
-def test_rooms_joined_only_through_the_outside_are_unreachable():
+def test_each_separate_unit_needs_an_entrance():
     doors = [["a", "b"], ["outside", "a"], ["outside", "c"]]
-    assert refusal({"rooms": rooms("abc"), "doors": doors}).problems[0].rooms == ["c"]
+    assert len(read({"rooms": rooms("abc"), "doors": doors}).rooms) == 3
+    assert refusal({"rooms": rooms("abc"), "doors": doors[:2]}).problems[0].rooms == ["c"]
 
 
 def test_the_outside_counts_towards_planarity_and_the_cure_works():
