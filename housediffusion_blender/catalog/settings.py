@@ -19,6 +19,8 @@ ROOFS = {
 SLAB = 0.2  # from a ceiling to the floor above it
 LIMITS = {
     "scale": (0.25, 20.0),
+    "player_width": (0.1, 3.0),
+    "player_height": (0.5, 8.0),
     "storey_height": (2.0, 30.0),
     "inner_wall": (0.04, 1.0),
     "outer_wall": (0.04, 1.5),
@@ -39,14 +41,14 @@ FINEST_GRID = 0.25
 
 _THINNEST_FACING = 0.02
 _OFF_AXIS = 0.01  # the sine of the least angle at which a wall counts as slanted
-_PLAYER_WIDTH = 0.5  # at scale 1
-_PLAYER_SHARE = 0.625  # of the door width, at most
 
 
 @dataclass(frozen=True)
 class Settings:
     look: str = FINISHED
     scale: float = 1.0
+    player_width: float = 0.5  # nobody gets through a door or up a stair that is narrower
+    player_height: float = 1.75
     storey_height: float = 2.8
     inner_wall: float = 0.12
     outer_wall: float = 0.22
@@ -83,11 +85,6 @@ class Settings:
     def rise(self) -> float:
         """The height of a step as it is built."""
         return self.storey_height / self.risers
-
-    @property
-    def player_width(self) -> float:
-        """Nobody gets through a door or up a stair that is narrower. It follows from the scale and the doors."""
-        return min(_PLAYER_WIDTH * self.scale, _PLAYER_SHARE * self.door_width)
 
     def allowance(self, direction: complex) -> float:
         """The extra width of a door or a flight beside a wall of that direction."""

@@ -1,5 +1,6 @@
 """The settings of a house. Changing one rebuilds it. Lengths are metres whatever the scene's unit scale."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -16,6 +17,7 @@ from bpy.props import (
     StringProperty,
 )
 
+from ..catalog.player import FOLLOWERS, Player, suited_sizes, usual_player
 from ..catalog.presets import PRESETS
 from ..catalog.settings import LIMITS, LOOKS, ROOFS, Settings
 from ..plan.errors import HouseError
@@ -47,8 +49,8 @@ def configure(root: Object, **values: Any) -> None:
     for name, value in values.items():
         _check(name, value)
     with _without_rebuilds(root):
-        for name, value in values.items():
-            setattr(root.housediffusion_house, name, value)
+        for name in sorted(values, key=FOLLOWERS.__contains__):  # last, so that no other setting undoes them
+            setattr(root.housediffusion_house, name, values[name])
     _changed(root.housediffusion_house, None)
 
 
@@ -72,9 +74,24 @@ def _changed(self: Any, _context: Any) -> None:
 
 def _preset_changed(self: Any, _context: Any) -> None:
     values = asdict(PRESETS[self.preset].settings)
-    del values["grid"]
+    for name in ("grid", "player_width", "player_height"):
+        del values[name]
     if not why_read_only(self.id_data):
-        configure(self.id_data, engine="", **values)
+        configure(self.id_data, engine="", own_player_width=0.0, own_player_height=0.0, **values, suited="")
+
+
+def _suit_sizes(self: Any, context: Any) -> None:
+    """Makes doors, stairs and storeys follow the player and the scale, but for those that were set by hand."""
+    preset = PRESETS[self.preset].settings
+    before = json.loads(self.suited) if self.suited else asdict(preset)
+    player = Player(round(self.player_width, 5), round(self.player_height, 5))
+    sizes = suited_sizes(preset, player, round(self.scale, 5))
+    with _without_rebuilds(self.id_data):
+        for name in FOLLOWERS:
+            if round(getattr(self, name), 5) == before[name] != sizes[name]:
+                setattr(self, name, sizes[name])
+        self.suited = json.dumps(sizes)
+    _changed(self, context)
 
 
 def _view_changed(self: Any, _context: Any) -> None:
@@ -90,7 +107,7 @@ def _can_be_kit(_self: Any, obj: Object) -> bool:
     return obj.type in {"MESH", "EMPTY"} and not is_part and not is_root(obj)
 
 
-def _number(key: str, name: str, description: str, soft_max: float, step: int = 5) -> Any:
+def _number(key: str, name: str, description: str, soft_max: float, step: int = 5, **options: Any) -> Any:
     low, high = LIMITS[key]
     return FloatProperty(
         name=name,
@@ -101,8 +118,22 @@ def _number(key: str, name: str, description: str, soft_max: float, step: int = 
         soft_max=soft_max,
         step=step,
         options=set(),
-        update=_changed,
+        **{"update": _changed} | options,
     )
+
+
+def _player_size(measure: str, description: str) -> Any:
+    """It shows the preset's usual player until it is set."""
+    stored = f"own_player_{measure}"
+
+    def size(self: Any) -> float:
+        return getattr(self, stored) or getattr(usual_player(PRESETS[self.preset].settings, self.scale), measure)
+
+    def set_size(self: Any, value: float) -> None:
+        setattr(self, stored, value)
+
+    name = f"Player {measure.title()}"
+    return _number(f"player_{measure}", name, description, 3.0, get=size, set=set_size, update=_suit_sizes)
 
 
 def _choice(key: str, choices: dict[str, str]) -> Any:
@@ -143,10 +174,13 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     built_scale: FloatProperty(description="The scale at the last rebuild", options={"HIDDEN"})
     built_units: FloatProperty(description="The scene's units to the metre at the last rebuild", options={"HIDDEN"})
     engine: StringProperty(description="The engine that exports are for, if not the preset's", options={"HIDDEN"})
+    own_player_width: FloatProperty(description="0 for the preset's", options={"HIDDEN"})
+    own_player_height: FloatProperty(description="0 for the preset's", options={"HIDDEN"})
+    suited: StringProperty(description="The sizes that last suited the player and the scale", options={"HIDDEN"})
 
     preset: EnumProperty(
         name="Preset",
-        description="Resets the look, the sizes and the engine",
+        description="Resets the engine, the player, the scale, the look and the sizes",
         items=[(name, preset.label, "", preset.number) for name, preset in PRESETS.items()],
         options=set(),
         update=_preset_changed,
@@ -169,7 +203,9 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     )
     look: _choice("look", LOOKS)
     roof: _choice("roof", ROOFS)
-    scale: _number("scale", "Scale", "Multiplies the plan's width and depth", 4.0)
+    scale: _number("scale", "Scale", "Multiplies the plan's width and depth. Storeys follow", 4.0, update=_suit_sizes)
+    player_width: _player_size("width", "Doors, stairs and the navigation mesh are made for it")
+    player_height: _player_size("height", "Doors and storeys are made for it")
     storey_height: _number("storey_height", "Storey", "From one floor to the next", 6.0)
     inner_wall: _number("inner_wall", "Inner Walls", "Thickness of the walls between rooms", 0.5, step=1)
     outer_wall: _number("outer_wall", "Outer Walls", "Thickness of the walls that face the open air", 0.6, step=1)

@@ -32,6 +32,8 @@ MASSINGS = [
     ("rambling", "Rambling", "The rooms set the outline"),
 ]
 HOUSE_LENGTHS = (
+    "player_width",
+    "player_height",
     "storey_height",
     "inner_wall",
     "outer_wall",

@@ -29,6 +29,7 @@ DEVICES = "cpu, cuda, mps, or auto for a GPU if there is one. A GPU that fails l
 Weights = Annotated[Path, Option(help="A weights file.", show_default="the shipped weights")]
 Device = Annotated[str, Option(help=DEVICES)]
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
+Engine = StrEnum("Engine", ["none", "godot", "unity", "unreal"])
 Look = StrEnum("Look", ["massing", "blockout", "finished"])
 Part = StrEnum("Part", ["http", "commands", "blender", "training"])
 Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
@@ -58,8 +59,11 @@ def build(
     plan: Annotated[Path, Argument(help="A plan file.")],
     out: Annotated[Path, Option(help="A .glb, .gltf, .fbx, .obj or .blend file.")],
     look: Annotated[Look | None, Option(case_sensitive=False)] = None,
-    preset: Annotated[Preset, Option(case_sensitive=False, help="An engine's metrics and collision.")] = Preset.real,
-    scale: Annotated[float | None, Option(help="Multiplies the plan's x and y.")] = None,
+    preset: Annotated[Preset, Option(case_sensitive=False, help="An engine, player and scale.")] = Preset.real,
+    engine: Annotated[Engine | None, Option(case_sensitive=False, help="Units, axes and collision.")] = None,
+    player_width: Annotated[float | None, Option(help="In metres. Doors and stairs follow.")] = None,
+    player_height: Annotated[float | None, Option(help="In metres. Doors and storeys follow.")] = None,
+    scale: Annotated[float | None, Option(help="Multiplies the plan's x and y. Storeys follow.")] = None,
     storey_height: Annotated[float | None, Option(help="In metres.")] = None,
 ) -> None:
     """Build a plan into a 3D house."""
@@ -67,7 +71,17 @@ def build(
     from model_server.cli.plan_files import clean_plan
 
     with clean_plan(plan) as cleaned:
-        build_house(cleaned, out, look and look.value, preset.value, scale, storey_height)
+        build_house(
+            cleaned,
+            out,
+            preset,
+            look=look,
+            engine=engine,
+            player_width=player_width,
+            player_height=player_height,
+            scale=scale,
+            storey_height=storey_height,
+        )
     print(out)
 
 

@@ -39,7 +39,7 @@ def test_flags_replace_the_presets_values_and_cramped_stairs_are_reported(plan_p
     door = [[0.2, 0], [1.1, 0]]
     plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 2, 3.2), door, door)))
     out = tmp_path / "nouveau dossier é" / "house.glb"
-    build.build_house(plan_path, out, None, "godot", 1.5, 4.0)
+    build.build_house(plan_path, out, "godot", scale=1.5, storey_height=4.0)
     scene = trimesh.load(out)
     assert "room_1_floor-col" in scene.graph.nodes
     assert scene.bounds[1, :2] == pytest.approx([3.1, 8.3], abs=1e-4)
@@ -49,7 +49,7 @@ def test_flags_replace_the_presets_values_and_cramped_stairs_are_reported(plan_p
 def test_a_house_with_rooms_that_cannot_be_reached_is_refused_with_the_cause(plan_path, tmp_path):
     plan_path.write_text(json.dumps(stairwell(rectangle(0, 0, 1.2, 3), [[0.1, 0], [1, 0]], [[1, 3], [0.1, 3]])))
     with pytest.raises(BadInput, match=r"'room_1' and 'stairs_1' cannot be reached.*as steep as a ladder"):
-        build.build_house(plan_path, tmp_path / "house.glb", None, "real", None, None)
+        build.build_house(plan_path, tmp_path / "house.glb")
     assert not (tmp_path / "house.glb").exists()
 
 
@@ -65,14 +65,14 @@ def test_a_build_that_is_killed_while_writing_keeps_the_old_file(plan_path, tmp_
     out = tmp_path / "house.glb"
     out.write_text("old")
     with pytest.raises(Failure, match="Blender stopped with status -"):
-        build.build_house(plan_path, out, "massing", "real", None, None)
+        build.build_house(plan_path, out, look="massing")
     assert out.read_text() == "old"
     assert set(tmp_path.iterdir()) == {plan_path, out}
 
 
 def test_a_model_is_written_with_its_companions_and_the_users_file_is_kept(plan_path, tmp_path):
     (tmp_path / "house.mtl").write_text("mine")
-    build.build_house(plan_path, tmp_path / "house.obj", "massing", "real", None, None)
+    build.build_house(plan_path, tmp_path / "house.obj", look="massing")
     assert "mtllib house.mtl" in (tmp_path / "house.obj").read_text()
     assert "newmtl" in (tmp_path / "house.mtl").read_text()
     assert (tmp_path / "house.mtl.old").read_text() == "mine"
@@ -80,7 +80,7 @@ def test_a_model_is_written_with_its_companions_and_the_users_file_is_kept(plan_
 
 def test_a_value_out_of_range_is_refused(plan_path, tmp_path):
     with pytest.raises(BadInput, match=r"plan é.json: The scale must be between"):
-        build.build_house(plan_path, tmp_path / "house.glb", None, "real", -1.0, None)
+        build.build_house(plan_path, tmp_path / "house.glb", scale=-1.0)
     assert not (tmp_path / "house.glb").exists()
 
 
@@ -89,7 +89,7 @@ def test_without_bpy_the_users_blender_runs_and_its_failure_is_reported(plan_pat
     program(bare_machine / "bin" / "blender", 'echo "cannot start $1" >&2; exit 3')
     monkeypatch.setattr(build, "_has_bpy", lambda: False)
     with pytest.raises(Failure, match=r"(?s)status 3.*cannot start --background"):
-        build.build_house(plan_path, bare_machine / "house.glb", None, "real", None, None)
+        build.build_house(plan_path, bare_machine / "house.glb")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Relies on the executable bit")

@@ -140,6 +140,7 @@ class HOUSEDIFFUSION_PT_house_sizes(_HouseSubpanel):
 
     def draw_house(self, context: Any, root: Any, settings: Any) -> None:
         layout = self.editable(root)
+        _fields(layout, settings, "player_width", "player_height")
         _fields(layout, settings, "scale", "storey_height")
         _fields(layout, settings, "inner_wall", "outer_wall")
         _fields(layout, settings, "door_width", "slant_allowance", "door_height", "leaf_angle")

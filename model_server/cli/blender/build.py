@@ -16,14 +16,12 @@ from model_server.resources import ADDON
 _SCRIPT = ADDON / "headless.py"
 
 
-def build_house(
-    plan_path: Path, out: Path, look: str | None, preset: str, scale: float | None, storey_height: float | None
-) -> None:
-    """Writes a plan as a house, in the format that `out` ends in. What is None follows the preset.
+def build_house(plan_path: Path, out: Path, preset: str = "real", **choices: str | float | None) -> None:
+    """Writes a plan as a house, in the format that `out` ends in. A setting that is None follows the preset.
 
     A house with a room that cannot be reached is refused, and nothing is written.
     """
-    settings = {"preset": preset, "look": look, "scale": scale, "storey_height": storey_height}
+    settings = {"preset": preset, **choices}
     with tempfile.TemporaryDirectory() as folder:
         request_path, answer_path = Path(folder, "request.json"), Path(folder, "answer.json")
         draft = Path(folder, "house", out.name)
