@@ -19,9 +19,13 @@ _ROOM_DEFAULTS: Json = {
     "windows": True,
     "pinned": False,
     "storey": 0,
+    "storeys": 1,
+    "stair": "",
+    "keys": [],
 }
-_DOOR_DEFAULTS: Json = {"kind": "door", "width": 0, "tags": []}
-_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": False, "massing": ""}
+_DOOR_DEFAULTS: Json = {"kind": "door", "width": 0, "tags": [], "key": "", "one_way": False, "secret": False}
+_DIAGRAM_DEFAULTS: Json = {"name": "", "follow_sketch": False, "angled_walls": False, "massing": "", "front": ""}
+_STORED_AS = {"keys": "key_names"}  # Blender's property groups have a `keys` of their own
 
 
 def as_document(diagram: Diagram) -> Json:
@@ -41,6 +45,8 @@ def as_document(diagram: Diagram) -> Json:
         document["doors"].append({"between": between, **more} if more else between)
     if diagram.footprint_json:
         document["footprint"] = diagram.footprint
+    if diagram.party_walls_json:
+        document["party_walls"] = json.loads(diagram.party_walls_json)
     return document
 
 
@@ -51,6 +57,7 @@ def load(diagram: Diagram, document: Json, arrangement: Arrangement) -> None:
     diagram.format = FORMAT
     _assign(diagram, document, _DIAGRAM_DEFAULTS)
     diagram.footprint_json = _stored(document.get("footprint"))
+    diagram.party_walls_json = _stored(document.get("party_walls"))
     diagram.types_json = _stored(document.get("types"))
     for entry in document["rooms"]:
         room = diagram.rooms.add()
@@ -90,12 +97,13 @@ def digest(text: str) -> str:
 
 
 def _changed(item: Any, defaults: Json) -> Json:
-    return {key: _plain(value) for key, default in defaults.items() if (value := getattr(item, key)) != default}
+    values = {key: getattr(item, _STORED_AS.get(key, key)) for key in defaults}
+    return {key: _plain(value) for key, value in values.items() if value != defaults[key]}
 
 
 def _assign(item: Any, entry: Json, defaults: Json) -> None:
     for key, default in defaults.items():
-        setattr(item, key, default if entry.get(key) is None else entry[key])
+        setattr(item, _STORED_AS.get(key, key), default if entry.get(key) is None else entry[key])
 
 
 def _plain(value: Any) -> Any:

@@ -46,7 +46,7 @@ class Tagged:
 
 def storey_property(**options: Any) -> Any:
     """A storey's number, within the limits of a plan."""
-    description = "0 is the ground, and -1 the basement"
+    description = "0 is the ground, and the basements lie below it"
     return IntProperty(
         name="Storey", description=description, min=STOREYS[0], max=STOREYS[-1], options=STILL, **options
     )
@@ -71,6 +71,17 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
     windows: BoolProperty(name="Windows", description="Put windows in its outer walls", default=True, options=STILL)
     pinned: BoolProperty(name="Pinned", description="The room must cover its bubble's position", options=STILL)
     storey: storey_property()
+    storeys: IntProperty(
+        name="Storeys",
+        description="2 or more make it a tall room, with nothing above it on those storeys",
+        default=1,
+        min=1,
+        soft_max=4,
+        max=STOREYS[-1] + 1,
+        options=STILL,
+    )
+    stair: StringProperty(description="The form of a stairs room's stair; empty for whichever fits best")
+    keys_json: StringProperty(default="[]")
     polygon_json: StringProperty(description="What it is locked to")
     fills_hole: BoolProperty(description="It is locked to a hole in the footprint", options=STILL)
     added_for_hole: BoolProperty(description="It came with the footprint, and goes with it", options=STILL)
@@ -79,6 +90,15 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
     def room_type(self) -> RoomType:
         owner: Any = self.id_data
         return diagram_of(owner).room_types.get(self.type, ROOM_TYPES[ANY_USE])
+
+    @property
+    def key_names(self) -> list[str]:
+        """The keys that lie in it."""
+        return json.loads(self.keys_json)
+
+    @key_names.setter
+    def key_names(self, names: list[str]) -> None:
+        self.keys_json = json.dumps(names)
 
     @property
     def is_stairs(self) -> bool:
@@ -101,6 +121,9 @@ class HOUSEDIFFUSION_PG_door(Tagged, PropertyGroup):
     kind: StringProperty(default="door")
     width: FloatProperty(name="Width", description="The least width", min=0, soft_min=0.7, soft_max=4, options=STILL)
     heading: FloatProperty(description="Which side of the bubble an entrance's arrow is on", options=STILL)
+    key: StringProperty(name="Key", description="It is locked until the player has the key of this name")
+    one_way: BoolProperty(name="One Way", description="It opens only from its first room", options=STILL)
+    secret: BoolProperty(name="Secret", description="It looks like wall", options=STILL)
 
     @property
     def between(self) -> tuple[str, str]:
@@ -108,7 +131,7 @@ class HOUSEDIFFUSION_PG_door(Tagged, PropertyGroup):
 
     @property
     def is_one_way(self) -> bool:
-        return "one-way" in self.tags
+        return self.one_way or "one-way" in self.tags
 
 
 def _select_only(diagram: "Diagram", chosen: Any) -> None:
@@ -129,7 +152,9 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
         name="Angled Walls", description="Let walls meet at other than right angles", options=STILL
     )
     massing: StringProperty(description="The kind of outline without a footprint; empty for the usual one")
+    front: StringProperty(description="The side that has the front door, such as south; empty for any")
     footprint_json: StringProperty()
+    party_walls_json: StringProperty(description="The footprint's walls that neighbours stand against")
     types_json: StringProperty(description="The designer's own room types, as a diagram's `types`")
     storey: storey_property()  # the one on show
     beside_house: BoolProperty(

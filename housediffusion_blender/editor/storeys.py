@@ -13,7 +13,7 @@ _WAYS_TO_STAIRS = ("corridor", "entrance", "living_room")
 
 def name_of(storey: int) -> str:
     """What a button calls it."""
-    return _NAMES.get(storey, f"Storey {storey}")
+    return _NAMES.get(storey, f"Storey {storey}" if storey > 0 else f"Basement {-storey}")
 
 
 def in_use(diagram: Diagram) -> range:

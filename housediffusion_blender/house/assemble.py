@@ -1,6 +1,7 @@
 """The list of a house's elements, and the walk through its storeys, rooms and openings that collects their parts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..catalog.settings import Settings
 from ..plan.model import Plan
@@ -8,6 +9,7 @@ from .elements.ceilings import Ceilings
 from .elements.doors import Doors
 from .elements.floors import Floors
 from .elements.kit import KitSlots
+from .elements.overlooks import Overlooks
 from .elements.player_start import PlayerStart
 from .elements.railings import Railings
 from .elements.roofs import Roofs
@@ -18,7 +20,7 @@ from .elements.walls import Walls
 from .elements.windows import Windows
 from .markers import opening_marker, room_marker, storey_marker
 from .model.house import lay_out_house
-from .naming import Names
+from .naming import Names, safe_name
 from .parts import Parent, Part
 
 ELEMENTS = (
@@ -33,6 +35,7 @@ ELEMENTS = (
     Roofs,
     Slabs,
     Railings,
+    Overlooks,
     StairMarkers,
     PlayerStart,
 )
@@ -60,6 +63,9 @@ def assemble(plan: Plan, settings: Settings, from_kit: frozenset[str]) -> Iterat
             yield (marker := named(room_marker(house, room, on_storey)))
             in_room = Parent.of_room(marker, room)
             yield from (named(part) for element in elements for part in element.in_room(room, in_room))
+        for void in storey.voids.values():
+            in_void = replace(on_storey, stem=f"{safe_name(void.id)}_upper")
+            yield from (named(part) for element in elements for part in element.in_void(void, in_void))
         for opening in storey.openings:
             yield (marker := named(opening_marker(opening, on_storey)))
             in_opening = Parent.of(marker)

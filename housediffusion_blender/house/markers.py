@@ -32,7 +32,10 @@ def room_marker(house: House, room: Room, parent: Parent) -> Part:
     }
     if room.type.base != room.type.name:
         properties["base"] = room.type.base
-    return parent.marker(f"room_{safe_name(room.id)}", house.standing_point(room), properties=properties)
+    if room.storeys > 1:
+        properties["storeys"] = room.storeys
+    name, problem = f"room_{safe_name(room.id)}", house.warnings.get(room.id, "")
+    return parent.marker(name, house.standing_point(room), properties=properties, problem=problem)
 
 
 def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
@@ -41,6 +44,9 @@ def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
     if opening.kind == Kind.WINDOW:
         name = f"window_{safe_name(opening.room)}"
         properties |= {"marker": "window", "room": opening.room}
+    elif opening.kind == Kind.OVERLOOK:
+        name = f"overlook_{safe_name(opening.room)}"
+        properties |= {"marker": "overlook", "connections": list(opening.planned.between)}
     else:
         name = door_name(opening.planned.between)
         properties |= door_properties(opening.planned)

@@ -42,9 +42,9 @@ def neighbours(doors: Iterable[Opening]) -> dict[str, list[str]]:
 
 
 def unreachable(plan: Plan, passable: Iterable[Opening]) -> list[str]:
-    """The rooms that no way through some of the plan's doors leads to. Only the ground storey's lead outside."""
+    """The rooms that no way through some of the plan's doors leads to. A basement's do not lead outside."""
     storeys = plan.storey_numbers()
-    next_to = neighbours(door for door in passable if OUTSIDE not in door.between or storeys[inner_side(door)] == 0)
+    next_to = neighbours(door for door in passable if OUTSIDE not in door.between or storeys[inner_side(door)] >= 0)
     reached = set()
     waiting = [starting_room(plan)]
     while waiting:

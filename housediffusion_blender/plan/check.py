@@ -4,8 +4,9 @@ from .access import cut_off_message, listed, unreachable
 from .errors import HouseError
 from .model import Plan
 from .reading import Json, read_plan
+from .stairs.forms import FORMS
 from .stairs.rule import least_stair_in
-from .stairs.stairwells import stairwells_of
+from .stairs.stairwells import chosen_form, stairwells_of
 
 
 def check_plan(document: Json) -> Plan:
@@ -13,8 +14,9 @@ def check_plan(document: Json) -> Plan:
     plan = read_plan(document)
     for stairwell in stairwells_of(plan):
         if not least_stair_in(plan, stairwell):
+            stair = FORMS.get(chosen_form(plan, stairwell) or "", "stair")
             raise HouseError(
-                f"No stair fits in {listed(stairwell)}. Enlarge these rooms, or move their doors to one end."
+                f"No {stair} fits in {listed(stairwell)}. Enlarge these rooms, or move their doors to one end."
             )
     if lost := unreachable(plan, plan.doors):
         raise HouseError(cut_off_message(lost))

@@ -2,26 +2,32 @@
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from ..catalog.definitions import CatalogError, keyword
-from ..catalog.room_types import BASES, RoomType, RoomTypes, find_type, own_type, room_types
+from ..catalog.room_types import BASES, STAIRS, RoomType, RoomTypes, find_type, own_type, room_types
 from .errors import HouseError, OffTheWall
 from .geometry.loops import Segment, area, bounds, distance, in_box, is_simple, sides, simplified
 from .limits import FARTHEST, MAX_CORNERS, MAX_OPENINGS, OFF_THE_WALL, STOREYS, TOLERANCE, VERSION
-from .model import OUTSIDE, Kind, Opening, Plan, Room
+from .model import FRONTS, OUTSIDE, Kind, Opening, Plan, Room
+from .stairs.forms import FORMS
 from .stairs.stairwells import storey_faults
+from .tall_rooms import check_tall_rooms
 
 Json = dict[str, Any]
 
-_DOOR_KINDS = (Kind.DOOR, Kind.OPEN, Kind.STAIRS)
+_DOOR_KINDS = (Kind.DOOR, Kind.OPEN, Kind.STAIRS, Kind.OVERLOOK)
 
 
 def read_plan(document: Json) -> Plan:
     """The plan in a document, or a HouseError that names what is wrong with it."""
     try:
         _check_document(document)
-        types = room_types((document.get("diagram") or {}).get("types"))
+        diagram = document.get("diagram") or {}
+        types = room_types(diagram.get("types"))
+        front = _choice(document.get("front") or diagram.get("front"), FRONTS, "The plan's front")
+        party_walls = [_segment(ends) for ends in document.get("party_walls") or diagram.get("party_walls") or []]
         rooms = [_room(room, types) for room in document["rooms"]]
         doors = [_door(door) for door in document.get("doors") or []]
         windows = [_window(window) for window in document.get("windows") or []]
@@ -33,8 +39,9 @@ def read_plan(document: Json) -> Plan:
         raise HouseError(f"This is not a plan: the key {error} is missing.") from error
     except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise HouseError(f"This is not a plan: {error}.") from error
-    plan = Plan(rooms, doors + windows)
+    plan = Plan(rooms, doors + windows, front, party_walls)
     _check_ids(plan)
+    check_tall_rooms(plan)
     _check_storeys(plan)
     for storey in plan.storeys().values():
         _check_walls(storey)
@@ -107,9 +114,15 @@ def _point(pair: list[float]) -> complex:
     return complex(x, y)
 
 
-def _segment(item: Json) -> Segment:
-    start, end = map(_point, item["segment"])
+def _segment(ends: list[list[float]]) -> Segment:
+    start, end = map(_point, ends)
     return start, end
+
+
+def _choice(value: Any, choices: Collection[str], what: str) -> str | None:
+    if value and keyword(value) not in choices:
+        raise HouseError(f"{what} is '{value}'; choose one of {', '.join(choices)}.")
+    return keyword(value) if value else None
 
 
 def _tags(item: Json) -> list[str]:
@@ -126,15 +139,21 @@ def _door(door: Json) -> Opening:
     kind = keyword(door.get("kind", Kind.DOOR))
     if kind not in _DOOR_KINDS:
         raise HouseError(f"The door between '{first}' and '{second}' has the unknown kind '{kind}'.")
-    if kind == Kind.STAIRS:
-        return Opening(Kind.STAIRS, (first, second), None, _tags(door))
-    if not door.get("segment"):
+    if kind != Kind.STAIRS and not door.get("segment"):
         raise HouseError(f"The door between '{first}' and '{second}' has no segment.")
-    return Opening(Kind(kind), (first, second), _segment(door), _tags(door))
+    return Opening(
+        kind=Kind(kind),
+        between=(first, second),
+        segment=None if kind == Kind.STAIRS else _segment(door["segment"]),
+        tags=_tags(door),
+        key=str(door.get("key") or "").strip(),
+        one_way=bool(door.get("one_way")),
+        secret=bool(door.get("secret")),
+    )
 
 
 def _window(window: Json) -> Opening:
-    return Opening(Kind.WINDOW, (_id(window["room"]), OUTSIDE), _segment(window), [])
+    return Opening(Kind.WINDOW, (_id(window["room"]), OUTSIDE), _segment(window["segment"]), [], window.get("storey"))
 
 
 def _room_type(room: Json, types: RoomTypes) -> RoomType:
@@ -159,6 +178,10 @@ def _room(room: Json, types: RoomTypes) -> Room:
     storey = room.get("storey", 0)
     if storey not in STOREYS:
         raise HouseError(f"Room '{name}' is on storey {storey}; storeys run from {STOREYS[0]} to {STOREYS[-1]}.")
+    storeys = room.get("storeys") or 1
+    if storeys < 1 or storey + storeys - 1 not in STOREYS:
+        raise HouseError(f"Room '{name}' cannot rise through {storeys} storeys; the highest is {STOREYS[-1]}.")
+    stair = _choice(room.get("stair"), FORMS, f"The stair of room '{name}'")
     polygon = simplified([_point(pair) for pair in room["polygon"]], TOLERANCE)
     if len(polygon) < 3 or not is_simple([polygon]):
         raise HouseError(f"The polygon of room '{name}' crosses itself or has no area.")
@@ -171,4 +194,7 @@ def _room(room: Json, types: RoomTypes) -> Room:
         tags=_tags(room),
         ceiling_height=ceiling,
         windows=room.get("windows") is not False,
+        storeys=int(storeys),
+        stair=stair if room_type.base == STAIRS else None,
+        keys=tuple(str(key).strip() for key in room.get("keys") or []),
     )

@@ -38,10 +38,10 @@ def test_stairs_that_cannot_be_climbed_cut_the_upper_storey_off(length, width, c
     assert [problem[: len(expected)] for problem in problems(plan, Settings())] == ([expected] if cause else [])
 
 
-def test_a_door_on_an_upper_storey_is_no_way_in():
+def test_a_door_on_an_upper_storey_is_a_way_in():
     door = [[0.2, 0], [1.1, 0]]
     (problem,) = problems(stair_tower(rectangle(0, 0, 1.4, 1.4), [[door], [door]]), Settings())
-    assert problem.startswith("Room 'stairs_1' cannot be reached.")
+    assert problem.startswith("The stairs from 'stairs_0' to 'stairs_1' do not fit.")
 
 
 def test_a_ladder_beside_proper_stairs_is_reported_but_cuts_nothing_off():

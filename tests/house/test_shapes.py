@@ -211,7 +211,7 @@ def test_a_room_can_have_its_own_ceiling_and_no_windows():
     plan["rooms"][1]["ceiling_height"] = 2.0
     model = Model(plan, Settings())
     assert_clean(model)
-    heights = [model.faces[f"{room}_ceiling"][0][0, 2] for room in ("living", "kitchen", "bed")]
+    heights = [model.faces[f"{room}_ceiling"][0][0, 2] for room in ("living_upper", "kitchen", "bed")]
     assert heights == pytest.approx([5.0, 2.0, 2.6])
     assert [window.properties["room"] for window in model.markers("window")] == ["bed"]
 

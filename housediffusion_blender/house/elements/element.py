@@ -24,6 +24,10 @@ class Element:
         """Shapes are in the plan's x and y, with z up from the room's floor."""
         return ()
 
+    def in_void(self, void: Room, parent: Parent) -> Iterable[Part]:
+        """In the upper part of a tall room. Shapes are in the plan's x and y, with z up from the void's storey."""
+        return ()
+
     def in_opening(self, opening: BuiltOpening, parent: Parent) -> Iterable[Part]:
         """Shapes stand at the middle of the threshold or sill, with x along the wall and y into the opening's room."""
         return ()

@@ -14,7 +14,7 @@ class Slabs(Element):
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
         stands_on_a_storey = storey.number - 1 in self.house.storeys  # whose roof is the lower half
         underside = -SLAB / 2 if stands_on_a_storey else -SLAB
-        faces = fill([*storey.rim, *self.house.floor_wells(*storey.rooms)])
+        faces = fill([*storey.rim, *self.house.slab_holes(storey)])
         shape = Shape()
         if self.settings.look == MASSING:  # which has no floors to close it from above
             shape.level(faces, 0.0, "slab")

@@ -23,7 +23,8 @@ class Volumes(Element):
         (inset,), _ = offset([room.polygon], _SEAM)
         loops = [without_repeats(inset)]
         faces = fill(loops)
-        top = _OPEN_AIR_HEIGHT if room.open_air else self.house.storey_of(room).wall_height
+        walls_top = (room.storeys - 1) * self.settings.storey_height + self.house.storeys[room.top_storey].wall_height
+        top = _OPEN_AIR_HEIGHT if room.open_air else walls_top
         surface = room_surface("volume", room.type)
         shape = Shape()
         shape.walls(reversed_loops(loops), 0.0, top, surface)

@@ -32,6 +32,11 @@ class Walls(Element):
             add_strip(shape, solid_runs(ring), _SKIRTING_DEPTH, 0.0, _SKIRTING_HEIGHT, "trim")
         yield parent.part("walls", shape)
 
+    def in_void(self, void: Room, parent: Parent) -> Iterator[Part]:
+        storey = self.house.storey_of(void)
+        surface = room_surface("wall", void.type)
+        yield parent.part("walls", self._walls([storey.rings[void.id]], storey.wall_height, surface))
+
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
         if storey.facade:
             yield parent.part("facade", self._walls(storey.facade, storey.wall_height, "facade"))

@@ -26,6 +26,7 @@ _SHORTEST_WALL = 0.3
 _JAMB = 0.1
 _NARROWEST_WINDOW = 0.4
 
+_WIDE_KINDS = (Kind.OPEN, Kind.OVERLOOK)  # these stretch with their wall
 _PARALLEL = 0.01
 _GROWTHS = (1.0, 1.1, 1.25, 1.5, 2.0, 3.0, 4.0, 8.0)  # tried in turn when a slanted wall would cross another
 _ROUNDING = 1e-6
@@ -100,11 +101,14 @@ def _heading(plan: Plan) -> complex:
 
 def _snapped_to_axes(plan: Plan, cell: float, scale: float) -> Plan:
     boundaries: dict[str, Loop] = {}
+    corners: set[complex] = set()
     outlines: list[Loop] = []
     on_wall: dict[_Wall, list[Opening]] = {}
     for number, storey in plan.storeys().items():
         edges = room_edges(storey.rooms)
-        boundaries |= {room: [start for start, _ in boundary] for room, boundary in edges.items()}
+        for room, boundary in edges.items():
+            boundaries.setdefault(room, [start for start, _ in boundary])  # a tall room's is that of its floor
+            corners.update(start for start, _ in boundary)
         outlines += footprint(edges)
         on_wall |= {(number, wall): openings for wall, openings in _by_wall(storey.openings, edges).items()}
 
@@ -119,11 +123,17 @@ def _snapped_to_axes(plan: Plan, cell: float, scale: float) -> Plan:
         needed = sum(_least_width(opening, scale) + _JAMB * scale for opening in openings) + _JAMB * scale
         _keep_length(axes, wall, needed)
 
-    rooms, moved = _moved_rooms(plan.rooms, boundaries, axes)
+    rooms, moved = _moved_rooms(plan.rooms, boundaries, corners, axes)
     placed = {opening: opening for opening in plan.openings if opening.kind == Kind.STAIRS}
     for (_, (start, end)), openings in on_wall.items():
         placed |= _moved_openings(openings, (start, end), (moved[start], moved[end]), cell, scale)
-    return Plan(rooms, [placed[opening] for opening in plan.openings if opening in placed])
+    kept = [placed[opening] for opening in plan.openings if opening in placed]
+    party_walls = [(_moved_near(start, moved), _moved_near(end, moved)) for start, end in plan.party_walls]
+    return replace(plan, rooms=rooms, openings=kept, party_walls=party_walls)
+
+
+def _moved_near(point: complex, moved: dict[complex, complex]) -> complex:
+    return moved[min(moved, key=lambda corner: abs(corner - point))]
 
 
 def _by_wall(openings: list[Opening], edges: dict[str, list[Segment]]) -> dict[Segment, list[Opening]]:
@@ -152,10 +162,9 @@ def _keep_apart(axes: tuple[_Axis, _Axis], first: Segment, second: Segment, *wid
 
 
 def _moved_rooms(
-    rooms: list[Room], boundaries: dict[str, Loop], axes: tuple[_Axis, _Axis]
+    rooms: list[Room], boundaries: dict[str, Loop], points: set[complex], axes: tuple[_Axis, _Axis]
 ) -> tuple[list[Room], dict[complex, complex]]:
     """The rooms on the grid, and where each point of their boundaries went."""
-    points = {point for boundary in boundaries.values() for point in boundary}
     for growth in _GROWTHS:
         xs, ys = (axis.places(points, growth) for axis in axes)
         moved = {point: complex(xs[point.real], ys[point.imag]) for point in points}
@@ -177,7 +186,7 @@ def _is_as_sound(polygon: Loop, before: Loop) -> bool:
 
 def _least_width(opening: Opening, scale: float) -> float:
     """A door keeps its width; a window or an open doorway may shrink."""
-    limits = {Kind.WINDOW: _NARROWEST_WINDOW * scale, Kind.OPEN: _PASSAGE * scale}
+    limits = {Kind.WINDOW: _NARROWEST_WINDOW * scale, Kind.OPEN: _PASSAGE * scale, Kind.OVERLOOK: _PASSAGE * scale}
     return min(opening.width, limits.get(opening.kind, math.inf))
 
 
@@ -195,12 +204,12 @@ def _moved_openings(
     reached = 0.0
     for index, opening in enumerate(ordered):
         middle = dot(opening.middle - old[0], unit(old[1] - old[0])) * stretch
-        if opening.kind == Kind.OPEN:
+        if opening.kind in _WIDE_KINDS:
             width = max(opening.width * stretch, least[index])
         else:
             width = opening.width
             middle = _middle_of_bay(middle, width + 2 * jamb, length, cell)
-        fills_the_wall = opening.kind == Kind.OPEN and len(openings) == 1
+        fills_the_wall = opening.kind in _WIDE_KINDS and len(openings) == 1
         margin = 0.0 if fills_the_wall else jamb
         end = length - sum(later + jamb for later in least[index + 1 :])
         low, reached = fitted(middle, width, (reached + margin, end - margin))

@@ -4,18 +4,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...catalog.settings import MASSING, Settings
-from ...plan.access import neighbours
+from ...plan.access import entrance, neighbours
 from ...plan.geometry.loops import Loop, area, contains, distance, sides, simplified
-from ...plan.model import Plan, Room
+from ...plan.geometry.offset import without_repeats
+from ...plan.model import FRONTS, Plan, Room
 from ...plan.stairs.forms import Stair
 from ...plan.stairs.stairwells import stairwells_of
 from ..geometry.fill import fill
 from .grid import snapped
+from .heights import settle_heights
 from .leaves import Leaf
 from .openings import cut_openings
 from .stairs import Well, fit_stair
 from .storey import STRAIGHT, BuiltOpening, Storey, lay_out_storey, room_edges
 from .swings import hang_doors
+from .walls import face_loop
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,27 @@ class House:
     storeys: dict[int, Storey]  # lowest first
     stairs_up: dict[str, Stair]  # by the room that they leave
     stairs_down: dict[str, Stair]  # by the room that they reach
+    heights: dict[str, float]  # from each indoor room's floor to its ceiling
+    warnings: dict[str, str]  # for the rooms that did not get the ceiling or the windows that they asked for
+
+    def height_of(self, room: Room) -> float:
+        """From the floor to the ceiling, through all of a tall room's storeys. An open-air room has its walls'."""
+        return self.heights.get(room.id, self.storey_of(room).wall_height)
+
+    @cached_property
+    def entrance(self) -> BuiltOpening | None:
+        """The main door from the outside."""
+        planned = entrance(self.plan)
+        return next(
+            (one for storey in self.storeys.values() for one in storey.openings if one.planned is planned), None
+        )
+
+    @cached_property
+    def front(self) -> complex:
+        """The way that the front looks: as the designer chose, or else as the entrance does, or else south."""
+        if self.entrance and not self.plan.front:
+            return -1j * self.entrance.direction
+        return FRONTS[self.plan.front or "south"]
 
     def storey_of(self, room: Room) -> Storey:
         return self.storeys[room.storey]
@@ -33,6 +57,11 @@ class House:
     def floor_wells(self, *rooms: str) -> list[Loop]:
         """The holes in these rooms' floors that stairs come up through."""
         return [self._wells[room] for room in rooms if room in self.stairs_down]
+
+    def slab_holes(self, storey: Storey) -> list[Loop]:
+        """Where a storey has no floor: over stairs and tall rooms."""
+        voids = [without_repeats(face_loop(storey.rings[void])) for void in storey.voids]
+        return [*self.floor_wells(*storey.rooms), *voids]
 
     def ceiling_wells(self, room: str) -> list[Loop]:
         """The holes in a room's ceiling that stairs go up through."""
@@ -67,11 +96,14 @@ class House:
 
 def lay_out_house(plan: Plan, settings: Settings, from_kit: frozenset[str] = frozenset()) -> House:
     """Stands the walls on a plan, cuts their openings, and fits the stairs between those."""
-    built = as_built(plan, settings)
+    heights = settle_heights(plan, settings)
+    built = as_built(heights.plan, settings)
+    floors = built.storey_numbers()
     storey_plans = built.storeys()
     storeys = {}
     for number, storey_plan in storey_plans.items():
-        storey = lay_out_storey(number, storey_plan.rooms, settings, topmost=number + 1 not in storey_plans)
+        topmost = number + 1 not in storey_plans
+        storey = lay_out_storey(number, storey_plan.rooms, floors, heights.ceilings, settings, topmost)
         cut_openings(storey, storey_plan.openings, settings)
         storeys[number] = storey
 
@@ -83,7 +115,7 @@ def lay_out_house(plan: Plan, settings: Settings, from_kit: frozenset[str] = fro
         if stair := fit_stair(plan, stairwell, [rings[room] for room in stairwell], settings):
             stairs_up |= dict.fromkeys(stairwell[:-1], stair)
             stairs_down |= dict.fromkeys(stairwell[1:], stair)
-    return House(built, settings, from_kit, storeys, stairs_up, stairs_down)
+    return House(built, settings, from_kit, storeys, stairs_up, stairs_down, heights.ceilings, heights.warnings)
 
 
 def as_built(plan: Plan, settings: Settings) -> Plan:
@@ -94,11 +126,11 @@ def as_built(plan: Plan, settings: Settings) -> Plan:
 
 def _with_shared_walls(plan: Plan) -> Plan:
     """The plan with neighbours sharing their walls exactly, and not just to within the tolerance."""
-    polygons = {}
+    polygons: dict[str, Loop] = {}
     for storey in plan.storeys().values():
         for room, edges in room_edges(storey.rooms).items():
-            polygons[room] = simplified([start for start, _ in edges], STRAIGHT)
-    return Plan([replace(room, polygon=polygons[room.id]) for room in plan.rooms], plan.openings)
+            polygons.setdefault(room, simplified([start for start, _ in edges], STRAIGHT))
+    return replace(plan, rooms=[replace(room, polygon=polygons[room.id]) for room in plan.rooms])
 
 
 def _inner_point(polygon: Loop) -> complex:

@@ -14,8 +14,8 @@ from .walls import Cut, WallSide, side_under
 
 _WIDENING = 0.295  # how far an opening may grow at each end
 _PIER = 0.12  # the least wall between two openings
-_CORNER_MARGINS = {Kind.OPEN: 0.0, Kind.DOOR: 0.01, Kind.WINDOW: 0.1}
-_NARROWEST = {Kind.OPEN: 0.1, Kind.DOOR: 0.1, Kind.WINDOW: 0.25}
+_CORNER_MARGINS = {Kind.OPEN: 0.0, Kind.OVERLOOK: 0.0, Kind.DOOR: 0.01, Kind.WINDOW: 0.1}
+_NARROWEST = {Kind.OPEN: 0.1, Kind.OVERLOOK: 0.1, Kind.DOOR: 0.1, Kind.WINDOW: 0.25}
 _LINTEL = 0.1  # the least wall above an opening
 _LOWEST_SILL = 0.35
 _RAILING_CLEARANCE = 0.06  # on each side of a railing that meets the wall
@@ -28,7 +28,7 @@ def cut_openings(storey: Storey, planned: list[Opening], settings: Settings) -> 
     built = []
     for opening in planned:
         room, beyond = _sides_of(storey, opening)
-        if opening.kind == Kind.WINDOW and not storey.rooms[room].has_windows:
+        if opening.kind == Kind.WINDOW and not storey.spaces[room].has_windows:
             continue
         if room not in storey.rings:
             built.append(_gate(storey, opening, settings))
@@ -73,7 +73,7 @@ def _beside_gate(railing: Segment, gate: BuiltOpening) -> Iterator[Segment]:
 
 
 def _sides_of(storey: Storey, opening: Opening) -> tuple[str, str]:
-    """An indoor room comes before an open-air one, and that before the outside."""
+    """An indoor room comes before a void, that before an open-air room, and that before the outside."""
     room, beyond = sorted(opening.between, key=lambda name: (name not in storey.rings, name not in storey.rooms))
     return room, beyond
 
@@ -133,7 +133,7 @@ def _cut_wall(
             if high - low < _NARROWEST[opening.kind]:
                 continue
             blocked.append((low - _PIER, high + _PIER))
-            cut = Cut(near.at(low), near.at(high), *_heights(storey, opening, settings))
+            cut = Cut(near.at(low), near.at(high), *_heights(storey, opening, settings), opening.kind == Kind.OVERLOOK)
             near.cuts.append(cut)
             far.cuts.append(cut)
             yield BuiltOpening(opening, *_sides_of(storey, opening), cut, (near.depth, far.depth))
@@ -153,9 +153,11 @@ def _most_overlapping(spans: list[Span], wanted: Span) -> Span:
 def _heights(storey: Storey, opening: Opening, settings: Settings) -> Span:
     """Of an opening's sill and head."""
     ceiling = min(storey.ceilings[side] for side in opening.between if side in storey.ceilings)
+    if opening.kind == Kind.OVERLOOK:
+        return 0.0, round(ceiling - _LINTEL, 3)
     head = round(min(settings.door_height, ceiling - _LINTEL), 3)
     if opening.kind != Kind.WINDOW:
         return 0.0, head
-    room = storey.rooms[opening.between[0]]
+    room = storey.spaces[opening.between[0]]
     sill = head - settings.window_height * room.type.window_height
     return round(max(sill, _LOWEST_SILL), 3), head

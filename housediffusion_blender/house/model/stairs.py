@@ -11,6 +11,7 @@ from ...plan.model import Plan
 from ...plan.stairs.fitting import Floor, doors_are_joined, fitting_stairs
 from ...plan.stairs.forms import Stair, StairSize, run_at
 from ...plan.stairs.rule import STEEPEST, WALL_DEPTH, least_stair_in
+from ...plan.stairs.stairwells import chosen_form
 from ..geometry.network import split_edges, trace, unpaired
 from .walls import Ring, face_loop
 
@@ -41,7 +42,8 @@ class Well:
 def fit_stair(plan: Plan, stairwell: list[str], rings: list[Ring], settings: Settings) -> Stair | None:
     """The easiest stair for a stairwell of a plan that is not yet scaled, given the walls built around its rooms."""
     floors = [
-        Floor(without_repeats(face_loop(ring)), [door for side in ring for door in side.doorways()]) for ring in rings
+        Floor(without_repeats(face_loop(ring)), [door for side in ring for door in side.doorways(walked=True)])
+        for ring in rings
     ]
     return next(_easiest_first(plan, stairwell, floors, settings), None)
 
@@ -57,10 +59,13 @@ def is_narrow(stair: Stair, width: float) -> bool:
 
 
 def _easiest_first(plan: Plan, stairwell: list[str], floors: list[Floor], settings: Settings) -> Iterator[Stair]:
-    """Steeper before narrower, and a ladder last."""
+    """Steeper before another form than the chosen one, that before narrower, and a ladder last."""
     runs = [settings.step_run, *_shorter_runs(_STEEPER, settings)]
-    yield from _fitting(floors, settings, settings.door_width, runs)
+    form = chosen_form(plan, stairwell)
+    yield from _fitting(floors, settings, settings.door_width, runs, form)
     yield from _from_the_rule(plan, stairwell, settings)
+    if form:
+        yield from _fitting(floors, settings, settings.door_width, runs)
     narrowest = min(_NARROWEST, settings.door_width)
     for clearance in dict.fromkeys((max(_NARROWER * settings.door_width, narrowest), narrowest)):
         if clearance < settings.door_width:
@@ -73,10 +78,12 @@ def _shorter_runs(slopes: tuple[int, ...], settings: Settings) -> list[float]:
     return [run for run in runs if run < settings.step_run]
 
 
-def _fitting(floors: list[Floor], settings: Settings, clearance: float, runs: list[float]) -> Iterator[Stair]:
+def _fitting(
+    floors: list[Floor], settings: Settings, clearance: float, runs: list[float], form: str | None = None
+) -> Iterator[Stair]:
     if doors_are_joined(floors, clearance):
         for run in runs:
-            size = StairSize(settings.risers, run, clearance, settings.stair_width)
+            size = StairSize(settings.risers, run, clearance, settings.stair_width, form)
             yield from fitting_stairs(floors, size, settings.allowance, grows=True)
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from ...catalog.room_types import STAIRS
 from ...catalog.settings import SLAB, Settings
 from ...plan.geometry.loops import Loop, Segment, all_sides, unit
 from ...plan.geometry.offset import offset
@@ -13,7 +12,7 @@ from ...plan.model import Kind, Opening, Room
 from ..geometry.network import chains, outline
 from .walls import Cut, Ring, WallSide, rings_along
 
-LOWEST_CEILING = 1.6
+_LOWEST_WALL = 0.3  # of a storey that only ceilings rise into
 STRAIGHT = 1e-5  # a wall that bends by more than this, as rounding makes a slanted one do, is built with its bend
 
 
@@ -57,15 +56,21 @@ class BuiltOpening:
 @dataclass(frozen=True)
 class Storey:
     number: int
-    rooms: dict[str, Room]
-    rings: dict[str, Ring]  # around each indoor room
+    rooms: dict[str, Room]  # that have their floor on it. There may be none
+    voids: dict[str, Room]  # the upper parts of the tall rooms below
+    rings: dict[str, Ring]  # around each indoor room and void
     facade: list[Ring]  # clockwise around the indoor rooms
     footprint: list[Loop]  # clockwise around all rooms
     rim: list[Loop]  # clockwise around the slab
     railings: list[Segment]  # around the open-air rooms, where no wall stands
-    ceilings: dict[str, float]  # the height of each indoor room
+    ceilings: dict[str, float]  # of each indoor room and void. Where a tall room goes on up, the wall height
     wall_height: float
     openings: list[BuiltOpening] = field(default_factory=list)  # in the plan's order
+
+    @cached_property
+    def spaces(self) -> dict[str, Room]:
+        """Its rooms and its voids."""
+        return self.rooms | self.voids
 
     @cached_property
     def facade_sides(self) -> list[WallSide]:
@@ -83,22 +88,29 @@ class Storey:
         return [[point for _ in loop for point in next(split_sides)[:-1]] for loop in loops]
 
 
-def lay_out_storey(number: int, rooms: list[Room], settings: Settings, topmost: bool) -> Storey:
-    """A storey whose walls have no openings yet."""
+def lay_out_storey(
+    number: int, rooms: list[Room], floors: dict[str, int], heights: dict[str, float], settings: Settings, topmost: bool
+) -> Storey:
+    """A storey whose walls have no openings yet, from its rooms and voids.
+
+    `floors` and `heights` give the storey that each stands on, and its ceiling's height above that.
+    """
     edges = room_edges(rooms)
     indoors = [room for room in rooms if not room.open_air]
     walls_from_outside = [(end, start) for room in indoors for start, end in edges[room.id]]
     open_air_edges = [edge for room in rooms if room.open_air for edge in edges[room.id]]
 
-    # A ceiling above the storey's own lifts the roof, which only the topmost storey can do.
-    usual = settings.storey_height - SLAB
-    ceilings = {room.id: _wanted_ceiling(room, usual, topmost) for room in indoors}
-    wall_height = max([usual, *ceilings.values()]) if topmost else usual
+    floored = {room.id: room for room in rooms if floors[room.id] == number}
+    ceilings = {room.id: heights[room.id] - (number - floors[room.id]) * settings.storey_height for room in indoors}
+    wall_height = settings.storey_height - SLAB
+    if topmost:  # its walls end where its ceilings do
+        wall_height = max([wall_height if floored else _LOWEST_WALL, *ceilings.values()])
     around = footprint(edges)
     rim, _ = offset(around, settings.outer_depth)
     return Storey(
         number=number,
-        rooms={room.id: room for room in rooms},
+        rooms=floored,
+        voids={room.id: room for room in rooms if room.id not in floored},
         rings={room.id: rings_along([room.polygon], settings.inner_depth)[0] for room in indoors},
         facade=rings_along(outline(walls_from_outside, STRAIGHT), settings.outer_depth) if indoors else [],
         footprint=around,
@@ -118,12 +130,6 @@ def room_edges(rooms: list[Room]) -> dict[str, list[Segment]]:
 def footprint(edges: dict[str, list[Segment]]) -> list[Loop]:
     """The clockwise loops around rooms with these edges."""
     return outline([(end, start) for boundary in edges.values() for start, end in boundary], STRAIGHT)
-
-
-def _wanted_ceiling(room: Room, usual: float, topmost: bool) -> float:
-    if room.type.base == STAIRS and not topmost:  # a lower ceiling would take the stair's headroom
-        return usual
-    return max(room.ceiling_height or usual, LOWEST_CEILING)
 
 
 def _railings(open_air_edges: list[Segment], walls_from_outside: list[Segment]) -> list[Segment]:

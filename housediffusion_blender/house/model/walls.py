@@ -1,6 +1,6 @@
 """Walls. Each is seen as two sides, which face a room or the open air."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ...catalog.settings import LIMITS
@@ -20,6 +20,7 @@ class Cut:
     end: complex
     low: float
     high: float
+    railed: bool = False  # it reaches the floor, but nobody walks through
 
 
 @dataclass(eq=False)
@@ -52,14 +53,15 @@ class WallSide:
     def ordered_cuts(self) -> list[Cut]:
         """In order along this side, and each running its way."""
         cuts = [
-            cut if self.along(cut.start) < self.along(cut.end) else Cut(cut.end, cut.start, cut.low, cut.high)
+            cut if self.along(cut.start) < self.along(cut.end) else replace(cut, start=cut.end, end=cut.start)
             for cut in self.cuts
         ]
         return sorted(cuts, key=lambda cut: self.along(cut.start))
 
-    def doorways(self) -> list[Segment]:
-        """The cuts that reach the floor: on the face, in order."""
-        return [(self.on_face(cut.start), self.on_face(cut.end)) for cut in self.ordered_cuts() if not cut.low]
+    def doorways(self, walked: bool = False) -> list[Segment]:
+        """The cuts that reach the floor, or only those that are `walked` through: on the face, in order."""
+        cuts = [cut for cut in self.ordered_cuts() if not cut.low and not (walked and cut.railed)]
+        return [(self.on_face(cut.start), self.on_face(cut.end)) for cut in cuts]
 
     def solid_runs(self) -> list[Segment]:
         """The stretches of the face that reach the floor."""

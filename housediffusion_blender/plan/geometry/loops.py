@@ -165,3 +165,23 @@ def overlap(first: Loop, second: Loop) -> bool:
         for loop, other in ((first, second), (second, first))
         for start, end in sides(loop)
     )
+
+
+def share_area(first: Loop, second: Loop, margin: float) -> bool:
+    """Whether two counter-clockwise loops, convex or not, reach into each other by more than a margin."""
+    (low, high), (other_low, other_high) = bounds(first), bounds(second)
+    common_width = min(high.real, other_high.real) - max(low.real, other_low.real)
+    common_depth = min(high.imag, other_high.imag) - max(low.imag, other_low.imag)
+    if min(common_width, common_depth) <= margin:
+        return False
+    return _reaches_into(first, sides(second), margin) or _reaches_into(second, sides(first), margin)
+
+
+def _reaches_into(loop: Loop, boundary: list[Segment], margin: float) -> bool:
+    """Whether a line that runs a margin inside a side of a loop lies within a boundary, or crosses it."""
+    for start, end in sides(loop):
+        along = margin * unit(end - start)
+        inner = start + (1 + 1j) * along, end + (-1 + 1j) * along
+        if contains(boundary, midpoint(*inner)) or any(crosses(*inner, *side) for side in boundary):
+            return True
+    return False

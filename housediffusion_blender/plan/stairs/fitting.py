@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..geometry.clearance import blocked_shifts, gaps, joined
 from ..geometry.loops import Loop, Segment, all_sides, bounds, contains, sides, unit
-from .forms import Stair, StairSize, apron, forms
+from .forms import STRAIGHT, U_SHAPED, Stair, StairSize, apron, forms
 
 _WALLS_TRIED = 6
 _WIDE_OPENING = 2  # times the clearance; part of a wider one may lie behind the stair
@@ -74,7 +74,7 @@ def placements(
         for frame in _frames(floors, size.clearance, inset):
             widened = replace(size, width=max(size.width, size.clearance) + allowance(frame.y_axis))
             for rank, stair in enumerate(forms(widened, frame.spans() if grows else [])):
-                options.append((stair.form != "U", rank, stair, frame))
+                options.append((stair.form != U_SHAPED, rank, stair, frame))
         for *_, stair, frame in sorted(options, key=lambda option: option[:2]):
             for shift in _shifts(stair, frame):
                 placed = stair.placed(frame.origin + shift * frame.x_axis, frame.x_axis, frame.y_axis)
@@ -125,7 +125,7 @@ def _shifts(stair: Stair, frame: _Frame) -> Iterator[float]:
         blocked += blocked_shifts(bounds(stretch.base), frame.local_walls)
     for low, high in reversed(gaps(blocked)):
         middle = (low + high) / 2
-        yield from dict.fromkeys((middle, high, low) if stair.form == "straight" else (high, middle, low))
+        yield from dict.fromkeys((middle, high, low) if stair.form == STRAIGHT else (high, middle, low))
 
 
 def _door_places(floor: Floor, clearance: float) -> list[list[complex]]:

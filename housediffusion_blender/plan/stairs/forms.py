@@ -1,10 +1,17 @@
-"""A stair in plan: flights and a landing, in a straight line, an L or a U."""
+"""A stair in plan: flights and a landing, in a straight line, an L or a U; or a spiral."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..geometry.loops import Loop, Segment, sides, unit
+
+STRAIGHT, L_SHAPED, U_SHAPED, SPIRAL = "straight", "l", "u", "spiral"
+FORMS = {STRAIGHT: "straight stair", L_SHAPED: "L-shaped stair", U_SHAPED: "U-shaped stair", SPIRAL: "spiral stair"}
+
+SPIRAL_TURN = 1.5 * math.pi  # from floor to floor. The last quarter of the circle is its landing on both
+_WALKING_LINE = 0.62  # of a spiral's radius: where the depth of its steps is measured
+_NEWEL = 0.3  # the part of a spiral's radius that is too steep to tread on
 
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
 # No flight grows wider than this. Recast takes one that is nearly as wide as its room for part of the floor, and that
@@ -78,7 +85,15 @@ class Stair:
     @property
     def run(self) -> float:
         """The depth of its shallowest step."""
+        if self.form == SPIRAL:
+            return _WALKING_LINE * self.stretches[0].width * SPIRAL_TURN / (self.risers - 1)
         return min(stretch.length / stretch.treads for stretch in self.stretches if stretch.treads)
+
+    @property
+    def axis(self) -> complex:
+        """The point that a spiral winds about."""
+        first, second, _ = self.stretches
+        return first.start + second.direction * first.width / 2
 
     def placed(self, origin: complex, x_axis: complex, y_axis: complex) -> "Stair":
         """Moved into a frame, which may be a mirrored one."""
@@ -113,6 +128,7 @@ class StairSize:
     run: float
     clearance: float  # also the least width of a flight
     width: float  # of a flight, where there is room
+    form: str | None = None  # the designer's choice. Without one it is a U, a straight flight or an L
 
 
 def apron(door: Segment, depth: float) -> Loop:
@@ -129,13 +145,38 @@ def run_at(slope: float, rise: float) -> float:
 
 def forms(size: StairSize, spans: list[float]) -> Iterator[Stair]:
     """Stairs that climb along x with their right side on y = 0, best first. They fill one of the spans if they can."""
+    if size.form == SPIRAL:
+        return _spirals(size, spans)
+    return (stair for stair in _with_flights(size, spans) if size.form in (None, stair.form))
+
+
+def spiral_radius(size: StairSize) -> float:
+    """The least that gives a spiral its run and its clearance."""
+    return max(size.run * (size.risers - 1) / SPIRAL_TURN / _WALKING_LINE, size.clearance + _NEWEL)
+
+
+def _spirals(size: StairSize, spans: list[float]) -> Iterator[Stair]:
+    """Each stands in three quarters of a square, which are its stretches. It may leave any corner free."""
+    least = spiral_radius(size)
+    usual = max(least, size.width + _NEWEL)
+    filling = [span / 2 for span in spans if least <= span / 2 <= _MOST_GROWTH * usual]
+    third = size.risers // 3
+    risers = (third, size.risers - 2 * third, third)
+    for radius in dict.fromkeys([*filling, usual, least]):
+        courses = ((-0.5j * radius, 1), (0.5 * radius, 1j), ((-0.5 + 1j) * radius, -1j))  # about its axis
+        quarters = [Stretch(*course, radius, radius, own - 1) for course, own in zip(courses, risers, strict=True)]
+        for turn in (1, -1j):
+            yield Stair(SPIRAL, quarters, size.clearance).placed(1j * radius, turn, 1j * turn)
+
+
+def _with_flights(size: StairSize, spans: list[float]) -> Iterator[Stair]:
     for width in _widths(size, spans, abreast=2):
         deepest = min(width, size.width)
         for depth in dict.fromkeys((deepest, (deepest + size.clearance) / 2, size.clearance)):
             yield _u_stair(size, width, depth)
     total = size.risers
     for width in _widths(size, spans, abreast=1):
-        yield Stair("straight", [_flight(size, 0.5j * width, 1, total, width)], size.clearance)
+        yield Stair(STRAIGHT, [_flight(size, 0.5j * width, 1, total, width)], size.clearance)
         for before in (total // 2, 2 * total // 3, total // 3, total - _SHORTEST_FLIGHT, _SHORTEST_FLIGHT):
             yield _l_stair(size, width, before)
 
@@ -156,11 +197,11 @@ def _u_stair(size: StairSize, width: float, landing_depth: float) -> Stair:
     up = _flight(size, 0.5j * width, 1, size.risers // 2, width)
     landing = Stretch(up.end + 0.5j * width, 1, landing_depth, 2 * width)
     back = _flight(size, up.end + 1j * width, -1, size.risers // 2, width)
-    return Stair("U", [up, landing, back], size.clearance)
+    return Stair(U_SHAPED, [up, landing, back], size.clearance)
 
 
 def _l_stair(size: StairSize, width: float, risers_before: int) -> Stair:
     up = _flight(size, 0.5j * width, 1, risers_before, width)
     landing = Stretch(up.end, 1, width, width)
     across = _flight(size, up.end + (0.5 + 0.5j) * width, 1j, size.risers - risers_before, width)
-    return Stair("L", [up, landing, across], size.clearance)
+    return Stair(L_SHAPED, [up, landing, across], size.clearance)

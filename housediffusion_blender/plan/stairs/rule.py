@@ -4,7 +4,8 @@ No preset needs more floor, for its scale, than that stair. So where the builder
 this very one, and a stairwell that passes here never gets a ladder.
 
 Points are pairs of x and y, in the plan's metres. `doors` holds the segments of a stairwell's doors, a list for
-each storey from the bottom up; a storey that is not drawn yet has an empty one.
+each storey from the bottom up; a storey that is not drawn yet has an empty one. `form` is one of `FORMS`,
+where the designer has chosen.
 """
 
 import math
@@ -19,7 +20,8 @@ from ..geometry.offset import offset, without_repeats
 from ..limits import TOLERANCE
 from ..model import Plan
 from .fitting import Floor, doors_are_joined, fitting_stairs, leaves_a_way, placements
-from .forms import Stair, StairSize, run_at
+from .forms import L_SHAPED, SPIRAL, STRAIGHT, U_SHAPED, Stair, StairSize, run_at, spiral_radius
+from .stairwells import chosen_form
 
 Points = Iterable[Iterable[float]]  # a polygon, or the two ends of a segment
 Wall = tuple[tuple[float, float], tuple[float, float]]
@@ -33,9 +35,11 @@ _LEAST = StairSize(_TRUE_SIZE.risers, run_at(STEEPEST, _TRUE_SIZE.rise), _WAY, _
 _USUAL = StairSize(_TRUE_SIZE.risers, _TRUE_SIZE.step_run, _WAY, _TRUE_SIZE.stair_width)
 
 _NARROWEST_ROOM = 1.0
-_USUAL_ROOM = (2.2, 4.3)  # holds the usual U, with its doors at the landing
+# Rooms that hold the usual stair of each form, with their doors at its ends.
+_USUAL_ROOMS = {U_SHAPED: (2.2, 4.3), STRAIGHT: (2.2, 6.4), L_SHAPED: (3.7, 4.4), SPIRAL: (3.0, 4.0)}
 _DOORS_AT_A_LANDING = 3
-_USUAL_HALL = (3.4, 4.6)  # also has a passage beside the U
+# These also have a passage beside it.
+_USUAL_HALLS = {U_SHAPED: (3.4, 4.6), STRAIGHT: (2.4, 6.6), L_SHAPED: (4.2, 5.2), SPIRAL: (4.0, 4.4)}
 _DOORS_IN_A_HALL = 5
 _WALL_PER_DOOR = 1.2
 
@@ -47,13 +51,17 @@ class WantedDoor(NamedTuple):
     length: float  # of wall that it needs
 
 
-def holds_stair(polygon: Points, doors: Sequence[Sequence[Points]]) -> bool:
+def holds_stair(polygon: Points, doors: Sequence[Sequence[Points]], form: str | None = None) -> bool:
     """Whether rooms of this polygon, one above the other, hold a proper stair between their doors."""
-    return _least_stair(_floors(polygon, doors)) is not None
+    return _least_stair(_floors(polygon, doors), form) is not None
 
 
 def door_walls(
-    polygon: Points, doors: Sequence[Sequence[Points]], storey: int, wanted: Sequence[WantedDoor]
+    polygon: Points,
+    doors: Sequence[Sequence[Points]],
+    storey: int,
+    wanted: Sequence[WantedDoor],
+    form: str | None = None,
 ) -> Iterator[list[list[Wall]]]:
     """Ways to add doors to a storey, counted from the bottom one, and leave room for a stair: the gentlest first.
 
@@ -64,7 +72,7 @@ def door_walls(
     offers = [[_along_boundary(loop, _segment(wall)) for wall in door.walls] for door in wanted]
     seen = []
     for size in (_USUAL, _LEAST):
-        for stair in placements(floors, size):
+        for stair in placements(floors, replace(size, form=form)):
             way = []
             for door, walls in zip(wanted, offers, strict=True):
                 parts = [part for wall in walls for part in _clear_of(stair, wall, door.length)]
@@ -79,21 +87,27 @@ def door_walls(
                     yield found
 
 
-def usual_size(door_widths: Iterable[float]) -> tuple[float, float]:
+def usual_size(door_widths: Iterable[float], form: str | None = None) -> tuple[float, float]:
     """The width and length to aim for, given the doors of a stairwell's busiest storey."""
     count = sum(math.ceil(width / _WALL_PER_DOOR) for width in door_widths)
     if count <= _DOORS_AT_A_LANDING:
-        return _USUAL_ROOM
-    width, length = _USUAL_HALL
+        return _USUAL_ROOMS[form or U_SHAPED]
+    width, length = _USUAL_HALLS[form or U_SHAPED]
     return width, length + _WALL_PER_DOOR * math.ceil(max(count - _DOORS_IN_A_HALL, 0) / 2)
 
 
-def least_size(storeys: int) -> tuple[float, float]:
+def least_size(storeys: int, form: str | None = None) -> tuple[float, float]:
     """The width and length of the smallest room that holds a stair through so many storeys."""
     walls = 2 * WALL_DEPTH
-    if storeys <= 2:  # one straight flight; a third storey would need a way back past it
-        return _NARROWEST_ROOM, (_LEAST.risers - 1) * _LEAST.run + 2 * _WAY + walls
-    return 2 * _WAY + walls, (_LEAST.risers // 2 - 1) * _LEAST.run + 2 * _WAY + walls
+    whole_flight = (_LEAST.risers - 1) * _LEAST.run + 2 * _WAY + walls  # with the floor or landing at its ends
+    half_flight = (_LEAST.risers // 2 - 1) * _LEAST.run + 2 * _WAY + walls
+    if form == SPIRAL:
+        return 2 * spiral_radius(_LEAST) + walls, 2 * spiral_radius(_LEAST) + walls
+    if form == L_SHAPED:
+        return half_flight, half_flight
+    if form != U_SHAPED and storeys <= 2:  # one straight flight; a third storey needs a way back past it
+        return _NARROWEST_ROOM, whole_flight
+    return 2 * _WAY + walls, whole_flight if form == STRAIGHT else half_flight
 
 
 def least_stair_in(plan: Plan, stairwell: list[str]) -> Stair | None:
@@ -103,11 +117,11 @@ def least_stair_in(plan: Plan, stairwell: list[str]) -> Stair | None:
         _floor(polygons[room], [door.segment for door in plan.doors if door.segment and room in door.between])
         for room in stairwell
     ]
-    return _least_stair(floors)
+    return _least_stair(floors, chosen_form(plan, stairwell))
 
 
-def _least_stair(floors: list[Floor]) -> Stair | None:
-    return next(fitting_stairs(floors, _LEAST), None) if doors_are_joined(floors, _WAY) else None
+def _least_stair(floors: list[Floor], form: str | None) -> Stair | None:
+    return next(fitting_stairs(floors, replace(_LEAST, form=form)), None) if doors_are_joined(floors, _WAY) else None
 
 
 def _serves(floors: list[Floor], stair: Stair) -> bool:

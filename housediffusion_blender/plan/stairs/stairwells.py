@@ -13,10 +13,12 @@ def storey_faults(
 ) -> Iterator[tuple[Ends, str]]:
     """The doors, given with their kinds, that cross storeys wrongly, each with a message.
 
-    `storeys` and `bases` give each room's storey and base type by its id.
+    `storeys` and `bases` give each room's storey and base type by its id. Overlooks are passed over.
     """
     flights: set[tuple[str, int]] = set()  # a room, and whether the flight leaves it up (1) or down (-1)
     for ends, kind in doors:
+        if kind == Kind.OVERLOOK:
+            continue
         rooms = [end for end in ends if end in storeys]
         climb = storeys[rooms[-1]] - storeys[rooms[0]]
         cause = ""
@@ -46,6 +48,11 @@ def stairwells(stairs: Iterable[Ends], storeys: Mapping[str, int]) -> list[list[
         while column[-1] in above:
             column.append(above[column[-1]])
     return columns
+
+
+def chosen_form(plan: Plan, stairwell: list[str]) -> str | None:
+    """The form of stair that a room of a stairwell asks for, if one does."""
+    return next((room.stair for room in plan.rooms if room.stair and room.id in stairwell), None)
 
 
 def stairwells_of(plan: Plan) -> list[list[str]]:

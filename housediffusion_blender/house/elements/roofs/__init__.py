@@ -44,7 +44,7 @@ class Roofs(Element):
             slopes = slopes_over(walls, settings.eaves)
             add_pitched_roof(shape, slopes, _deck_height(storey), settings.roof_pitch, settings.roof == GABLED)
             return shape
-        _add_deck(shape, storey, [*walls, *self.house.floor_wells(*above.rooms)])
+        _add_deck(shape, storey, [*walls, *self.house.slab_holes(above)])
         if storey.number >= 0:  # people walk over a basement
             self._add_lower_roof(shape, storey, above)
         return shape

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ....catalog.settings import FINISHED
 from ....plan.model import Kind, Opening, Room
+from ....plan.stairs.forms import L_SHAPED, U_SHAPED
 from ...geometry.shape import Shape
 from ...markers import door_name, door_properties
 from ...model.access import stair_warning
@@ -13,6 +14,8 @@ from ...parts import Parent, Part, Properties
 from ..element import WALKABLE_LOOKS, Element
 from .railings import add_stair_railings, add_well_railing
 from .steps import steps
+
+_MARKED_FORMS = {L_SHAPED: "L", U_SHAPED: "U"}
 
 
 class Stairs(Element):
@@ -47,7 +50,7 @@ class StairMarkers(Element):
         lower, upper = self.house.plan.bottom_up(door)
         if stair := self.house.stairs_up.get(lower):
             point, turn = stair.foot.end, cmath.phase(stair.foot.direction / 1j)
-            form, width = stair.form, round(stair.foot.width, 3)
+            form, width = _MARKED_FORMS.get(stair.form, stair.form), round(stair.foot.width, 3)
         else:
             point, turn = self.house.standing_point(storey.rooms[lower]), 0.0
             form, width = "none", 0.0
