@@ -12,8 +12,19 @@ from .naming import automatic_id, free_id
 from .polygons import pointing
 from .properties import FORMAT, Diagram, Door, Room
 
-_COPIED_OF_ROOM = ("label", "tags_json", "area", "min_width", "corners", "ceiling_height", "windows", "storey")
-_COPIED_OF_DOOR = ("kind", "width", "tags_json", "heading")
+_COPIED_OF_ROOM = (
+    "label",
+    "tags_json",
+    "area",
+    "min_width",
+    "corners",
+    "ceiling_height",
+    "windows",
+    "storey",
+    "storeys",
+    "stair",
+)
+_COPIED_OF_DOOR = ("kind", "width", "tags_json", "heading", "key", "one_way", "secret")
 _GOLDEN_ANGLE = 2.4  # radians
 _SPOTS = 4000  # that are tried for a new bubble
 _SPOT_SPACING = 0.8  # metres

@@ -216,8 +216,6 @@ def _door_fields() -> dict[str, Any]:
         "width_field": _length(Door, "width", _units_per_plan_metre),
         "use_width": _switch("width", lambda _: 1.2, "Width", "Ask for a least width"),
         "locked": _tag_switch("locked", "Tag the door as locked"),
-        "secret": _tag_switch("secret", "Tag the door as secret"),
-        "one_way": _tag_switch("one-way", "Tag the door as leading only from its first room to its second"),
     }
 
 

@@ -33,9 +33,13 @@ def test_storeys_from_the_basement_to_the_fourth_come_with_their_stairs(ops, exp
     (well,) = accepted(exported()).stairwells()
     assert [room.storey for room in well] == [-1, 0, 1, 2, 3, 4]
     assert len({room.at for room in well}) == 1
-    with pytest.raises(RuntimeError, match="at most five storeys"):
+    for _ in range(25):
         ops.add_storey()
-    with pytest.raises(RuntimeError, match="basement already"):
+    ops.add_basement()
+    ops.add_basement()
+    with pytest.raises(RuntimeError, match="at most 30 storeys"):
+        ops.add_storey()
+    with pytest.raises(RuntimeError, match="at most 3 basements"):
         ops.add_basement()
 
 

@@ -208,7 +208,7 @@ def test_a_house_reopens_and_still_rebuilds(root, tmp_path):
         ("rooms", 0, {"polygon": "square"}, "not a plan"),
         ("rooms", 0, {"ceiling_height": -1}, "'living' has a ceiling height"),
         ("rooms", 1, {"id": "living"}, "'living' is taken"),
-        ("rooms", 2, {"storey": 9}, "'bed' is on storey 9"),
+        ("rooms", 2, {"storey": 30}, "'bed' is on storey 30"),
         ("rooms", 2, {"storey": 1}, "'living' to 'bed': they are on different storeys"),
         ("doors", 1, {"kind": "stairs"}, "'living' to 'bed': kind 'stairs' joins"),
         ("doors", 1, {"between": ["living", "attic"]}, "'attic' does not join"),

@@ -92,7 +92,7 @@ class HOUSEDIFFUSION_OT_add_storey(NewStoreyOperator):
     bl_idname = "housediffusion.add_storey"
     bl_label = "Add Storey"
     step = 1
-    limit = "A house has at most five storeys above the ground"
+    limit = f"A house has at most {STOREYS[-1] + 1} storeys above the ground"
 
 
 class HOUSEDIFFUSION_OT_add_basement(NewStoreyOperator):
@@ -101,7 +101,7 @@ class HOUSEDIFFUSION_OT_add_basement(NewStoreyOperator):
     bl_idname = "housediffusion.add_basement"
     bl_label = "Add Basement"
     step = -1
-    limit = "The house has a basement already"
+    limit = f"A house has at most {-STOREYS[0]} basements"
 
 
 CLASSES = (
