@@ -11,6 +11,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from housediffusion_blender.catalog.kinds import KINDS
+from housediffusion_blender.catalog.kinds.reading import MOST_STOREYS
 from model_server.console import messages
 from model_server.errors import Failure, explained
 from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
@@ -31,6 +33,7 @@ Device = Annotated[str, Option(help=DEVICES)]
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the same result.")]
 Engine = StrEnum("Engine", ["none", "godot", "unity", "unreal"])
 Look = StrEnum("Look", ["massing", "blockout", "finished"])
+Size = StrEnum("Size", ["small", "medium", "large"])
 Part = StrEnum("Part", ["http", "commands", "blender", "training"])
 Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
 
@@ -52,6 +55,24 @@ def generate(
     from model_server.cli.plan_files import generate_files
 
     raise typer.Exit(generate_files(diagrams, out, count, weights, device, seed=seed, raw=raw, closest=closest))
+
+
+@app.command()
+def invent(
+    kind: Annotated[str, Argument(help=f"{', '.join(KINDS)}; or a .json file with a kind of your own.")],
+    out: Annotated[Path, Option(help="The diagram file to write.")],
+    seed: Seed = 0,
+    size: Annotated[Size | None, Option(case_sensitive=False, show_default="the seed's")] = None,
+    storeys: Annotated[int | None, Option(min=1, max=MOST_STOREYS, show_default="the seed's")] = None,
+    footprint: Annotated[
+        str | None, Option(help="Width and depth in metres, as 12x9; or a JSON file with a list of corners.")
+    ] = None,
+) -> None:
+    """Make a diagram for a kind of building."""
+    from model_server.cli.inventing import write_invented
+
+    write_invented(kind, out, seed, size and size.value, storeys, footprint)
+    print(out)
 
 
 @app.command()

@@ -3,7 +3,11 @@
 from dataclasses import dataclass, field
 from random import Random
 
+import networkx as nx
+
+from housediffusion_blender.catalog.kinds.inventing import invent
 from housediffusion_blender.catalog.room_types import BASES, ROOM_TYPES
+from model_server.floorplan.diagram import OUTSIDE_ID, Diagram
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
 
 HALLS = ("corridor", "entrance")
@@ -57,6 +61,37 @@ class Programme:
         self.maybe(closet, "storage", room)
         self.maybe(balcony, "balcony", room, 0.1)
         return room
+
+
+def storey_of(kind: str, rng: Random) -> Programme:
+    """Any one storey of a building of a kind in the catalog, as `invent` and the panel make it."""
+    storeys = Diagram.model_validate(invent(kind, rng.getrandbits(32))).storeys()
+    level = rng.choice([level for level in storeys if level <= 1])  # those higher up are like the first
+    return _programme_for(storeys[level], rng)
+
+
+def _programme_for(storey: Diagram, rng: Random) -> Programme:
+    """Its rooms as bases, in an order in which each opens off an earlier one. Of separate units, the first."""
+    programme = Programme(rng, rng.uniform(0.9, 1.15))
+    types = storey.room_types()
+    doors = [door for door in storey.doors if door.kind in ("door", "open")]
+    graph: nx.Graph = nx.Graph([door.between for door in doors if OUTSIDE_ID not in door.between])
+    graph.add_node(first := storey.rooms[0].id)
+    numbers = {OUTSIDE_ID: OUTSIDE}
+    for parent, room in [(OUTSIDE_ID, first), *nx.bfs_edges(graph, first)]:
+        room_type = types[room]
+        numbers[room] = len(programme.areas)
+        programme.parents.append(numbers[parent])
+        programme.conditioning.types.append(room_type.base)
+        area = max(room_type.typical_area, ROOMY.get(room_type.base, 0))
+        programme.areas.append(max(area * programme.scale * rng.lognormvariate(0, 0.1), 2.2))
+        if room_type.name != room_type.base:
+            programme.conditioning.named_types[numbers[room]] = room_type
+    for door in doors:
+        if numbers.keys() >= set(door.between):
+            ends = [numbers[end] for end in door.between]
+            programme.join(max(ends), min(ends), door.kind == "open")
+    return programme
 
 
 def open_flat(rng: Random) -> Programme:
