@@ -36,6 +36,8 @@ LIMITS = {
     "step_run": (0.1, 1.0),
     "stair_width": (0.7, 5.0),
     "grid": (0.0, 2.0),
+    "prop_density": (0.0, 2.0),
+    "prop_seed": (0, 1_000_000),
 }
 FINEST_GRID = 0.25
 
@@ -65,6 +67,9 @@ class Settings:
     step_run: float = 0.28
     stair_width: float = 1.0
     grid: float = 0.0
+    furnish: bool = False  # with props and lights
+    prop_density: float = 1.0  # at 0 a room has only what it needs
+    prop_seed: int = 0
 
     @property
     def inner_depth(self) -> float:

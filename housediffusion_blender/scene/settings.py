@@ -74,7 +74,7 @@ def _changed(self: Any, _context: Any) -> None:
 
 def _preset_changed(self: Any, _context: Any) -> None:
     values = asdict(PRESETS[self.preset].settings)
-    for name in ("grid", "player_width", "player_height"):
+    for name in ("grid", "player_width", "player_height", "furnish", "prop_density", "prop_seed"):
         del values[name]
     if not why_read_only(self.id_data):
         configure(self.id_data, engine="", own_player_width=0.0, own_player_height=0.0, **values, suited="")
@@ -221,5 +221,15 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     step_run: _number("step_run", "Step Run", "The depth of a step, where the room is long enough", 0.5, step=1)
     stair_width: _number("stair_width", "Stair Width", "A flight that nearly fills its room grows to fill it", 3.0)
     grid: _number("grid", "Grid", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
+    furnish: BoolProperty(name="Furnish", description="Furnish and light the rooms", options=set(), update=_changed)
+    prop_density: _number("prop_density", "Density", "How full the rooms are. At 0 they have what they need", 2.0)
+    prop_seed: IntProperty(
+        name="Seed",
+        description="Each gives another arrangement",
+        min=0,
+        max=int(LIMITS["prop_seed"][1]),
+        options=set(),
+        update=_changed,
+    )
     door_object: _kit("door")
     window_object: _kit("window")

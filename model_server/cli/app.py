@@ -86,6 +86,9 @@ def build(
     player_height: Annotated[float | None, Option(help="In metres. Doors and storeys follow.")] = None,
     scale: Annotated[float | None, Option(help="Multiplies the plan's x and y. Storeys follow.")] = None,
     storey_height: Annotated[float | None, Option(help="In metres.")] = None,
+    furnish: Annotated[bool, Option("--furnish", help="Furnish and light the rooms.")] = False,
+    prop_density: Annotated[float | None, Option(help="From 0 to 2; the usual is 1. Implies --furnish.")] = None,
+    prop_seed: Annotated[int | None, Option(help="Each gives another arrangement. Implies --furnish.")] = None,
 ) -> None:
     """Build a plan into a 3D house."""
     from model_server.cli.blender.build import build_house
@@ -102,6 +105,9 @@ def build(
             player_height=player_height,
             scale=scale,
             storey_height=storey_height,
+            furnish=furnish or prop_density is not None or prop_seed is not None,
+            prop_density=prop_density,
+            prop_seed=prop_seed,
         )
     print(out)
 
