@@ -14,6 +14,8 @@ class Finish:
     roughness: float = 0.8
     metallic: float = 0.0
     alpha: float = 1.0
+    emission: float = 0.0  # the strength with which it shines in its colour
+    substance: str | None = None  # whose colour, normal and roughness maps it has
 
 
 def srgb(code: str) -> Colour:

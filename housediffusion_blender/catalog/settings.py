@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 MASSING, BLOCKOUT, FINISHED = "massing", "blockout", "finished"
 FLAT, HIPPED, GABLED = "flat", "hipped", "gabled"
+SHED, MANSARD, GAMBREL = "shed", "mansard", "gambrel"
+PLAIN, OWN = "plain", "own"  # the finished look without a style, and with the designer's own
 
 LOOKS = {
     MASSING: "A coloured volume for each room",
@@ -15,6 +17,9 @@ ROOFS = {
     FLAT: "A flat roof behind a parapet",
     HIPPED: "Slopes down to every wall",
     GABLED: "Like hipped, with a gable wherever a ridge ends at a wall",
+    SHED: "One slope, which rises towards the front",
+    MANSARD: "Steep above every wall, and shallow on top",
+    GAMBREL: "Like mansard, with a gable wherever a ridge ends at a wall",
 }
 SLAB = 0.2  # from a ceiling to the floor above it
 LIMITS = {
@@ -36,6 +41,8 @@ LIMITS = {
     "step_run": (0.1, 1.0),
     "stair_width": (0.7, 5.0),
     "grid": (0.0, 2.0),
+    "style_seed": (0, 1_000_000),
+    "foundation": (0.0, 6.0),
     "prop_density": (0.0, 2.0),
     "prop_seed": (0, 1_000_000),
 }
@@ -67,6 +74,11 @@ class Settings:
     step_run: float = 0.28
     stair_width: float = 1.0
     grid: float = 0.0
+    style: str = PLAIN  # of the finished look
+    style_seed: int = 0
+    own_style: str = ""  # the definition of the style OWN, as JSON
+    style_sizes: bool = True  # whether a style decides the roof, the outer walls and the windows' size
+    foundation: float = 0.0  # how much further down the plinth and the steps go, as on a slope
     furnish: bool = False  # with props and lights
     prop_density: float = 1.0  # at 0 a room has only what it needs
     prop_seed: int = 0

@@ -10,6 +10,7 @@ import bpy
 from mathutils import Matrix, Vector
 
 from ..catalog.settings import Settings
+from ..catalog.styles import style_of, styled
 from ..house.assemble import assemble, house_parts
 from ..house.parts import Model, Part
 from ..house.surfaces import role_of
@@ -81,7 +82,8 @@ def settings_of(root: Object) -> Settings:
     """A root's settings, as the builder takes them."""
     values = {field.name: getattr(root.housediffusion_house, field.name) for field in fields(Settings)}
     # Blender keeps single precision, in which 2.8 is 2.79999995.
-    return Settings(**{name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()})  # type: ignore[arg-type]
+    rounded: dict[str, Any] = {name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()}
+    return styled(Settings(**rounded))
 
 
 def units_per_metre(root: Object) -> float:
@@ -105,7 +107,7 @@ def prepare(root: Object, plan: Json) -> Iterator[None]:
         surfaces |= set(part.mesh.surfaces if part.shape else ())
         yield
     for surface in surfaces:
-        Library()[role_of(design.settings.look, surface)]
+        Library()[role_of(design.settings.look, surface, style_of(design.settings))]
         yield
     if design.blueprints:
         _prepared[:] = [design]

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..catalog.finishes import Colour
+from ..catalog.settings import FINISHED
 from ..house.surfaces import finish_of, solid_view_colour
 from .records import PREFIX
 from .textures import pattern_image
@@ -21,7 +22,7 @@ class Library:
         for material in bpy.data.materials:
             role = None if material.library else material.get(_ROLE)
             # A designer's copy has the same role under another name.
-            if role and (role not in self._found or material.name == role):
+            if role and (role not in self._found or material.name == _name_of(role)):
                 self._found[role] = material
 
     def __getitem__(self, role: str) -> bpy.types.Material:
@@ -35,7 +36,7 @@ class Library:
 def new_material(role: str) -> Any:
     """A material with the finish that the catalog gives a role."""
     finish = finish_of(role)
-    material: Any = bpy.data.materials.new(role)
+    material: Any = bpy.data.materials.new(_name_of(role))
     material.diffuse_color = (*_linear(solid_view_colour(role)), finish.alpha)
     material.roughness = finish.roughness
     material.use_backface_culling = True
@@ -48,6 +49,9 @@ def new_material(role: str) -> Any:
     inputs["Roughness"].default_value = finish.roughness
     inputs["Metallic"].default_value = finish.metallic
     inputs["Alpha"].default_value = finish.alpha
+    if finish.emission:
+        inputs["Emission Color"].default_value = inputs["Base Color"].default_value
+        inputs["Emission Strength"].default_value = finish.emission
     if finish.alpha < 1:
         material.surface_render_method = "BLENDED"
     if finish.pattern:
@@ -56,6 +60,11 @@ def new_material(role: str) -> Any:
         texture.location = shader.location.x - _NODE_SPACING, shader.location.y
         tree.links.new(texture.outputs[0], inputs["Base Color"])
     return material
+
+
+def _name_of(role: str) -> str:
+    """Engines make files of materials, and Windows allows no colon in those."""
+    return role.removeprefix(f"{FINISHED}_").replace(":", "_") if ":" in role else role
 
 
 def _linear(colour: Colour) -> list[float]:

@@ -7,6 +7,7 @@ from typing import Any
 import bmesh
 import numpy as np
 
+from ..house.surfaces import purpose_of
 from .materials import Library
 from .meshes import face_values, part_stamp, read_stamps, stamp_of
 from .records import PREFIX, Record
@@ -90,7 +91,7 @@ class Palette:
     def materials(self, part: str, roles: list[str]) -> list[Any]:
         """One for each of a part's roles."""
         chosen = self._chosen(part)
-        return [chosen.get(role) or self._library[role] for role in roles]
+        return [chosen.get(purpose_of(role)) or self._library[role] for role in roles]
 
     def note_choices(self, obj: Object, record: Record, paint: Paint) -> None:
         """Reads which materials a part's surfaces have now, before its mesh is replaced."""
@@ -99,10 +100,10 @@ class Palette:
         materials = {number: slot.material for number, slot in enumerate(obj.material_slots)}
         for surface, role in enumerate(record.roles):
             if surface in paint.slots:
-                chosen.pop(role, None)
+                chosen.pop(purpose_of(role), None)
                 material = materials.get(paint.slots[surface])
                 if material and material != self._library[role]:
-                    chosen[role] = material
+                    chosen[purpose_of(role)] = material
         if chosen != before:
             if CHOSEN_MATERIALS not in self._root:
                 self._root[CHOSEN_MATERIALS] = {}

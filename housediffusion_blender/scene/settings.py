@@ -1,6 +1,7 @@
 """The settings of a house. Changing one rebuilds it. Lengths are metres whatever the scene's unit scale."""
 
 import json
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -19,17 +20,19 @@ from bpy.props import (
 
 from ..catalog.player import FOLLOWERS, Player, suited_sizes, usual_player
 from ..catalog.presets import PRESETS
-from ..catalog.settings import LIMITS, LOOKS, ROOFS, Settings
+from ..catalog.settings import FINISHED, LIMITS, LOOKS, OWN, PLAIN, ROOFS, Settings
+from ..catalog.styles import SIZES, STYLES, style_of
 from ..plan.errors import HouseError
 from ..plan.limits import STOREYS
 from .records import is_root, root_above
-from .roots import rebuild
+from .roots import rebuild, settings_of
 from .roster import parts_in
 from .storage import HouseDiffusionListedObject, HouseDiffusionSetAsideEdit
 from .tree import Object
 from .visibility import update_visibility
 from .watch import settle, why_read_only
 
+_STYLE_SETTINGS = ("style", "style_seed", "own_style", "foundation")  # which a preset leaves alone
 _paused: list[Object] = []
 
 
@@ -56,7 +59,7 @@ def configure(root: Object, **values: Any) -> None:
 
 def _check(name: str, value: Any) -> None:
     label = name.replace("_", " ")
-    choices = {"preset": list(PRESETS), "look": list(LOOKS), "roof": list(ROOFS)}.get(name)
+    choices = {"preset": list(PRESETS), "look": list(LOOKS), "roof": list(ROOFS), "style": [*STYLES, OWN]}.get(name)
     if choices and value not in choices:
         raise HouseError(f"There is no {label} '{value}'. Choose one of {', '.join(choices)}.")
     if name in LIMITS and not LIMITS[name][0] <= round(value, 5) <= LIMITS[name][1]:
@@ -74,7 +77,7 @@ def _changed(self: Any, _context: Any) -> None:
 
 def _preset_changed(self: Any, _context: Any) -> None:
     values = asdict(PRESETS[self.preset].settings)
-    for name in ("grid", "player_width", "player_height", "furnish", "prop_density", "prop_seed"):
+    for name in ("grid", "player_width", "player_height", "furnish", "prop_density", "prop_seed", *_STYLE_SETTINGS):
         del values[name]
     if not why_read_only(self.id_data):
         configure(self.id_data, engine="", own_player_width=0.0, own_player_height=0.0, **values, suited="")
@@ -92,6 +95,30 @@ def _suit_sizes(self: Any, context: Any) -> None:
                 setattr(self, name, sizes[name])
         self.suited = json.dumps(sizes)
     _changed(self, context)
+
+
+def _style_changed(self: Any, context: Any) -> None:
+    """A style comes with its own sizes, and only the finished look shows it."""
+    with _without_rebuilds(self.id_data):
+        self.style_sizes = True
+        if self.style != PLAIN:
+            self.look = FINISHED
+    _changed(self, context)
+
+
+def _takes_over(key: str) -> Any:
+    """The update of a size that a style also has. Once the designer sets one, the others stay as the style had them."""
+
+    def update(self: Any, context: Any) -> None:
+        style = style_of(settings_of(self.id_data))
+        if self.style_sizes and style.name != PLAIN:
+            with _without_rebuilds(self.id_data):
+                self.style_sizes = False
+                for other in (other for other in SIZES if other != key):
+                    setattr(self, other, getattr(style, other))
+        _changed(self, context)
+
+    return update
 
 
 def _view_changed(self: Any, _context: Any) -> None:
@@ -118,7 +145,7 @@ def _number(key: str, name: str, description: str, soft_max: float, step: int = 
         soft_max=soft_max,
         step=step,
         options=set(),
-        **{"update": _changed} | options,
+        **{"update": _update_of(key)} | options,
     )
 
 
@@ -138,7 +165,22 @@ def _player_size(measure: str, description: str) -> Any:
 
 def _choice(key: str, choices: dict[str, str]) -> Any:
     items = [(name, name.title(), description) for name, description in choices.items()]
-    return EnumProperty(name=key.title(), items=items, default=getattr(Settings(), key), options=set(), update=_changed)
+    default = getattr(Settings(), key)
+    return EnumProperty(name=key.title(), items=items, default=default, options=set(), update=_update_of(key))
+
+
+def _update_of(key: str) -> Any:
+    return _takes_over(key) if key in SIZES else _changed
+
+
+def _style() -> Any:
+    """A .blend file stores an item's number, which comes from its name so that a new style changes no other's."""
+    labels = {name: design.label for name, design in STYLES.items()} | {OWN: "From File"}
+    items = [(name, label, "", zlib.crc32(name.encode()) >> 8) for name, label in labels.items()]
+    description = "What the finished look is made of"
+    return EnumProperty(
+        name="Style", description=description, items=items, default=PLAIN, options=set(), update=_style_changed
+    )
 
 
 def _kit(kind: str) -> Any:
@@ -221,6 +263,24 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     step_run: _number("step_run", "Step Run", "The depth of a step, where the room is long enough", 0.5, step=1)
     stair_width: _number("stair_width", "Stair Width", "A flight that nearly fills its room grows to fill it", 3.0)
     grid: _number("grid", "Grid", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
+    style: _style()
+    own_style: StringProperty(description="The style that was loaded from a file", options={"HIDDEN"}, update=_changed)
+    style_seed: IntProperty(
+        name="Seed",
+        description="Each gives other colours and details",
+        min=0,
+        max=int(LIMITS["style_seed"][1]),
+        options=set(),
+        update=_changed,
+    )
+    style_sizes: BoolProperty(
+        name="Style's Roof and Sizes",
+        description="The style decides the roof, the outer walls and the windows' size. Setting one turns this off",
+        default=True,
+        options=set(),
+        update=_changed,
+    )
+    foundation: _number("foundation", "Foundation", "How much further down the plinth and steps go, on a slope", 3.0)
     furnish: BoolProperty(name="Furnish", description="Furnish and light the rooms", options=set(), update=_changed)
     prop_density: _number("prop_density", "Density", "How full the rooms are. At 0 they have what they need", 2.0)
     prop_seed: IntProperty(

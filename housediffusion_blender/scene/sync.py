@@ -8,11 +8,12 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..catalog.styles import style_of
 from ..house.parts import Light, Model, Properties
 from ..house.surfaces import role_of
 from . import belongings, edits
 from .built import Built, built_parts, common_smoothing, is_storey, plain
-from .design import Blueprint, built_units, units_per_metre
+from .design import Blueprint, built_units, settings_of, units_per_metre
 from .instances import SharedMeshes
 from .leaving import retire
 from .meshes import Arrays, checksum, move_vertices, stamp_faces, write_mesh
@@ -35,6 +36,7 @@ class Sync:
         self.root = root
         self.settings = root.housediffusion_house
         self.look = self.settings.look
+        self.style = style_of(settings_of(root))
         self.blueprints = {blueprint.name: blueprint for blueprint in blueprints}
         self.units_per_metre = units_per_metre(root)
         self.collections = root.users_collection
@@ -209,7 +211,7 @@ class Sync:
         record.source, record.checksum = source.name, checksum(source.data)
 
     def _roles(self, arrays: Arrays) -> list[str]:
-        return [role_of(self.look, surface) for surface in arrays.buffers.surfaces]
+        return [role_of(self.look, surface, self.style) for surface in arrays.buffers.surfaces]
 
     def _write(self, part: Built, arrays: Arrays, model: Model | None) -> None:
         obj, record = part.obj, part.record

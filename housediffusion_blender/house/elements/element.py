@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from ...catalog.settings import BLOCKOUT, FINISHED, LOOKS
+from ...catalog.styles import style_of
 from ...plan.model import Room
 from ..model.house import House
 from ..model.storey import BuiltOpening, Storey
@@ -19,6 +20,7 @@ class Element:
     def __init__(self, house: House) -> None:
         self.house = house
         self.settings = house.settings
+        self.style = style_of(house.settings)
 
     def in_room(self, room: Room, parent: Parent) -> Iterable[Part]:
         """Shapes are in the plan's x and y, with z up from the room's floor."""

@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.types import Context, UIList
 
+from ...catalog.settings import FINISHED
 from ...export.engines import ENGINES, engine_name
 from ...scene.design import built_units, room_key, units_per_metre
 from ...scene.edits import plan_key
@@ -58,6 +59,10 @@ class HOUSEDIFFUSION_PT_house(_HousePanel):
         column = self.editable(root)
         column.prop(settings, "preset")
         column.row().prop(settings, "look", expand=True)
+        row = column.row(align=True)
+        row.active = settings.look == FINISHED
+        row.prop(settings, "style", text="")
+        row.prop(settings, "style_seed")
         column.prop(settings, "roof")
         row = column.row()
         row.prop(settings, "cutaway")
