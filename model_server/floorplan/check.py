@@ -11,7 +11,7 @@ from housediffusion_blender.plan.limits import STOREYS
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.stairwells import storey_faults
 from model_server.floorplan.conflicts import contradictions, malformed
-from model_server.floorplan.diagram import MAX_DOORS, MAX_ROOMS, OUTSIDE_ID, OVERLOOK, Diagram, unknown
+from model_server.floorplan.diagram import MAX_DOORS, MAX_ROOMS, OUTSIDE_ID, Diagram, unknown
 from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.reading import Problem, Refusal, listed
 
@@ -124,14 +124,14 @@ def _storeys(diagram: Diagram) -> Iterator[Problem]:
 def _links_between_storeys(diagram: Diagram) -> Iterator[Problem]:
     storeys = {room.id: room.storey for room in diagram.rooms}
     bases = {name: room_type.base for name, room_type in diagram.room_types().items()}
-    walked = [(door.between, door.kind) for door in diagram.doors if door.kind != OVERLOOK]
-    for ends, message in (*storey_faults(walked, storeys, bases), *_overlook_faults(diagram)):
+    doors = [(door.between, door.kind) for door in diagram.doors]
+    for ends, message in (*storey_faults(doors, storeys, bases), *_overlook_faults(diagram)):
         yield Problem(message=message, rooms=[end for end in ends if end in storeys], doors=[ends])
 
 
 def _overlook_faults(diagram: Diagram) -> Iterator[tuple[tuple[str, str], str]]:
     rooms = {room.id: room for room in diagram.rooms}
-    for a, b in (door.between for door in diagram.doors if door.kind == OVERLOOK):
+    for a, b in (door.between for door in diagram.doors if door.kind == Kind.OVERLOOK):
         lower, *upper = sorted((rooms[end] for end in (a, b) if end in rooms), key=lambda room: room.storey)
         if not upper or upper[0].storey not in lower.upper_storeys:
             cause = "an overlook joins a tall room to a room on an upper storey that it reaches"
@@ -144,7 +144,7 @@ def _reach(diagram: Diagram) -> Iterator[Problem]:
     graph = nx.empty_graph(ids)
     for door, level in zip(diagram.doors, diagram.door_storeys(), strict=True):
         is_buried = OUTSIDE_ID in door.between and (level or 0) < 0
-        if door.kind != OVERLOOK and not is_buried:
+        if door.kind != Kind.OVERLOOK and not is_buried:
             graph.add_edge(*door.between)
     main = max(nx.connected_components(graph), key=lambda part: (OUTSIDE_ID in part, len(part)))
     if lost := [name for name in ids if name not in main]:

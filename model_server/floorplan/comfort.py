@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 import shapely
 
 from housediffusion_blender.catalog.room_types import STAIRS, RoomType
 from model_server.floorplan.doorways import PINCHED, blocked_floor, has_slanted_room
 from model_server.floorplan.envelopes import most_corners, walled_outline
+from model_server.floorplan.facades import open_walls, outer_walls
 from model_server.floorplan.garages import CAR_LENGTH, garages, takes_car
-from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, as_complex, centres, offset, wall_lengths
+from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, as_complex, centres, length, offset, wall_lengths
 from model_server.floorplan.layout import OUTSIDE, Conditioning
+from model_server.floorplan.loads import load_fault
 
 MIN_FACADE = 1.2  # metres of outer wall
 MIN_COMPACTNESS = 0.72  # of the convex hull's area
@@ -20,6 +23,8 @@ WIDE_ROOM_ASPECT = 1.6  # a room with a `min_width` may be so many times as long
 STRAY_ANGLE = 45  # degrees
 TWO_FLIGHTS = 2.0  # the width in metres from which a stair can turn back on itself
 TURNING_STAIR, STRAIGHT_STAIR = 3.0, 5.2  # the length of each, with its landings
+STAIRS_APART = 0.35  # of a storey's diagonal, between stairwells that serve the same rooms
+LOAD = "load"  # the kind of a remark that only guides the search: the storey above shows whether it mattered
 
 
 class Discomfort(NamedTuple):
@@ -31,13 +36,24 @@ class Discomfort(NamedTuple):
 def daylight_walls(tiling: Tiling, conditioning: Conditioning, room: int) -> list[Wall]:
     """A room's walls that face the outside, a balcony or a courtyard."""
     open_air = set(range(len(conditioning.types))).difference(conditioning.indoors())
-    return tiling.between(room, OUTSIDE, *sorted(open_air))
+    return open_walls(tiling.between(room, OUTSIDE, *sorted(open_air)), conditioning.controls)
 
 
 def wanting_daylight(conditioning: Conditioning) -> list[int]:
     """The rooms that need a window and may have one."""
-    blind = conditioning.controls.blind
+    blind = conditioning.controls.blind | conditioning.controls.voids
     return [room for room, kind in enumerate(conditioning.room_types()) if kind.needs_daylight and room not in blind]
+
+
+def paired_stairwells(conditioning: Conditioning) -> list[list[int]]:
+    """The groups of stairwells that lead up from the same rooms, and that the designer has not placed."""
+    controls = conditioning.controls
+    placed = controls.locks.keys() | controls.pins.keys() | controls.sketch.keys()
+    stairs = (controls.stairwells.keys() & controls.load.rising) - placed if controls.load else set()
+    if len(stairs) < 2:
+        return []
+    graph: nx.Graph = nx.Graph([link.ends for link in conditioning.links if link.b != OUTSIDE])
+    return [sorted(stairs & unit) for unit in nx.connected_components(graph) if len(stairs & unit) > 1]
 
 
 def comfortable_areas(room_type: RoomType, min_width: float) -> tuple[float, float]:
@@ -69,11 +85,18 @@ def discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfo
     for room in wanting_daylight(conditioning):
         if not _faces_daylight(tiling, conditioning, room):
             yield Discomfort(room, "dark", "has no outer wall for a window")
+    controls = conditioning.controls
     for room, room_type in enumerate(conditioning.room_types()):
-        if room_type.needs_outside and sum(wall.length for wall in tiling.between(room, OUTSIDE)) < MIN_FACADE:
+        if room_type.needs_outside and sum(wall.length for wall in outer_walls(tiling, controls, room)) < MIN_FACADE:
             yield Discomfort(room, "buried", "is enclosed by other rooms")
-    if conditioning.controls.footprint is None and compactness(tiling) < MIN_COMPACTNESS:
+    if controls.footprint is None and compactness(tiling) < MIN_COMPACTNESS:
         yield Discomfort(None, "sprawl", "sprawls")
+    for stairs in paired_stairwells(conditioning):
+        spread = length(np.ptp(centres(tiling.shapes[stairs]), axis=0))
+        if spread < STAIRS_APART * length(np.ptp(tiling.outline, axis=0)):
+            yield Discomfort(stairs[-1], "stairs", "lies close to the other stairs")
+    if fault := load_fault(tiling, conditioning):
+        yield Discomfort(None, LOAD, fault)
 
 
 def outline_discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:
@@ -121,7 +144,7 @@ def _poor_sizes(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfo
     areas = shapely.area(tiling.shapes)
     pinched = shapely.is_empty(offset(tiling.shapes, [TOLERANCE - room_type.min_width / 2 for room_type in types]))
     for room, (room_type, (short, long)) in enumerate(zip(types, _sides(tiling.shapes), strict=True)):
-        if room in chosen:
+        if room in chosen or room in controls.voids:
             continue
         least, most = comfortable_areas(room_type, controls.min_widths.get(room, 0))
         if not least <= areas[room] <= most:

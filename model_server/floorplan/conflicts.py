@@ -9,10 +9,13 @@ import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon
 
+from housediffusion_blender.plan.model import Kind
+from housediffusion_blender.plan.stairs.forms import FORMS
 from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usual_size
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
+from model_server.floorplan.facades import facing, open_walls
 from model_server.floorplan.footprints import area_inside, on_used_footprint, used_footprint
-from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines
+from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines, walls_of
 from model_server.floorplan.layout import Massing
 from model_server.floorplan.misses import is_wide
 from model_server.floorplan.reading import Problem, listed
@@ -60,6 +63,7 @@ def contradictions(diagram: Diagram) -> Iterator[Problem]:
         yield from _doors_of_locks(part, locks)
         if diagram.footprint and level >= 0:
             yield from _against_footprint(part, locks, Polygon(diagram.footprint))
+    yield from _closed_front(diagram)
     for column in diagram.stairwells():
         yield from _unlike_stairs(column)
         yield from _cramped_stairs(column)
@@ -181,6 +185,19 @@ def _against_footprint(part: Diagram, locks: dict[str, Polygon], footprint: Poly
             yield _about(f"The locked room '{room.id}' reaches outside the footprint. Unlock it, or move it.", room)
 
 
+def _closed_front(diagram: Diagram) -> Iterator[Problem]:
+    """Party walls that leave no wall for an entrance."""
+    if not (diagram.footprint and diagram.party_walls):
+        return
+    controls = diagram.storeys()[0].conditioning().controls
+    walls = open_walls(walls_of(Polygon(diagram.footprint)), controls)
+    where = "the footprint"
+    if controls.front is not None:
+        walls, where = facing(walls, controls.front), f"the {diagram.front} front"
+    if controls.front_doors and all(wall.length < least_wall(Kind.DOOR, None) for wall in walls):
+        yield _about(f"The 'party_walls' leave no wall of {where} for an entrance. Shorten or drop one.")
+
+
 def _unlike_stairs(column: list[Room]) -> Iterator[Problem]:
     for a, b in combinations(column, 2):
         (low_a, high_a), (low_b, high_b) = _area_range(a), _area_range(b)
@@ -197,12 +214,14 @@ def _unlike_stairs(column: list[Room]) -> Iterator[Problem]:
 
 def _cramped_stairs(column: list[Room]) -> Iterator[Problem]:
     """Controls that leave no room for a stair, even before there are doors."""
-    least = prod(least_size(len(column)))
-    width, length = usual_size([])
+    form = next((room.stair for room in column if room.stair), None)
+    stair = FORMS[form] if form else "stair"
+    least = prod(least_size(len(column), form))
+    width, length = usual_size([], form)
     for room in column:
-        if room.polygon and not holds_stair(room.polygon, [[] for _ in column]):
+        if room.polygon and not holds_stair(room.polygon, [[] for _ in column], form):
             cure = f"Unlock it, or make it about {width:g} m by {length:g} m."
-            yield _about(f"No stair fits in the polygon of room '{room.id}'. {cure}", room)
+            yield _about(f"No {stair} fits in the polygon of room '{room.id}'. {cure}", room)
         elif not room.polygon and _area_range(room)[1] < least:
             cure = f"A stair needs {least:.1f} m², and an easy one {width * length:.1f} m². Raise or drop its 'area'."
-            yield _about(f"No stair fits in the {room.area:g} m² of room '{room.id}'. {cure}", room)
+            yield _about(f"No {stair} fits in the {room.area:g} m² of room '{room.id}'. {cure}", room)

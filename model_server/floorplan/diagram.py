@@ -26,7 +26,6 @@ DIAGRAM_CONTROLS = ("party_walls", "front", "footprint", "angled_walls")
 MAX_CORNERS = 32
 MAX_FOOTPRINT_POINTS = 2000
 MAX_PARTY_WALLS = 128
-OVERLOOK = "overlook"
 FRONT_TAG = "front"  # on an entrance that is to face the front, as the first one does
 
 
@@ -273,9 +272,12 @@ class Diagram(Authored):
             front=as_points(self.front.outward) if self.front else None,
             front_doors=self._front_doors(),
             party_walls=np.array(self.party_walls) if self.party_walls else None,
+            tall={k for k, room in rooms if room.upper_storeys or isinstance(room, Void)},
             voids={k for k, room in rooms if isinstance(room, Void)},
         )
-        kinds = ["open" if door.kind == OVERLOOK else door.kind for door in self.doors]  # as the model knows them
+        kinds = [
+            Kind.OPEN.value if door.kind == Kind.OVERLOOK else door.kind for door in self.doors
+        ]  # as the model knows them
         links = [Link(max(pair), min(pair), kind) for pair, kind in zip(ends, kinds, strict=True)]
         types = list(self.room_types().values())
         named = {k: room_type for k, room_type in enumerate(types) if room_type.name != room_type.base}

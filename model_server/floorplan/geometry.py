@@ -111,9 +111,25 @@ class Wall(NamedTuple):
     direction: np.ndarray
     length: float
 
+    @property
+    def outward(self) -> np.ndarray:
+        """The unit vector away from the room on its left."""
+        return -left_of(self.direction)
+
+    def part(self, low: float, high: float) -> "Wall":
+        """The stretch between two distances from its start."""
+        return Wall(self.start + low * self.direction, self.direction, high - low)
+
     def at(self, *distances: float) -> np.ndarray:
         """The points at these distances from its start."""
         return self.start + np.array(distances)[:, None] * self.direction
+
+
+def walls_of(shape: Polygon) -> list[Wall]:
+    """Each with the shape on its left."""
+    loop = corners(shape)
+    sides = zip(loop, following(loop) - loop, wall_lengths(loop).tolist(), strict=True)
+    return [Wall(start, side / length, length) for start, side, length in sides]
 
 
 class Tiling:
@@ -161,6 +177,15 @@ class Tiling:
             wall = Wall(starts[i] + low[i, j] * directions[i], directions[i], float(high[i, j] - low[i, j]))
             found.setdefault((owners[i], owners[j]), []).append(wall)
         return found
+
+    def renumbered(self, rooms: list[int]) -> "Tiling":
+        """The same rooms in another order, with all that is worked out."""
+        number = {room: place for place, room in enumerate(rooms)} | {OUTSIDE: OUTSIDE}
+        other = Tiling(self.shapes[rooms])
+        other.loops = [self.loops[room] for room in rooms]
+        other.whole, other.outline = self.whole, self.outline
+        other.walls = {(number[a], number[b]): walls for (a, b), walls in self.walls.items()}
+        return other
 
     def between(self, room: int, *others: int) -> list[Wall]:
         """The walls that a room shares with any of the others."""

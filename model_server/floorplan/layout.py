@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from housediffusion_blender.catalog.room_types import ROOM_TYPES, RoomType
+from housediffusion_blender.plan.model import FRONTS
 
 OUTSIDE = -1
 LATTICE = 0.25  # metres; the corpus's corners lie on it, and the discrete branch picks points of it
@@ -31,7 +32,7 @@ class Side(StrEnum):
     @property
     def outward(self) -> complex:
         """The direction that it faces, as x + yj."""
-        return {"north": 1j, "east": 1 + 0j, "south": -1j, "west": -1 + 0j}[self.value]
+        return FRONTS[self.value]
 
 
 class Link(NamedTuple):
@@ -50,12 +51,28 @@ class Stairwell(NamedTuple):
     """What a room must allow for, because stairs join it to the rooms above or below it."""
 
     size: tuple[float, float] | None  # the width and length to aim for, unless the designer gave it a shape
-    storey: int  # its own, counted from the stairwell's lowest
-    doors: list[list[Any]]  # the segments of the doors on each storey that is drawn already
+    floors: range  # of the stairwell that have this room's plan, counted from its lowest
+    doors: list[list[Any]]  # the segments of the doors on each floor that is drawn already
+    form: str | None = None  # of its stair, if the designer chose one
+
+    @property
+    def floor(self) -> int:
+        """The one of its own floors that asks the most of a door."""
+        return self.floors[len(self.floors) // 2]
 
     def with_doors(self, own: np.ndarray) -> list[list[Any]]:
-        """`doors`, with those of its own storey."""
-        return [own.tolist() if storey == self.storey else doors for storey, doors in enumerate(self.doors)]
+        """`doors`, with those of its own floors."""
+        return [own.tolist() if floor in self.floors else doors for floor, doors in enumerate(self.doors)]
+
+
+class Load(NamedTuple):
+    """What a storey has to carry."""
+
+    area: float  # the least that the storey above can do with
+    rising: frozenset[int]  # its own stairs and tall rooms that go on there
+    groups: int  # into which the other rooms there fall, without these
+    placed: list[Any]  # the shapes of the locks and pins above
+    spared: frozenset[int]  # its own rooms whose high ceilings leave no room for anything over them
 
 
 @dataclass
@@ -83,12 +100,19 @@ class Controls:
     # What the other storeys ask of this one:
     support: np.ndarray | None = None  # an outline to stay within
     stairwells: dict[int, Stairwell] = field(default_factory=dict)
-    voids: set[int] = field(default_factory=set)  # the upper parts of tall rooms; their links are overlooks
+    load: Load | None = None
+    tall: set[int] = field(default_factory=set)  # rooms that rise through several storeys
+    voids: set[int] = field(default_factory=set)  # those of them whose floor is lower; their links are overlooks
 
     @property
     def bounds(self) -> np.ndarray | None:
         """The outline that no room may leave."""
         return self.support if self.footprint is None else self.footprint
+
+    @property
+    def columns(self) -> set[int]:
+        """The rooms that have the same polygon on other storeys."""
+        return self.tall.union(self.stairwells)
 
     @property
     def placed(self) -> bool:
@@ -116,6 +140,10 @@ class Conditioning:
     def links_of(self, room: int) -> list[int]:
         """The numbers of a room's doors."""
         return [number for number, link in enumerate(self.links) if room in link.ends]
+
+    def ways_out(self, room: int) -> list[int]:
+        """The numbers of a room's doors, without its overlooks."""
+        return [number for number in self.links_of(room) if self.controls.voids.isdisjoint(self.links[number].ends)]
 
     def neighbours(self, room: int) -> list[int]:
         """The rooms that a room's doors lead to."""

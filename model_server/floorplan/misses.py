@@ -8,6 +8,7 @@ from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from model_server.floorplan.envelopes import walled_outline
+from model_server.floorplan.facades import facing, outer_walls
 from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, length, offset, turns
 from model_server.floorplan.layout import Conditioning, Controls, Massing
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_TURN
@@ -30,6 +31,7 @@ def missed_controls(tiling: Tiling, conditioning: Conditioning) -> Iterator[Miss
     controls = conditioning.controls
     yield from _missed_sizes(tiling, controls)
     yield from _missed_places(tiling, controls)
+    yield from _missed_entrances(tiling, conditioning)
     if controls.angled and all(map(is_square, tiling.loops)):
         yield Miss("angled_walls", None, 1, 1, "has no slanted wall")
     is_boxed = controls.massing is Massing.BOX and controls.footprint is None
@@ -67,6 +69,14 @@ def _missed_sizes(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
             lesser = np.arange(asked, 0, -WIDTH_STEP).tolist()
             width = next((width for width in lesser if is_wide(tiling.shapes[room], width)), 0.0)
             yield Miss("min_width", room, asked - width, 1 - width / asked, f"is {width:.2f} m wide, not {asked:g} m")
+
+
+def _missed_entrances(tiling: Tiling, conditioning: Conditioning) -> Iterator[Miss]:
+    controls = conditioning.controls
+    for number in sorted(controls.front_doors) if controls.front is not None else ():
+        room = conditioning.links[number].a
+        if not facing(outer_walls(tiling, controls, room), controls.front):
+            yield Miss("front", room, 1, 1, "has no wall on the front")
 
 
 def _missed_places(tiling: Tiling, controls: Controls) -> Iterator[Miss]:

@@ -1,19 +1,22 @@
 """Turning the pipeline's numbers into plan documents, in the designer's frame."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from housediffusion_blender.catalog.settings import SLAB, Settings
 from housediffusion_blender.plan.check import check_plan
 from housediffusion_blender.plan.errors import HouseError
 from housediffusion_blender.plan.model import Kind
 from model_server.floorplan.check import doors_listed_both_ways
+from model_server.floorplan.comfort import LOAD, Discomfort
 from model_server.floorplan.connections import joins
-from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, DoorIdentity, RoomIdentity
+from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, DoorIdentity, RoomIdentity, Void
 from model_server.floorplan.footprints import used_footprint
 from model_server.floorplan.frame import Frame
-from model_server.floorplan.geometry import DECIMALS
-from model_server.floorplan.layout import Layout
+from model_server.floorplan.geometry import DECIMALS, TOLERANCE, as_complex
+from model_server.floorplan.layout import Layout, Side
 from model_server.floorplan.plan import (
     Connections,
     MissedControl,
@@ -26,13 +29,19 @@ from model_server.floorplan.plan import (
     TraceStep,
     Window,
 )
-from model_server.repair.ranking import Building
+from model_server.pipeline.elevations import composed_windows
+from model_server.repair.ranking import Building, Candidate
+
+STOREY_HEIGHT = Settings().storey_height
+
+Parts = dict[int, Diagram]  # by storey
 
 
 class PlanWriter:
     """Writes the plans of one request, and holds back any that the builder would not take."""
 
-    def __init__(self, diagram: Diagram, source: Source, frame: Frame) -> None:
+    def __init__(self, diagram: Diagram, source: Source, frame: Frame, turns_to_front: bool = False) -> None:
+        self.turns_to_front = turns_to_front  # each plan, so that its front door faces the diagram's front
         self.diagram = diagram
         self.source = source
         self.frame = frame
@@ -40,11 +49,21 @@ class PlanWriter:
 
     def buildable_plan(self, building: Building) -> Plan | None:
         """A building's plan, if the very numbers that it holds pass the builder's check."""
-        plan = finished_plan(self.diagram, building, self.source, self.frame)
+        frame = _facing(building[0], self.diagram.front or Side.SOUTH) if self.turns_to_front else self.frame
+        plan = finished_plan(self.diagram, building, self.source, frame)
         if objection := builders_objection(plan):
             self.objection = objection
             return None
         return plan
+
+
+def _facing(ground: Candidate, front: Side) -> Frame:
+    """The frame, turned by quarters, in which a storey's front door faces a side."""
+    if not (doors := ground.conditioning.controls.front_doors):
+        return Frame()
+    start, end = as_complex(ground.doors[min(doors)])
+    outward = -1j * (end - start)  # a door has its room on its left
+    return Frame(max((side.outward for side in Side), key=lambda turn: (turn * outward / front.outward).real))
 
 
 def builders_objection(plan: Plan) -> str | None:
@@ -60,11 +79,10 @@ def finished_plan(diagram: Diagram, building: Building, source: Source, frame: F
     """The document of a repaired building, with its windows and its report."""
     layouts = {level: Layout(storey.tiling.loops, storey.doors) for level, storey in building.items()}
     plan = _plan(diagram, layouts, frame)
-    for level, part in diagram.storeys().items():
-        for number, segment in building[level].windows:
-            plan.windows.append(Window(room=part.rooms[number].id, segment=_points(segment, frame)))
-    plan.report = _report(diagram, building)
-    plan.misses = _misses(diagram, building) or None
+    parts = diagram.storeys()
+    plan.windows = _windows(diagram, parts, building, frame)
+    plan.report = _report(diagram, parts, building)
+    plan.misses = _misses(parts, building) or None
     drawings = {level: storey.drawings for level, storey in building.items()}
     if all(drawings.values()):
         plan.source = _traced(source, diagram, drawings, frame)
@@ -115,18 +133,51 @@ def _plan(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> Plan:
     )
 
 
-def _report(diagram: Diagram, building: Building) -> Report:
+def _windows(diagram: Diagram, parts: Parts, building: Building, frame: Frame) -> list[Window]:
+    rooms = {room.id: room for room in diagram.rooms}
+    top = max(parts)
+    crowns = {
+        (top, number): range(top + 1, rooms[room.id].upper_storeys.stop) for number, room in enumerate(parts[top].rooms)
+    }
+    placed = composed_windows(building, {key: levels for key, levels in crowns.items() if levels})
+    segments = _points(np.reshape([window.segment for window in placed], (-1, 2, 2)), frame)
+    windows = []
+    for (level, (own_level, number), _), segment in zip(placed, segments, strict=True):
+        room = rooms[parts[own_level].rooms[number].id]
+        windows.append(Window(room=room.id, segment=segment, storey=None if level == room.storey else level))
+    return windows
+
+
+def _report(diagram: Diagram, parts: Parts, building: Building) -> Report:
     remarks = [Remark(room=None, kind="twice", message=note.message) for note in doors_listed_both_ways(diagram)]
-    for level, part in diagram.storeys().items():
-        for number, kind, words in building[level].remarks:
-            room, subject = _subject(part, number, building)
-            remarks.append(Remark(room=room, kind=kind, message=f"{subject} {words}"))
-    return Report(area=round(sum(storey.tiling.whole.area for storey in building.values()), 2), remarks=remarks)
+    area = 0.0
+    for level, part in parts.items():
+        storey = building[level]
+        area += storey.tiling.whole.area - sum(storey.tiling.shapes[k].area for k in storey.conditioning.controls.voids)
+        for number, kind, words in (*storey.remarks, *_low_ceilings(part, building)):
+            if kind != LOAD:
+                room, subject = _subject(part, number, building)
+                remarks.append(Remark(room=room, kind=kind, message=f"{subject} {words}"))
+    return Report(area=round(area, 2), remarks=remarks)
 
 
-def _misses(diagram: Diagram, building: Building) -> list[MissedControl]:
+def _low_ceilings(part: Diagram, building: Building) -> Iterator[Discomfort]:
+    """The rooms of a storey whose `ceiling_height` the usual storeys leave no room for."""
+    level = part.rooms[0].storey
+    for number, room in enumerate(part.rooms):
+        storeys = room.storeys or 1
+        above = building.get(level + storeys)
+        if isinstance(room, Void) or not above or (room.ceiling_height or 0) <= storeys * STOREY_HEIGHT - SLAB:
+            continue
+        if above.tiling.whole.intersection(building[level].tiling.shapes[number]).area > TOLERANCE:
+            needed = ((room.ceiling_height or 0) + SLAB) / storeys
+            words = f"lies under storey {level + storeys}, so its ceiling needs storeys {needed:.2f} m high"
+            yield Discomfort(number, "ceiling", f"{words}, or more 'storeys'")
+
+
+def _misses(parts: Parts, building: Building) -> list[MissedControl]:
     """The gravest first."""
-    misses = [(miss, part) for level, part in diagram.storeys().items() for miss in building[level].misses]
+    misses = [(miss, part) for level, part in parts.items() for miss in building[level].misses]
     found = []
     for miss, part in sorted(misses, key=lambda pair: -pair[0].share):
         room, subject = _subject(part, miss.room, building)

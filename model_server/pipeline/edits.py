@@ -42,7 +42,7 @@ def edited(edit: Edit) -> Plan:
     frame = Frame.of([room.polygon for room in plan.rooms])
     # A plan without a footprint of its own fills its diagram's as it was given.
     on_footprint = diagram.model_copy(update={"footprint": plan.footprint or diagram.footprint})
-    stack = Stack(frame.turn(on_footprint), lenient=bool(plan.misses))
+    stack = Stack(on_footprint, bool(plan.misses), frame)
     building = _building(plan, stack, frame)
     conditioning = _held_by_other_storeys(edit.storey, stack, building)
     was_buildable = not builders_objection(plan)
@@ -58,7 +58,7 @@ def edited(edit: Edit) -> Plan:
             obstacle = _explained(doors, stack.parts[edit.storey])
             held = doors.reason not in CAUSES
         else:
-            storey = Candidate([], Repaired(tiling, doors, 0.0), conditioning)
+            storey = Candidate([], Repaired(tiling, doors, 0.0), building[edit.storey].conditioning)
             after = finished_plan(diagram, building | {edit.storey: storey}, Source(), frame)
             after.footprint = plan.footprint
             after.source = (plan.source or Source()).model_copy(update={"edited": True, "trace": None})
@@ -106,12 +106,12 @@ def _segments(plan: Plan, part: Diagram, frame: Frame) -> np.ndarray:
 
 
 def _held_by_other_storeys(level: int, stack: Stack, building: Building) -> Conditioning:
-    """A storey's conditioning, with its stairwells locked and the storey below as its support.
+    """A storey's conditioning, with its stairwells and tall rooms locked and the storey below as its support.
 
     Their doors stay where the designer has them; the builder's check tells whether the stairs still fit.
     """
     storey = building[level]
-    wells = {well[level]: storey.tiling.loops[well[level]] for well in stack.wells if level in well}
+    wells = {column[level]: storey.tiling.loops[column[level]] for column in stack.columns if level in column}
     support = None
     if level > 0 and level - 1 in building:
         support = Tiling(np.array([building[level - 1].tiling.whole, storey.tiling.whole])).outline

@@ -27,20 +27,23 @@ class Generator:
         diagram = on_used_footprint(request.diagram)
         earlier_rooms = [room.polygon for room in request.like.rooms] if request.like else []
         frame = Frame.of(fixed_outlines(diagram) or earlier_rooms)
-        stack = Stack(frame.turn(diagram))
+        stack = Stack(diagram, frame=frame)
+        turns_to_front = stack.may_turn and not request.like
+        if turns_to_front:
+            stack.free_front()
         sampler = Sampler(self.model, self.steps, request, stack, frame, on_progress)
         source = Source(method="model", seed=request.seed, weights=self.model.fingerprint)
         if request.raw:
             plans = [raw_plan(request.diagram, raw, source, frame) for raw in raw_buildings(sampler)]
             return Outcome(plans, samples=sampler.samples)
 
-        writer = PlanWriter(request.diagram, source, frame)
+        writer = PlanWriter(request.diagram, source, frame, turns_to_front)
         search = Search(sampler, writer, stack)
         has_controls = request.diagram.has_controls()
         plans = _drawn_or_constructed(search, request.count, CONTROLLED if has_controls else PLAIN)
         closest = []
         if len(plans) < request.count and has_controls and request.closest and not request.live:
-            lenient = Search(sampler, writer, Stack(frame.turn(diagram), lenient=True))
+            lenient = Search(sampler, writer, stack.lenient())
             more = _drawn_or_constructed(lenient, request.count - len(plans), CLOSEST)
             plans += [plan for plan in more if not plan.misses]
             closest = [plan for plan in more if plan.misses]

@@ -10,7 +10,7 @@ from shapely import Point, Polygon
 
 from model_server.floorplan.comfort import wanting_daylight
 from model_server.floorplan.envelopes import BALCONY
-from model_server.floorplan.geometry import enclosed, largest_part, offset
+from model_server.floorplan.geometry import area_within, enclosed, largest_part, offset
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link, Massing
 from model_server.floorplan.misses import is_wide
 from model_server.floorplan.validity import HALF_PASSAGE
@@ -88,6 +88,8 @@ def _lack_of_air(shapes: np.ndarray, grown: np.ndarray, whole: Polygon, conditio
     grounded = {room for room, room_type in enumerate(conditioning.room_types()) if room_type.needs_outside}
     grounded |= {link.a for link in conditioning.links if link.b == OUTSIDE}
     outdoors = offset(whole.exterior, HALF_PASSAGE + NEAR / 2)
+    if (party_walls := conditioning.controls.party_walls) is not None:
+        outdoors = outdoors.difference(shapely.multilinestrings(party_walls).buffer(2 * NEAR, cap_style="flat"))
     sky = shapely.union_all([outdoors, *np.delete(grown, conditioning.indoors())])
     found = np.zeros(len(shapes))
     for rooms, air, weight in ((wanting_daylight(conditioning), sky, DARK_TROUBLE), (list(grounded), outdoors, 1.0)):
@@ -123,7 +125,7 @@ def _against_envelope(
     """A notch or a stray room only adds corners, unless the plan has to be a box."""
     if envelope is None:
         return np.zeros(len(shapes))
-    outline = largest_part(enclosed([envelope])[0])
+    outline = area_within(envelope)
     strays = _misplaced(shapes, shapely.area(shapely.difference(shapes, outline)))
     found = _bare_ground(shapes, grown, outline) + np.where(np.array(conditioning.types) == BALCONY, 0, strays)
     return found if conditioning.controls.massing is Massing.BOX else WINGS_TROUBLE * np.minimum(found, 1)
@@ -193,6 +195,7 @@ def _patch(sample: Layout, prompt: Conditioning, rooms: list[int], free: set[int
     tables: dict[str, Any] = {name: renumbered(getattr(controls, name)) for name in BY_ROOM}
     tables["locks"] = renumbered({room: sample.rooms[room] for room in rooms if room not in free} | controls.locks)
     tables["widths"] = {own: controls.widths[link] for own, link in enumerate(links) if link in controls.widths}
+    tables["front_doors"] = {own for own, link in enumerate(links) if link in controls.front_doors}
     tables["envelope"] = sample.envelope
     part = Conditioning(
         [prompt.types[room] for room in rooms],

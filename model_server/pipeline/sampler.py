@@ -41,10 +41,23 @@ class Sampler:
         self.samples = 0  # drawn so far, patches included
         self._turns = itertools.count()  # of the envelopes
         self.done = 0.0  # the share of the request
-        self.share_of_a_storey = 1 / request.count / len(stack.levels)
+        self.share_of_a_storey = 1 / request.count / stack.different_storeys
 
     def draw(self, storey: StoreyPrompt, count: int) -> Iterator[list[Layout]]:
         """New samples, each as the drawings that end in it. They are drawn a batch at a time, as they are taken."""
+        asked, sampling = self._asked(storey, count)
+        return self._sample(asked, sampling, self.request.trace)
+
+    def draw_each(self, storeys: Sequence[StoreyPrompt], count: int) -> list[list[list[Layout]]]:
+        """So many new samples of each storey. They share a batch, with the steps of the one that needs the most."""
+        if self.request.like or not storeys:  # a variation starts from a noise of its own
+            return [list(self.draw(storey, count)) for storey in storeys]
+        asks, samplings = zip(*(self._asked(storey, count) for storey in storeys), strict=True)
+        longest = max(samplings, key=lambda sampling: (len(sampling.levels), sampling.levels[0]))
+        samples = self._sample([one for asked in asks for one in asked], longest, self.request.trace)
+        return [list(itertools.islice(samples, count)) for _ in storeys]
+
+    def _asked(self, storey: StoreyPrompt, count: int) -> tuple[list[tuple[Conditioning, Layout | None]], Sampling]:
         prompts = storey.prompts
         start = None
         area = sum(prompts[0].usual_areas())
@@ -56,7 +69,7 @@ class Sampler:
             start = steered.start
             sampling = sampling.below(steered.noise)
         told = [self._with_envelope(prompts[(self.samples + k) % len(prompts)], start) for k in range(count)]
-        return self._sample([(prompt, start) for prompt in told], sampling, self.request.trace)
+        return [(prompt, start) for prompt in told], sampling
 
     def redraw(self, patches: Sequence[Patch], rooms: int) -> tuple[list[Layout], float]:
         """The patches drawn again, and their cost in whole samples of so many rooms."""
@@ -68,7 +81,7 @@ class Sampler:
 
     def report(self, batch_share: float = 1.0) -> None:
         """Pass on the progress, with some share of the present batch done. This is where a request is cancelled."""
-        in_batch = BATCH_PROGRESS * batch_share * (1 - self.done) / len(self.stack.levels)
+        in_batch = BATCH_PROGRESS * batch_share * (1 - self.done) / self.stack.different_storeys
         self.on_progress(min(self.done + in_batch, ALMOST_DONE))
 
     def _with_envelope(self, prompt: Conditioning, start: Layout | None) -> Conditioning:

@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from model_server.floorplan.comfort import LOAD
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.documents import PlanWriter
 from model_server.pipeline.prompts import StoreyPrompt, prompt_for
 from model_server.pipeline.requests import Failures
+from model_server.pipeline.rising import Assignment, first_storey, storeys_ahead
 from model_server.pipeline.sampler import Sampler
 from model_server.pipeline.stacking import Stack
 from model_server.pipeline.storey_search import Budget, StoreySearch
 from model_server.repair.ranking import Building, Candidate
+from model_server.repair.repairing import Reason, RepairFailure
 
 PLAIN = Budget(patience=8, limit=32, hopeless=130)
 CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback meets only some controls
@@ -21,13 +24,17 @@ CLOSEST = Budget(patience=6, limit=16, hopeless=130)
 LATER_STOREY = Budget(patience=8, limit=12)
 LIVE = Budget(patience=1, limit=3)
 STARTS = 4  # from new first storeys, when no other storey fits them or the builder objects
+FUSSY_STARTS = 3  # and so many of them when one only fits uncomfortably
+FIRST_SAMPLES = 2  # of each later storey
 ALL_BUT_EQUAL = 0.97  # a likeness
 
 
 class _Found(NamedTuple):
-    first: Candidate
-    remarks: int
+    building: Building
     plan: Plan
+
+    def flaws(self) -> int:
+        return len(self.plan.report.remarks) if self.plan.report else 0
 
 
 class Search:
@@ -42,36 +49,75 @@ class Search:
         """The best that the model draws and the builder takes; there may be too few."""
         found: list[_Found] = []
         lacking = count
-        for _ in range(1 if self.request.live else STARTS):
-            taken = [one.first for one in found]
-            firsts = self._best(self.stack.next_storey({}, self.sampler.rng), lacking, budget, taken)
-            finished = [one for one in map(self._finished, firsts) if one]
-            found += finished
-            if len(self.stack.levels) > 1:  # an uncomfortable upper storey may do better on another one below
-                lacking = count - sum(not one.remarks for one in found)
-            else:
-                lacking = len(firsts) - len(finished)
-            if not (firsts and lacking):
+        level = self.stack.levels[0]
+        for start in range(1 if self.request.live else STARTS):
+            taken = [one.building[level] for one in found]
+            firsts = self._best(first_storey(self.stack, self.sampler.rng), lacking, budget, taken)
+            for building in self._finished([{level: first} for first in firsts]):
+                if plan := self.writer.buildable_plan(building):
+                    found.append(_Found(building, plan))
+            # An uncomfortable storey may do better on another one below.
+            is_fussy = start + 1 < FUSSY_STARTS
+            settled = sum(not (is_fussy and self._has_poor_later_storey(one.building)) for one in found)
+            lacking = count - settled
+            is_exhausted = len(self.stack.levels) == 1 and len(found) - len(taken) == len(firsts)
+            if not firsts or lacking <= 0 or is_exhausted:
                 break
-        return [one.plan for one in sorted(found, key=lambda one: one.remarks)[:count]]
+        return [one.plan for one in sorted(found, key=_Found.flaws)[:count]]
 
-    def _finished(self, first: Candidate) -> _Found | None:
-        """The building that starts from one storey, if its other storeys are found and the builder takes it."""
-        building: Building = {self.stack.levels[0]: first}
-        while len(building) < len(self.stack.levels):
-            storey = self.stack.next_storey(building, self.sampler.rng)
-            if not (best := self._best(storey, 1, LATER_STOREY)):
-                return None
-            building[storey.level] = best[0]
-        plan = self.writer.buildable_plan(building)
-        return _Found(first, sum(len(one.remarks) for one in building.values()), plan) if plan else None
+    def _has_poor_later_storey(self, building: Building) -> bool:
+        later = (level for level in self.stack.levels[1:] if level not in self.stack.repeats)
+        return any(remark.kind != LOAD for level in later for remark in building[level].remarks)
+
+    def _finished(self, buildings: list[Building]) -> list[Building]:
+        """Those whose other storeys are found. All the storeys that can be drawn at once share their first batch."""
+        while rising := [one for one in map(self._with_repeats, buildings) if len(one) < len(self.stack.levels)]:
+            aheads = [storeys_ahead(self.stack, building, self.sampler.rng) for building in rising]
+            storeys = [assignment.storey for ahead in aheads for assignment in ahead]
+            samples = iter(self.sampler.draw_each(storeys, FIRST_SAMPLES))
+            for building, ahead in zip(rising, aheads, strict=True):
+                if not self._raise(building, [(assignment, next(samples)) for assignment in ahead]):
+                    buildings = [other for other in buildings if other is not building]
+        return buildings
+
+    def _with_repeats(self, building: Building) -> Building:
+        """Adds the next storeys, for as long as they repeat drawn ones."""
+        for level in self.stack.levels[len(building) :]:
+            if not (storey := self.stack.repetition(level, building)):
+                break
+            building[level] = storey
+        return building
+
+    def _raise(self, building: Building, ahead: list[tuple[Assignment, list[list[Layout]]]]) -> bool:
+        """Adds storeys, up to one that departs from its outline. False if one is not found."""
+        if not ahead:
+            self.failures[self.stack.levels[len(building)], RepairFailure(Reason.STOREY)] += 1
+        for assignment, samples in ahead:
+            level = assignment.storey.level
+            if self.stack.levels[len(self._with_repeats(building))] != level:
+                break
+            best = self._best(assignment.given(self.stack, building), 1, LATER_STOREY, first=samples)
+            departs = assignment.fills and not best
+            if departs:
+                best = self._best(assignment.loosened().given(self.stack, building), 1, LATER_STOREY, first=samples)
+            if not best:
+                return False
+            building[level] = best[0]
+            if departs:
+                break
+        return bool(ahead)
 
     def _best(
-        self, storey: StoreyPrompt, count: int, budget: Budget, taken: Sequence[Candidate] = ()
+        self,
+        storey: StoreyPrompt,
+        count: int,
+        budget: Budget,
+        taken: Sequence[Candidate] = (),
+        first: Sequence[list[Layout]] = (),
     ) -> list[Candidate]:
         budget = LIVE if self.request.live else budget
         search = StoreySearch(self.sampler, storey, count, budget, self._alike(storey.conditioning), taken)
-        best = search.best()
+        best = search.best(first)
         self.failures.update((storey.level, failure) for failure in search.failures)
         return best
 

@@ -1,152 +1,174 @@
-"""What each storey asks of the next: its stairs in the same place, and walls to stand on."""
+"""A diagram as a stack of storeys: the order to draw them in, which repeat, and what each must carry."""
 
-from typing import Any
+import copy
 
-import numpy as np
+import networkx as nx
 import shapely
-from shapely import Polygon
 
-from model_server.floorplan.diagram import Diagram
-from model_server.floorplan.geometry import Tiling, corners, is_square, largest_part, left_of, length
-from model_server.floorplan.layout import Conditioning
-from model_server.floorplan.validity import has_jog, too_narrow
-from model_server.pipeline.prompts import StoreyPrompt, prompt_for
-from model_server.pipeline.stairwells import Well, set_up_stairwell, with_drawn_stairs
+from housediffusion_blender.plan.stairs.rule import holds_stair
+from model_server.floorplan.diagram import Diagram, Room
+from model_server.floorplan.frame import Frame
+from model_server.floorplan.geometry import TOLERANCE, as_complex, as_points, offset
+from model_server.floorplan.layout import OUTSIDE, Conditioning, Load
+from model_server.floorplan.loads import bearing_floor
+from model_server.pipeline.repeats import Column, find_repeats, repeated
+from model_server.pipeline.stairwells import set_up_stairwell, share_controls, with_drawn_columns
+from model_server.pipeline.storey_areas import AreaRange, range_of, under
 from model_server.repair.ranking import Building, Candidate
 
-SQUEEZE = 0.85  # how far a storey's rooms may shrink to fit on the one below
-ROOMY = 1.05  # the outline that is suggested for a storey, over the area that its rooms need
-OUTLINES = 4  # that are suggested for each storey
-LEAST_GROWTH = 1.03  # a first storey is enlarged only if those above it need this much more
-NEAR_LIMIT = 0.9  # and each of its rooms only to this share of its greatest comfortable area
-STEP_OUT = 0.6  # metres from a stairwell's door to a point of the room beyond it
-LEAST_EXTENSION = 1.0  # metres by which a storey may reach beyond the one above it
+HIGH_CEILING = 3.6  # metres; nothing is put over a room that asks for more, if the other rooms can carry it
+OWN_FRAME = Frame()
 
 
 class Stack:
-    """The storeys of a diagram, in the order of drawing. Each after the first is next to one before it."""
+    """The storeys of a diagram in a frame, in the order of drawing. Each after the first is next to one before it."""
 
-    def __init__(self, diagram: Diagram, lenient: bool = False) -> None:
+    def __init__(self, diagram: Diagram, lenient: bool = False, frame: Frame = OWN_FRAME) -> None:
+        diagram = frame.turn(diagram)
         self.parts = diagram.storeys()
-        self.conditionings = {
-            level: part.conditioning().with_controls(lenient=lenient) for level, part in self.parts.items()
-        }
-        number = {room.id: k for part in self.parts.values() for k, room in enumerate(part.rooms)}
-        self.wells: list[Well] = [{room.storey: number[room.id] for room in well} for well in diagram.stairwells()]
-        for well in self.wells:
-            set_up_stairwell(well, self.conditionings)
+        self.conditionings = {level: _in_frame(part, frame, lenient) for level, part in self.parts.items()}
+        numbers = {(room.id, level): k for level, part in self.parts.items() for k, room in enumerate(part.rooms)}
+        stairwells = diagram.stairwells()
+        self.wells = [{room.storey: numbers[room.id, room.storey] for room in well} for well in stairwells]
+        tall_rooms = [
+            {level: numbers[room.id, level] for level in (room.storey, *room.upper_storeys) if level in self.parts}
+            for room in diagram.rooms
+            if room.storey + 1 in self.parts and room.upper_storeys
+        ]
+        self.columns: list[Column] = [*self.wells, *tall_rooms]
+        for column in self.columns:
+            share_controls(column, self.conditionings)
+
         first = max(self.conditionings, key=lambda level: (self.conditionings[level].controls.placed, -abs(level)))
         self.levels = sorted(self.conditionings, key=lambda level: (abs(level - first), -level))
+        self.repeats = find_repeats({level: self.conditionings[level] for level in self.levels}, self.columns)
+        originals = {level: self.original(level) for level in self.levels}
+        for well, rooms in zip(self.wells, stairwells, strict=True):
+            form = next((room.stair for room in rooms if room.stair), None)
+            set_up_stairwell(well, form, self.conditionings, originals)
+        self.areas: dict[int, AreaRange] = {}  # of each storey's outline
+        self.bearing: dict[int, AreaRange] = {}  # and of the part that the next one stands on
+        for level in sorted(self.levels, reverse=True):
+            self._plan_areas(level)
+
+    @property
+    def different_storeys(self) -> int:
+        """How many have to be drawn."""
+        return len(self.levels) - len(self.repeats)
+
+    def original(self, level: int) -> int:
+        """The storey whose plan a storey has, which may be itself."""
+        return self.repeats[level].original if level in self.repeats else level
 
     def conditioning(self, level: int, drawn: Building) -> Conditioning:
-        """A storey's conditioning, with the stairs that other storeys have settled."""
-        return with_drawn_stairs(self.conditionings[level], level, self.wells, drawn)
+        """A storey's conditioning, with the stairs and tall rooms that other storeys have settled."""
+        return with_drawn_columns(self.conditionings[level], level, self.columns, drawn)
 
-    def next_storey(self, drawn: Building, rng: np.random.Generator) -> StoreyPrompt:
-        """The storey to draw after these."""
-        level = self.levels[len(drawn)]
-        conditioning = self.conditioning(level, drawn)
-        if not drawn:
-            return StoreyPrompt(level, conditioning, [self._enlarged(prompt_for(conditioning), level)])
+    def lenient(self) -> "Stack":
+        """A copy whose storeys may miss their controls."""
+        other = copy.copy(self)
+        other.conditionings = {level: one.with_controls(lenient=True) for level, one in self.conditionings.items()}
+        return other
 
+    @property
+    def may_turn(self) -> bool:
+        """Whether nothing but its one front door says which way the building faces."""
+        controls = [conditioning.controls for conditioning in self.conditionings.values()]
+        has_several_fronts = controls[0].front is not None and sum(len(one.front_doors) for one in controls) > 1
+        return not (has_several_fronts or any(one.placed or one.sketch for one in controls))
+
+    def free_front(self) -> None:
+        """Let the front door face any way, since the finished plan can be turned."""
+        for conditioning in self.conditionings.values():
+            conditioning.controls.front = None
+
+    def repetition(self, level: int, drawn: Building) -> Candidate | None:
+        """A storey as the one that it repeats, if that is drawn and also fits here."""
+        if level not in self.repeats:
+            return None
+        repeat = self.repeats[level]
+        storey = repeated(drawn[repeat.original], repeat, self.conditionings[level])
         beside = level - 1 if level - 1 in drawn else level + 1
-        other = drawn[beside]
-        twins = {well[level]: well[beside] for well in self.wells if level in well and beside in well}
-        if 0 <= level < beside:
-            conditioning = conditioning.with_controls(footprint=_grown(_indoors(other), self._area(level), rng))
-            told = [conditioning]
+        if drawn[beside].tiling.whole is storey.tiling.whole:
+            return storey
+        lower, upper = (drawn[beside], storey) if beside < level else (storey, drawn[beside])
+        stands = max(level, beside) <= 0 or _stands_on(upper, lower)
+        return storey if stands and _holds_stairs(storey, self.conditioning(level, drawn)) else None
+
+    def _plan_areas(self, level: int) -> None:
+        """Those of the storeys above are planned already."""
+        conditioning = self.conditionings[level]
+        rooms = list(range(len(conditioning.types)))
+        bearers = conditioning.indoors()
+        if level >= 0 and level + 1 in self.parts:
+            above = self.areas[level + 1]
+            is_repeated = self.original(level + 1) == self.original(level)
+            high = set() if is_repeated else self._high_rooms(level)
+            rest = [room for room in bearers if room not in high]
+            spared = high if range_of(conditioning, rest).most >= above.least else set()
+            bearers = [room for room in bearers if room not in spared]
+            if is_repeated:
+                above = self.bearing[level + 1]
+                conditioning.controls.load = self._handed_down(level)
+            else:
+                conditioning.controls.load = self._load(level, spared)
+            self.bearing[level] = under(range_of(conditioning, bearers), above)
         else:
-            conditioning, told = self._following(conditioning, level, other, twins, rng)
-        pins = _hall_pins(conditioning, other, twins) | conditioning.controls.pins
-        return StoreyPrompt(level, conditioning, [prompt_for(one.with_controls(pins=pins)) for one in told])
+            self.bearing[level] = range_of(conditioning, bearers)
+        others = range_of(conditioning, [room for room in rooms if room not in bearers])
+        self.areas[level] = AreaRange(*map(sum, zip(self.bearing[level], others, strict=True)))
 
-    def _following(
-        self, conditioning: Conditioning, level: int, other: Candidate, twins: dict[int, int], rng: np.random.Generator
-    ) -> tuple[Conditioning, list[Conditioning]]:
-        """An upper storey or a basement: what it must meet, and the same with each outline that is suggested."""
-        kept = {room for twin in twins.values() for room in (twin, *other.conditioning.neighbours(twin))}
-        indoors = other.conditioning.indoors()
-        outlines = [_shrunk(other.tiling, indoors, kept, self._area(level), rng) for _ in range(OUTLINES)]
-        if level > 0:
-            below = _indoors(other)
-            if not _is_tidy(below):
-                outlines = outlines[:1]
-            conditioning = conditioning.with_controls(support=corners(below) if _is_tidy(below) else outlines[0])
-        controls = conditioning.controls
-        if controls.pins or controls.locks.keys() - twins.keys():
-            return conditioning, [conditioning]
-        # Rooms reach a slanted wall only if they are made to fill their outline, which set areas may not allow.
-        on_slants = other.conditioning.controls.footprint is not None and not is_square(outlines[0])
-        if level > 0 and on_slants and not controls.areas.keys() - twins.keys():
-            conditioning = conditioning.with_controls(footprint=outlines[0])
-            return conditioning, [conditioning]
-        return conditioning, [conditioning.with_controls(footprint=outline) for outline in outlines]
+    def _high_rooms(self, level: int) -> set[int]:
+        rising = self._rising(level)
+        return {k for k, room in enumerate(self.parts[level].rooms) if _is_high(room) and k not in rising}
 
-    def _area(self, level: int) -> float:
-        """The indoor area that a storey needs for its own rooms, and to carry those above."""
-        above = [_indoor_area(conditioning) for other, conditioning in self.conditionings.items() if other > level >= 0]
-        return max(_indoor_area(self.conditionings[level]), SQUEEZE * max(above, default=0))
+    def _rising(self, level: int) -> dict[int, int]:
+        """The rooms that go on upwards, each with its number on the storey above."""
+        return {column[level]: column[level + 1] for column in self.columns if level in column and level + 1 in column}
 
-    def _enlarged(self, prompt: Conditioning, level: int) -> Conditioning:
-        """A first storey's prompt, with rooms large enough to carry the storeys above."""
-        growth = self._area(level) / max(_indoor_area(prompt), 1)
-        if growth < LEAST_GROWTH or prompt.controls.footprint is not None:
-            return prompt
-        limits = [NEAR_LIMIT * (room_type.area[1] or np.inf) for room_type in prompt.room_types()]
-        areas = dict(enumerate(np.minimum(np.array(prompt.usual_areas()) * growth, limits).tolist()))
-        controls = self.conditionings[level].controls
-        fixed = {room: area for room, area in prompt.controls.areas.items() if room in controls.stairwells}
-        return prompt.with_controls(areas=areas | fixed | controls.areas)
+    def _load(self, level: int, spared: set[int]) -> Load:
+        rising = self._rising(level)
+        above = [self.conditionings[other] for other in self.levels if other > level]
+        placed = [shapely.Point(pin) for storey in above for pin in storey.controls.pins.values()]
+        for storey in above:
+            placed += [shapely.Polygon(loop) for loop in storey.controls.locks.values()]
+        groups = room_groups(self.conditionings[level + 1], set(rising.values()))
+        return Load(self.areas[level + 1].least, frozenset(rising), groups, placed, frozenset(spared))
+
+    def _handed_down(self, level: int) -> Load | None:
+        """The load of the storey above, which has this one's plan."""
+        if not (load := self.conditionings[level + 1].controls.load):
+            return None
+        rising = frozenset(room for room, twin in self._rising(level).items() if twin in load.rising)
+        return load._replace(rising=rising, spared=frozenset())
 
 
-def _indoors(storey: Candidate) -> Any:
-    return shapely.union_all(storey.tiling.shapes[storey.conditioning.indoors()])
+def room_groups(conditioning: Conditioning, fixed: set[int]) -> int:
+    """Into how many groups a storey's rooms fall, if no way leads through some of them."""
+    graph: nx.Graph = nx.empty_graph(len(conditioning.types))
+    graph.add_edges_from(link.ends for link in conditioning.links)
+    graph.remove_nodes_from([OUTSIDE, *fixed])
+    return nx.number_connected_components(graph)
 
 
-def _indoor_area(conditioning: Conditioning) -> float:
-    areas = conditioning.usual_areas()
-    return sum(areas[room] for room in conditioning.indoors())
+def _in_frame(part: Diagram, frame: Frame, lenient: bool) -> Conditioning:
+    conditioning = part.conditioning()
+    front = conditioning.controls.front
+    front = None if front is None else as_points(as_complex(front) / frame.east)
+    return conditioning.with_controls(lenient=lenient, front=front)
 
 
-def _hall_pins(conditioning: Conditioning, other: Candidate, twins: dict[int, int]) -> dict[int, np.ndarray]:
-    """A hint that the room which the stairs open into lies above the one that they are entered from."""
-    doors = conditioning.door_counts()
-    pins = {}
-    for room, twin in twins.items():
-        halls = conditioning.neighbours(room)
-        links = other.conditioning.links_of(twin)
-        if halls and links:
-            door = other.doors[links[0]]
-            side = -1 if other.conditioning.links[links[0]].a == twin else 1  # a link's first room is on its left
-            away = side * left_of(door[1] - door[0]) / length(door[1] - door[0])
-            pins[max(halls, key=doors.__getitem__)] = door.mean(0) + STEP_OUT * away
-    return pins
+def _is_high(room: Room) -> bool:
+    return (room.ceiling_height or 0) > HIGH_CEILING and not room.upper_storeys
 
 
-def _is_tidy(shape: shapely.Geometry) -> bool:
-    return isinstance(shape, Polygon) and not (shape.interiors or too_narrow(shape) or has_jog(corners(shape)))
+def _stands_on(upper: Candidate, lower: Candidate) -> bool:
+    floor = offset(bearing_floor(lower.tiling, lower.conditioning), TOLERANCE)
+    return bool(shapely.covers(floor, upper.tiling.shapes[upper.conditioning.indoors()]).all())
 
 
-def _shrunk(tiling: Tiling, rooms: list[int], kept: set[int], area: float, rng: np.random.Generator) -> np.ndarray:
-    """The outline of as many of a storey's rooms as come nearest to an area."""
-    shape = shapely.union_all(tiling.shapes[rooms])
-    spare = rng.permutation([room for room in rooms if room not in kept]).tolist()
-    for room in spare + spare:  # a room may become spare once another has gone
-        rest = shape.difference(tiling.shapes[room])
-        nearer = abs(rest.area - ROOMY * area) < abs(shape.area - ROOMY * area) and rest.area > SQUEEZE * area
-        if _is_tidy(rest) and (not _is_tidy(shape) or (nearer and len(corners(rest)) <= len(corners(shape)) + 2)):
-            shape = rest
-    return corners(largest_part(shape))
-
-
-def _grown(cover: Any, area: float, rng: np.random.Generator) -> np.ndarray:
-    """An outline around a shape, drawn out on one side to an area."""
-    if cover.area > SQUEEZE * area and _is_tidy(cover):
-        return corners(cover)
-    box = np.reshape(cover.bounds, (2, 2))
-    side, axis = rng.integers(2, size=2)
-    size = box[1] - box[0]
-    extension = round(area / size[1 - axis] - size[axis], 1)
-    if extension > LEAST_EXTENSION:
-        box[side, axis] += extension if side else -extension
-    return corners(shapely.box(*box.ravel()))
+def _holds_stairs(storey: Candidate, conditioning: Conditioning) -> bool:
+    return all(
+        holds_stair(storey.tiling.loops[room], well.with_doors(storey.doors[conditioning.ways_out(room)]), well.form)
+        for room, well in conditioning.controls.stairwells.items()
+    )

@@ -95,10 +95,16 @@ class StoreySearch:
         self.rounds = 0
         self.least_trouble = inf  # of any draft that was inpainted
 
-    def best(self) -> list[Candidate]:
-        """The best plans, in order. There may be too few."""
+    def best(self, first: Sequence[list[Layout]] = ()) -> list[Candidate]:
+        """The best plans, in order. There may be too few. `first` are samples that were drawn beforehand."""
         done_before = self.sampler.done
         choice = Choice([], 0, 0)
+        for drawings in first:
+            if choice.good < self.count:
+                self.spent += 1
+                self._repair(Draft(drawings, self.storey.conditioning))
+                choice = choose(self.candidates, self.count, self.alike, self.taken)
+        self.sampler.done += choice.good * self.sampler.share_of_a_storey
         while not self._is_over(choice):
             if self._new_samples_pay(choice.good):
                 self._draw(self._batch_size(choice.good))

@@ -10,6 +10,7 @@ from housediffusion_blender.catalog.room_types import RoomType
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.rule import WantedDoor, door_walls, holds_stair
 from model_server.floorplan.doorways import blocked_floor, has_slanted_room
+from model_server.floorplan.facades import FACING, door_sites
 from model_server.floorplan.garages import CAR_DOOR, garages, takes_car
 from model_server.floorplan.geometry import TOLERANCE, Tiling, Wall, length
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Link
@@ -23,8 +24,13 @@ STEP = 0.05  # doors start at multiples of this along their wall
 NARROWING_COST = 4.0  # for each metre of width that it loses
 NO_CAR_COST = 100.0
 BLOCKED_COST = 50.0  # for each square metre before it that a slanted wall cuts off
+RECESS_COST = 0.7  # for each metre by which a front door lies back from the foremost wall
+OFF_THE_FRONT_COST = 6.0  # for another door from the street that faces another way
 SPOTS = 7  # along its wall are tried as well, where a car or a slant may need another place
 STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
+
+STREET_BASES = {"entrance", "stairs", "garage", "room"}  # their entrances are no back doors
+WHOLE_WALL = 100.0  # metres; an opening that is meant to be so wide takes all the wall that it finds
 
 DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links are held to
 
@@ -53,7 +59,7 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
 
 def place_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, allowed: DoorWalls) -> np.ndarray | None:
     """A segment for each link, or None if one finds no wall."""
-    walls = [allowed.get(number) or tiling.between(*link.ends) for number, link in enumerate(conditioning.links)]
+    walls = [allowed.get(link) or door_sites(tiling, conditioning, link) for link in range(len(conditioning.links))]
     doors = _placed(tiling, drawn, conditioning, walls, packed=False)
     return _placed(tiling, drawn, conditioning, walls, packed=True) if doors is None else doors
 
@@ -64,19 +70,18 @@ def walls_beside_stair(
     """`allowed`, with a stairwell's doors held to where they leave room for the gentlest stair. None if none fits."""
     stairwell = conditioning.controls.stairwells[room]
     loop = tiling.loops[room].tolist()
-    links = conditioning.links_of(room)
+    links = conditioning.ways_out(room)
     wanted = [_beside_stairs(tiling, conditioning, link, allowed.get(link)) for link in links]
-    for way in islice(door_walls(loop, stairwell.doors, stairwell.storey, wanted), STAIR_WAYS):
+    for way in islice(door_walls(loop, stairwell.doors, stairwell.floor, wanted, stairwell.form), STAIR_WAYS):
         parts = {link: _as_walls(own, room, conditioning.links[link]) for link, own in zip(links, way, strict=True)}
         doors = place_doors(tiling, drawn, conditioning, allowed | parts)
-        if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links])):
+        if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links]), stairwell.form):
             return allowed | parts
     return None
 
 
 def _beside_stairs(tiling: Tiling, conditioning: Conditioning, number: int, walls: list[Wall] | None) -> WantedDoor:
-    link = conditioning.links[number]
-    segments = [wall.at(0, wall.length).tolist() for wall in walls or tiling.between(*link.ends)]
+    segments = [wall.at(0, wall.length).tolist() for wall in walls or door_sites(tiling, conditioning, number)]
     return WantedDoor(segments, least_wall(Kind.DOOR, conditioning.controls.widths.get(number, NARROW_DOOR)))
 
 
@@ -93,7 +98,7 @@ def _beside(wall: Wall, opening: np.ndarray) -> list[Wall]:
     low, high = sorted((x0 * dx + y0 * dy, x1 * dx + y1 * dy))
     if abs(x0 * dy - y0 * dx) > TOLERANCE or low < -TOLERANCE or high > wall.length + TOLERANCE:
         return [wall]
-    return [wall._replace(length=low), Wall(wall.at(high)[0], wall.direction, wall.length - high)]
+    return [wall.part(0, low), wall.part(high, wall.length)]
 
 
 def _placed(
@@ -110,6 +115,8 @@ def _placed(
         usual = least if asked else _usual_width(link, types, drawn[number])
         if number in for_cars and not asked:
             usual = max(usual, CAR_DOOR)
+        if not asked and _is_showpiece(link, conditioning):
+            usual = WHOLE_WALL
         door = _Wanted(link.kind, drawn[number].mean(0), least, usual)
         siblings = placed.setdefault(link.ends, [])
         crowded = packed and any(later.ends == link.ends for later in conditioning.links[number + 1 :])
@@ -128,6 +135,8 @@ def _placed(
                 cost = length(segment.mean(0) - door.middle) + NARROWING_COST * narrowing
                 if number in for_cars and not takes_car(tiling, link.a, segment):
                     cost += NO_CAR_COST
+                if link.b == OUTSIDE:
+                    cost += _entrance_cost(tiling, conditioning, number, wall, doors)
                 if slanted:
                     cost += BLOCKED_COST * blocked_floor(tiling, link, segment)
                 offers.append((cost, segment))
@@ -136,6 +145,26 @@ def _placed(
         doors[number] = min(offers, key=lambda offer: offer[0])[1]
         siblings.append(doors[number])
     return doors
+
+
+def _is_showpiece(link: Link, conditioning: Conditioning) -> bool:
+    """An overlook, or the opening through which stairs rise from a tall room."""
+    controls = conditioning.controls
+    if link.kind != Kind.OPEN or controls.tall.isdisjoint(link.ends) or conditioning.links.count(link) > 1:
+        return False
+    return any(room in controls.voids or room in controls.stairwells for room in link.ends)
+
+
+def _entrance_cost(tiling: Tiling, conditioning: Conditioning, number: int, wall: Wall, placed: np.ndarray) -> float:
+    """The front door belongs in the foremost wall, and other doors from the street beside it."""
+    main = min(conditioning.controls.front_doors, default=number)
+    if number == main:
+        return RECESS_COST * float(((tiling.outline - wall.start) @ wall.outward).max())
+    is_back_door = conditioning.types[conditioning.links[number].a] not in STREET_BASES
+    if number < main or (is_back_door and number not in conditioning.controls.front_doors):
+        return 0.0
+    along = placed[main, 1] - placed[main, 0]
+    return OFF_THE_FRONT_COST * bool(along @ wall.direction < FACING * length(along))
 
 
 def _segment(wall: Wall, door: _Wanted, crowded: bool) -> np.ndarray:

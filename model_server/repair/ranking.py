@@ -16,7 +16,7 @@ from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.misses import Miss, missed_controls, missed_widths
 from model_server.repair.repairing import Repaired
-from model_server.repair.windows import place_windows
+from model_server.repair.windows import glazed_rooms
 
 MOST_STRAYS = 0.15  # the share of doors that may stray from the sketch without a remark
 # A plan's merit is what it kept of its sample, less one for each remark, and these:
@@ -35,10 +35,9 @@ class Candidate:
         self.conditioning = conditioning
         self.patches = patches  # how many parts of its sample were drawn again
         self.tiling, self.doors, self.kept = repaired
-        self.windows = place_windows(self.tiling, self.doors, conditioning)
         self.strays = sketch_strays(self.tiling, conditioning)
 
-        glazed = {room for room, _ in self.windows}
+        glazed = glazed_rooms(self.tiling, self.doors, conditioning)
         self.remarks = list(discomforts(self.tiling, conditioning))
         self.remarks += opening_discomforts(self.tiling, conditioning, self.doors, glazed)
         if drawings and drawings[-1].envelope is not None:

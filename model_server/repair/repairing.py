@@ -14,6 +14,7 @@ from model_server.floorplan.geometry import (
     DECIMALS,
     TOLERANCE,
     Tiling,
+    area_within,
     enclosed,
     is_square,
     largest_part,
@@ -74,7 +75,7 @@ def _attempts(sample: Layout, conditioning: Conditioning) -> Iterator[tuple[Layo
     if sample.envelope is not None and controls.bounds is None and controls.massing is not Massing.BOX:
         yield replace(sample, envelope=None), conditioning
     if controls.lenient:
-        locks = {room: loop for room, loop in controls.locks.items() if room in controls.stairwells}
+        locks = {room: loop for room, loop in controls.locks.items() if room in controls.columns}
         freed = conditioning.with_controls(footprint=None, locks=locks, widths={}, corners={})
         yield replace(sample, envelope=None), freed
 
@@ -83,7 +84,7 @@ def fit_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> 
     """The doors of a storey that has no fault in its shape, if it meets its controls and holds its stairs."""
     controls = conditioning.controls
     for miss in missed_controls(tiling, conditioning):
-        if not controls.lenient or (miss.control == "polygon" and miss.room in controls.stairwells):
+        if not controls.lenient or (miss.control == "polygon" and miss.room in controls.columns):
             return RepairFailure(miss.control, miss.room)
     if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(tiling.whole):
         return RepairFailure(Reason.STOREY)
@@ -172,7 +173,7 @@ def _tiled(shapes: np.ndarray, envelope: np.ndarray | None, controls: Controls) 
     if shapely.is_empty(shapes).any():
         return None
     if envelope is not None:
-        shapes = fill_out(shapes, largest_part(enclosed([envelope])[0]), locked)
+        shapes = fill_out(shapes, area_within(envelope), locked)
     footprint = None if controls.footprint is None else Polygon(controls.footprint)
     return _by_corners(close_gaps(shapes, footprint, locked))
 

@@ -1,6 +1,6 @@
-"""Windows that suit each room, in the walls that face the open air."""
+"""The stretches of wall that could take a window. Where the windows go is settled for the whole building."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -12,30 +12,33 @@ from model_server.repair.doors import free_stretches
 PIER = 0.3  # metres of wall kept between a window and a corner or door
 FACET_PIER = 0.2  # on a slanted wall that has no room for that, such as a facet of a curve
 NARROWEST = 0.6
-BAY = 3.5  # a longer wall takes one window for each stretch of this length
+STAIR_HALL = 3.2  # metres; in a narrower stairwell, flights run along the long walls
 
 
-def place_windows(tiling: Tiling, doors: np.ndarray, conditioning: Conditioning) -> list[tuple[int, np.ndarray]]:
-    """Each window's room and segment. A wall that is too short has none."""
+def window_walls(tiling: Tiling, doors: Iterable[np.ndarray], conditioning: Conditioning, room: int) -> list[Wall]:
+    """Those of one room, between its doors and clear of its stair."""
+    walls = daylight_walls(tiling, conditioning, room)
+    if room in conditioning.controls.stairwells:
+        size = np.ptp(tiling.loops[room], axis=0)
+        if size.min() < STAIR_HALL:
+            walls = [wall for wall in walls if abs(wall.direction[size.argmax()]) < TOLERANCE]
+    return [wall for wall in free_stretches(walls, doors) if wall.length >= NARROWEST + 2 * pier(wall) - TOLERANCE]
+
+
+def pier(wall: Wall) -> float:
+    """How much of each end of a stretch stays wall."""
+    is_facet = wall.length < NARROWEST + 2 * PIER and min(map(abs, wall.direction.tolist())) > TOLERANCE
+    return FACET_PIER if is_facet else PIER
+
+
+def rooms_with_windows(conditioning: Conditioning) -> list[int]:
+    """Those that get any, if they have a wall for one."""
     types = conditioning.room_types()
-    windows = []
-    for room in conditioning.indoors():
-        if not types[room].windows or room in conditioning.controls.blind:
-            continue
-        walls = free_stretches(daylight_walls(tiling, conditioning, room), doors[conditioning.links_of(room)])
-        bays = [bay for wall in walls for bay in _bays(wall, types[room].window_width)]
-        wanted = max(round(tiling.shapes[room].area / types[room].area_per_window), 1)
-        windows += [(room, segment) for _, segment in sorted(bays, key=lambda bay: -bay[0])[:wanted]]
-    return windows
+    return [room for room in conditioning.indoors() if types[room].windows and room not in conditioning.controls.blind]
 
 
-def _bays(wall: Wall, usual_width: float) -> Iterator[tuple[float, np.ndarray]]:
-    """The length of each stretch of a wall that takes a window, and that window."""
-    count = max(int(wall.length / BAY), 1)
-    bay = wall.length / count
-    width = min(usual_width, bay - 2 * PIER)
-    if width < NARROWEST and np.abs(wall.direction).min() > TOLERANCE:
-        width = min(NARROWEST, bay - 2 * FACET_PIER)
-    if width >= NARROWEST - TOLERANCE:
-        for middle in (np.arange(count) + 0.5) * bay:
-            yield bay, wall.at(middle - width / 2, middle + width / 2)
+def glazed_rooms(tiling: Tiling, doors: np.ndarray, conditioning: Conditioning) -> set[int]:
+    """The rooms that need daylight and will have a window."""
+    types = conditioning.room_types()
+    wanting = (room for room in rooms_with_windows(conditioning) if types[room].needs_daylight)
+    return {room for room in wanting if window_walls(tiling, doors[conditioning.links_of(room)], conditioning, room)}

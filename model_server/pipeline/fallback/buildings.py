@@ -78,11 +78,11 @@ def _is_aimed_at(controls: Controls) -> bool:
 def _building(stack: Stack, rng: Random, with_windows: bool, stair_growth: float) -> Building | RepairFailure:
     if not (sliced := sliced_storeys(stack, rng, with_windows, stair_growth)):
         return RepairFailure(Reason.SHAPE)
-    if not (tilings := Sizer(sliced, stack.wells, plot_of(stack)).tilings()):
+    if not (tilings := Sizer(sliced, stack.columns, plot_of(stack)).tilings()):
         return RepairFailure(Reason.STOREY)
     building: Building = {}
     for level in stack.levels:
-        storey = _with_doors(tilings[level], stack.conditioning(level, building))
+        storey = stack.repetition(level, building) or _with_doors(tilings[level], stack.conditioning(level, building))
         if isinstance(storey, RepairFailure):
             return storey
         building[level] = storey

@@ -120,7 +120,7 @@ def _own_needs(
         aspect=room_type.max_aspect or USUAL_ASPECT,
         is_corridor=is_corridor,
         is_stairwell=room in controls.stairwells,
-        is_whole=room in controls.stairwells or controls.corners.get(room) == 4,
+        is_whole=room in controls.columns or controls.corners.get(room) == 4,
         is_open_air=room_type.open_air,
         holds_car=holds_car,
         wants_facade=is_lit or room_type.needs_outside or room in controls.stairwells,

@@ -17,7 +17,7 @@ from model_server.pipeline.fallback.lines import GAP_WEIGHTS, AreaWish, Cell, Ex
 from model_server.pipeline.fallback.needs import RoomNeeds
 from model_server.pipeline.fallback.regions import SIDES, Box, Region, StoreyNeeds
 from model_server.pipeline.fallback.slicing import Slice, Sliced
-from model_server.pipeline.stairwells import Well
+from model_server.pipeline.repeats import Column
 from model_server.repair.solver import PRECISION
 
 # The weights of wishes. Those on areas are for each factor of e, and the others for each metre.
@@ -46,7 +46,7 @@ class _Piece(NamedTuple):
 class Sizer:
     """The walls of a building. `footprint` is the ground storey's box, if that is given."""
 
-    def __init__(self, storeys: dict[int, Sliced], wells: list[Well], footprint: Box | None) -> None:
+    def __init__(self, storeys: dict[int, Sliced], wells: list[Column], footprint: Box | None) -> None:
         self._lines = lines = Lines()
         self._outlines: dict[int, Cell] = {}
         self._rooms: dict[int, list[list[Cell]]] = {}

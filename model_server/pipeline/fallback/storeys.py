@@ -34,7 +34,7 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
         carried = above.whole.region.box if above and level >= 0 else None
         pins = _pins(stack, level, sliced)
         storey = StoreyNeeds(room_needs(conditioning, stair_growth), door_contacts(conditioning), pins, carried)
-        has_same_wells = all(well.get(level) == well.get(level + 1) for well in stack.wells)
+        has_same_wells = all(well.get(level) == well.get(level + 1) for well in stack.columns)
         if above and has_same_wells and (storey.rooms, storey.doors) == (above.storey.rooms, above.storey.doors):
             sliced[level] = above
             continue
@@ -57,13 +57,13 @@ def _fits(stack: Stack, level: int, storey: StoreyNeeds, sliced: dict[int, Slice
     if not (storey.pins or (plot and level == 0)):
         return True
     near = {other: own for other, own in sliced.items() if other <= level + CHECKED_STOREYS}
-    return Sizer(near | {level: Sliced(storey, whole)}, stack.wells, plot).fits()
+    return Sizer(near | {level: Sliced(storey, whole)}, stack.columns, plot).fits()
 
 
 def _pins(stack: Stack, level: int, sliced: dict[int, Sliced]) -> dict[int, Pin]:
     """Where the stairwells that go on upwards lie on the storey above."""
     pins = {}
-    for well in (well for well in stack.wells if level in well and level + 1 in well):
+    for well in (well for well in stack.columns if level in well and level + 1 in well):
         above, whole = sliced[level + 1]
         twin = well[level + 1]
         region = next(piece for piece in whole.pieces() if twin in piece.areas)
