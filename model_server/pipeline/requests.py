@@ -60,9 +60,7 @@ def _cures(request: Request, failures: Failures) -> Iterator[str]:
     storeys = diagram.storeys()
     for (level, (reason, room)), _ in failures.most_common():
         name = None if room is None else storeys[level].rooms[room].id
-        if reason == Reason.STOREY or (
-            level and reason == "footprint"
-        ):  # the one that it was given
+        if reason == Reason.STOREY or (level and reason == "footprint"):  # the one that it was given
             yield f"Give storey {level} fewer rooms, or the one below it more"
         elif reason == Reason.STAIRS:
             yield f"No stair fitted between the doors of '{name}'. Make it larger, give it fewer doors"

@@ -12,7 +12,7 @@ from model_server.floorplan.geometry import TOLERANCE, as_complex, as_points, of
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Load
 from model_server.floorplan.loads import bearing_floor
 from model_server.pipeline.repeats import Column, find_repeats, repeated
-from model_server.pipeline.stairwells import set_up_stairwell, share_controls, with_drawn_columns
+from model_server.pipeline.stairwells import has_way_back, set_up_stairwell, share_controls, with_drawn_columns
 from model_server.pipeline.storey_areas import AreaRange, range_of, under
 from model_server.repair.ranking import Building, Candidate
 
@@ -41,10 +41,13 @@ class Stack:
 
         first = max(self.conditionings, key=lambda level: (self.conditionings[level].controls.placed, -abs(level)))
         self.levels = sorted(self.conditionings, key=lambda level: (abs(level - first), -level))
-        self.repeats = find_repeats({level: self.conditionings[level] for level in self.levels}, self.columns)
+        forms = [next((room.stair for room in rooms if room.stair), None) for rooms in stairwells]
+        wells = list(zip(self.wells, forms, strict=True))
+        one_way = {level for well, form in wells if not has_way_back(well, form, self.conditionings) for level in well}
+        alike = {level: self.conditionings[level] for level in self.levels if level not in one_way}
+        self.repeats = find_repeats(alike, self.columns)
         originals = {level: self.original(level) for level in self.levels}
-        for well, rooms in zip(self.wells, stairwells, strict=True):
-            form = next((room.stair for room in rooms if room.stair), None)
+        for well, form in wells:
             set_up_stairwell(well, form, self.conditionings, originals)
         self.areas: dict[int, AreaRange] = {}  # of each storey's outline
         self.bearing: dict[int, AreaRange] = {}  # and of the part that the next one stands on

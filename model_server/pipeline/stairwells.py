@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from itertools import groupby
-from math import prod, sqrt
+from math import inf, prod, sqrt
 
 from housediffusion_blender.plan.model import Kind
-from housediffusion_blender.plan.stairs.rule import least_size, usual_size
+from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usual_size
 from model_server.floorplan.layout import Conditioning, Stairwell
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_DOOR
 from model_server.pipeline.repeats import Column
@@ -23,6 +23,15 @@ def share_controls(column: Column, conditionings: Mapping[int, Conditioning]) ->
         if values := [table[room] for table, room in tables if room in table]:
             for table, room in tables:
                 table.setdefault(room, values[0])
+
+
+def has_way_back(well: Column, form: str | None, conditionings: Mapping[int, Conditioning]) -> bool:
+    """Whether its controls leave room for a stair that is entered and left at the same doors."""
+    level, room = next(iter(well.items()))
+    controls = conditionings[level].controls
+    if room in controls.locks:
+        return holds_stair(controls.locks[room], [[]] * TURNING, form)
+    return controls.areas.get(room, inf) * (1 + AREA_TOLERANCE) >= prod(least_size(TURNING, form))
 
 
 def set_up_stairwell(
