@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ...catalog.settings import FINISHED
+from ...catalog.settings import FINISHED, Settings
 from ...plan.geometry.loops import Loop, Segment, sides, unit
 from ..geometry.network import trace
 from ..geometry.shape import Shape, rectangle
@@ -29,12 +29,15 @@ class Railings(Element):
 
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
         lines = railings_between_gates(storey)
-        if not lines:
-            return
-        if self.settings.look == FINISHED:
-            yield parent.part("railings", balustrade(lines))
-        else:
-            yield parent.part("railings", parapet(lines, min(_PARAPET, _SHARE_OF_WALL * self.settings.inner_wall)))
+        if lines:
+            yield parent.part("railings", railing(lines, self.settings))
+
+
+def railing(lines: list[Segment], settings: Settings, low: float = 0.0, indoors: bool = False) -> Shape:
+    """In a house's look and style. One that is solid goes down to `low`, as it must to meet a stair's steps."""
+    if settings.look != FINISHED:
+        return parapet(lines, min(_PARAPET, _SHARE_OF_WALL * settings.inner_wall), low)
+    return balustrade(lines)
 
 
 def parapet(lines: list[Segment], thickness: float, low: float = 0.0) -> Shape:
