@@ -233,7 +233,8 @@ class Diagram(Authored):
             rooms[room.storey].append(room)
         for room in self.rooms:
             for level in rooms.keys() & room.upper_storeys:
-                rooms[level].append(Void.model_construct(**vars(room) | {"storey": level, "storeys": None}))
+                fields: dict[str, Any] = vars(room) | {"storey": level, "storeys": None}
+                rooms[level].append(Void.model_construct(**fields))
         doors = defaultdict(list)
         for door, own_level in zip(self.doors, self.door_storeys(), strict=True):
             doors[own_level].append(door)

@@ -73,7 +73,9 @@ def _missed_sizes(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
 
 def _missed_entrances(tiling: Tiling, conditioning: Conditioning) -> Iterator[Miss]:
     controls = conditioning.controls
-    for number in sorted(controls.front_doors) if controls.front is not None else ():
+    if controls.front is None:
+        return
+    for number in sorted(controls.front_doors):
         room = conditioning.links[number].a
         if not facing(outer_walls(tiling, controls, room), controls.front):
             yield Miss("front", room, 1, 1, "has no wall on the front")

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 INK = "#2b2b2e"
 UNITS = 100.0  # user units to a metre
+LETTER = 0.0066  # metres that a bold letter takes for each unit of font size
 
 
 def canvas(box: Any, pixels_per_unit: float) -> Element:

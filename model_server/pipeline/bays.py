@@ -109,9 +109,9 @@ def compose(tiers: list[Tier], low: float, high: float, is_front: bool) -> None:
     last = max(range(len(axes)), key=totals.__getitem__) if max(totals, default=0) > 0 else None
     row = []
     while last is not None:
-        before = best[last][1]
-        row.append((axes[last].place, column(last, before)[1]))
-        last = before
+        previous = best[last][1]
+        row.append((axes[last].place, column(last, previous)[1]))
+        last = previous
     _glaze(row[::-1])
 
 

@@ -112,7 +112,7 @@ def _shell(level: int, storey: Candidate) -> _Shell:
 
 def _crown_shells(building: Building, crowns: Mapping[RoomKey, Iterable[int]]) -> list[_Shell]:
     """Above the top storey, tall rooms go on with the outer walls that they have there."""
-    sites = defaultdict(list)
+    sites: dict[int, list[_Site]] = defaultdict(list)
     for (level, room), levels in crowns.items():
         storey = building[level]
         if room in rooms_with_windows(storey.conditioning):
@@ -131,7 +131,7 @@ def _look(shell: _Shell, building: Building) -> object:
 
 def _stretches(shell: _Shell, building: Building) -> list[Stretch]:
     """One for each site."""
-    glazings = {}
+    glazings: dict[RoomKey, Glazing] = {}
     for level, rooms in groupby(sorted({site.room for site in shell.sites}), lambda key: key[0]):
         storey = building[level]
         types = storey.conditioning.room_types()
@@ -184,7 +184,7 @@ def _tier(run: list[_Shell], stretches: list[Stretch], facade: _Span) -> Tier:
 
 def _light_dark_rooms(shells: list[_Shell], stretches: list[list[Stretch]], building: Building) -> None:
     """A room that has no window yet gets one in its longest stretch. The upper part of a tall room does without."""
-    axes = defaultdict(list)
+    axes: dict[Line, list[float]] = defaultdict(list)
     for shell, own in zip(shells, stretches, strict=True):
         for site, stretch in zip(shell.sites, own, strict=True):
             axes[site.span.line] += [axis for axis, _ in stretch.windows]

@@ -88,7 +88,7 @@ def _matching(graph: nx.Graph, original: nx.Graph) -> list[int] | None:
 
 def _outline(graph: nx.Graph) -> list[Hashable]:
     """Each room's label, and each door's with its rooms, in their order."""
-    return [(label, None if isinstance(node, int) else sorted(graph[node])) for node, label in graph.nodes("label")]  # type: ignore[misc]
+    return [(graph.nodes[node]["label"], () if isinstance(node, int) else frozenset(graph[node])) for node in graph]
 
 
 def _doors(conditioning: Conditioning, original: Conditioning, rooms: list[int]) -> list[int] | None:

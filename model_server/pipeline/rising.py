@@ -58,7 +58,7 @@ def first_storey(stack: Stack, rng: np.random.Generator) -> StoreyPrompt:
 
 def storeys_ahead(stack: Stack, drawn: Building, rng: np.random.Generator) -> list[Assignment]:
     """The next storeys, as far as none has to wait for another's rooms. None if the next has nothing to stand on."""
-    ahead = []
+    ahead: list[Assignment] = []
     floors: dict[int, Any] = {level: bearing_floor(one.tiling, one.conditioning) for level, one in drawn.items()}
     for level in (level for level in stack.levels if level not in drawn):
         beside = level - 1 if level > stack.levels[0] else level + 1
@@ -107,9 +107,9 @@ def _assignment(stack: Stack, level: int, drawn: Building, floor: Any, rng: np.r
     fixed = shapely.union_all(polygons([*controls.locks.values()])) if controls.locks else Polygon()
     areas = stack.areas[level]
     if 0 <= level < nearest:
-        outline = controls.footprint if controls.footprint is not None else _grown(floor, areas, rng)
-        conditioning = conditioning.with_controls(footprint=outline)
-        return Assignment(_prompted(level, conditioning, outline, spots, fixed, rng), fills=False)
+        base = controls.footprint if controls.footprint is not None else _grown(floor, areas, rng)
+        conditioning = conditioning.with_controls(footprint=base)
+        return Assignment(_prompted(level, conditioning, base, spots, fixed, rng), fills=False)
 
     wished = [own[0] for own in spots.values() if own] + _behind_front_doors(drawn[nearest])
     site = Site(

@@ -132,11 +132,10 @@ class Stack:
     def _load(self, level: int, spared: set[int]) -> Load:
         rising = self._rising(level)
         above = [self.conditionings[other] for other in self.levels if other > level]
-        placed = [shapely.Point(pin) for storey in above for pin in storey.controls.pins.values()]
-        for storey in above:
-            placed += [shapely.Polygon(loop) for loop in storey.controls.locks.values()]
+        pins = [shapely.Point(pin) for storey in above for pin in storey.controls.pins.values()]
+        locks = [shapely.Polygon(loop) for storey in above for loop in storey.controls.locks.values()]
         groups = room_groups(self.conditionings[level + 1], set(rising.values()))
-        return Load(self.areas[level + 1].least, frozenset(rising), groups, placed, frozenset(spared))
+        return Load(self.areas[level + 1].least, frozenset(rising), groups, [*pins, *locks], frozenset(spared))
 
     def _handed_down(self, level: int) -> Load | None:
         """The load of the storey above, which has this one's plan."""

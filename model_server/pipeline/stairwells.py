@@ -43,7 +43,7 @@ def set_up_stairwell(
     """
     size = _size([(conditionings[level], room) for level, room in well.items()], form)
     floors: list[int] = []
-    places = {}
+    places: dict[int, range] = {}
     for _, group in groupby(well, originals.__getitem__):
         run = list(group)
         span = range(len(floors), len(floors) + (TURNING if len(run) > 1 else 1))

@@ -21,7 +21,7 @@ from model_server.evaluation.report import Evaluation, evaluate
 from model_server.evaluation.unseen import FAMILIES, inner_loops, unseen_diagrams
 from model_server.floorplan.diagram import Diagram
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Layout, Link
-from model_server.floorplan.svg import CONNECTIONS
+from model_server.floorplan.storey_drawing import CONNECTIONS
 
 
 def evaluation(folder, **changes):
