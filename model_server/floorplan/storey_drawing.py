@@ -14,7 +14,7 @@ from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.forms import Stair
 from model_server.floorplan import symbols
 from model_server.floorplan.diagram import OUTSIDE_ID
-from model_server.floorplan.geometry import TOLERANCE, enclosed, largest_part, left_of, length, offset
+from model_server.floorplan.geometry import TOLERANCE, as_points, enclosed, largest_part, left_of, length, offset
 from model_server.floorplan.pen import INK, LETTER, UNITS, pair, path, text
 from model_server.floorplan.plan import Plan, PlanDoor, PlanRoom
 
@@ -37,6 +37,10 @@ class Flights(NamedTuple):
 
     stair: Stair
     goes_up: bool  # from this room; otherwise it ends there
+
+    def floor(self) -> Any:
+        """What the stair covers."""
+        return shapely.union_all([Polygon(as_points(np.array(stretch.base))) for stretch in self.stair.stretches])
 
 
 class StoreyDrawing:
@@ -75,9 +79,8 @@ class StoreyDrawing:
             shape = self.shapes[room.id]
             opacity = VOID_OPACITY if room.id in self.voids else FLOOR_OPACITY
             colour = self.types[room.id].hex_colour
-            path(
-                svg, [room.polygon], "Z", fill=colour, fill_opacity=opacity, stroke=INK, stroke_opacity=int(self.is_raw)
-            )
+            edge = int(self.is_raw)
+            path(svg, [room.polygon], "Z", fill=colour, fill_opacity=opacity, stroke=INK, stroke_opacity=edge)
             if room.id in self.voids:
                 symbols.void(svg, shape)
             elif room.id in self.flights:
@@ -98,7 +101,8 @@ class StoreyDrawing:
         swept = shapely.union_all(swings)
         for room in self.rooms:
             shape = largest_part(self.shapes[room.id])
-            _label(svg, room, self._notes(room, shape), shape, swept)
+            taken = swept.union(self.flights[room.id].floor()) if room.id in self.flights else swept
+            _label(svg, room, self._notes(room, shape), shape, taken)
         for door in self.doors:
             if door.key:
                 symbols.lock(svg, np.mean(door.segment or 0, 0), door.key)

@@ -9,7 +9,6 @@ import numpy as np
 
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.reading import read_plan
-from housediffusion_blender.plan.stairs.forms import Stair
 from housediffusion_blender.plan.stairs.rule import least_stair_in
 from housediffusion_blender.plan.stairs.stairwells import stairwells_of
 from model_server.floorplan.pen import INK, LETTER, UNITS, attributes, canvas, path, text
@@ -75,9 +74,7 @@ def _flights(plan: Plan) -> dict[str, Flights]:
     if (plan.source and plan.source.raw) or all(door.kind != Kind.STAIRS for door in plan.doors):
         return {}
     built = read_plan(plan.model_copy(update={"source": None}).as_json())
-    stairs: list[tuple[list[str], Stair | None]] = [
-        (well, least_stair_in(built, well)) for well in stairwells_of(built)
-    ]
+    stairs = [(well, least_stair_in(built, well)) for well in stairwells_of(built)]
     return {room: Flights(stair, goes_up=room != well[-1]) for well, stair in stairs if stair for room in well}
 
 

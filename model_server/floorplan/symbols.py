@@ -77,12 +77,9 @@ def lock(svg: Element, at: np.ndarray, name: str) -> None:
     middle = complex(*at)
     _badge(svg, middle, BRASS)
     body = middle + 0.5 * BADGE * np.array([-1 - 1.1j, 1 - 1.1j, 1 + 0.2j, -1 + 0.2j])
-    path(
-        svg,
-        _lines([middle + 0.1j * BADGE + 0.3 * BADGE * (RING[:9].real + 1.7j * RING[:9].imag)]),
-        stroke=BRASS,
-        stroke_width=3,
-    )
+    arch = RING[: len(RING) // 2 + 1]
+    shackle = middle + BADGE * (0.1j + 0.3 * arch.real + 0.5j * arch.imag)
+    path(svg, _lines([shackle]), stroke=BRASS, stroke_width=3)
     path(svg, _lines([body]), "Z", fill=BRASS)
     below = at - [0, 2.1 * BADGE]
     text(svg, below, name, BADGE_FONT, font_weight="bold", fill="white", stroke="white", stroke_width=6)

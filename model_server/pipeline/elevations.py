@@ -42,6 +42,7 @@ class _Site(NamedTuple):
     room: RoomKey
     wall: Wall
     is_on_terrace: bool
+    is_void: bool  # in the upper part of a tall room
 
 
 class _Shell(NamedTuple):
@@ -64,7 +65,7 @@ def composed_windows(building: Building, crowns: Mapping[RoomKey, Iterable[int]]
         tiers = [_tier(run, own, _Span(line, low, high)) for run, own in zip(runs, stretches, strict=True)]
         if any(tier.stretches for tier in tiers):
             compose(tiers, low, high, line == front)
-    _light_dark_rooms([run[0] for run in runs], stretches, building)
+    _light_dark_rooms([run[0] for run in runs], stretches)
     return [
         PlacedWindow(shell.level, site.room, site.wall.at(*(axis - site.span.low + np.array([-width, width]) / 2)))
         for run, own in zip(runs, stretches, strict=True)
@@ -101,7 +102,7 @@ def _shell(level: int, storey: Candidate) -> _Shell:
         terraces = {_span(wall).line for wall in tiling.between(room, *open_air)}
         for wall in window_walls(tiling, doors[room], conditioning, room):
             span = _span(wall)
-            sites.append(_Site(span, (level, room), wall, span.line in terraces))
+            sites.append(_Site(span, (level, room), wall, span.line in terraces, room in conditioning.controls.voids))
     return _Shell(
         level,
         sorted(sites, key=lambda site: site.span),
@@ -118,7 +119,7 @@ def _crown_shells(building: Building, crowns: Mapping[RoomKey, Iterable[int]]) -
         if room in rooms_with_windows(storey.conditioning):
             walls = window_walls(storey.tiling, (), storey.conditioning, room)
             for crown in levels:
-                sites[crown] += [_Site(_span(wall), (level, room), wall, False) for wall in walls]
+                sites[crown] += [_Site(_span(wall), (level, room), wall, False, True) for wall in walls]
     ordered = {level: sorted(own, key=lambda site: site.span) for level, own in sorted(sites.items())}
     return [_Shell(level, own, [site.span for site in own], []) for level, own in ordered.items()]
 
@@ -173,16 +174,18 @@ def _tier(run: list[_Shell], stretches: list[Stretch], facade: _Span) -> Tier:
 
     shell = run[0]
     own = [(site, stretch) for site, stretch in zip(shell.sites, stretches, strict=True) if is_on(site.span)]
+    # Like storeys must all have the windows that the highest can have.
+    may_be_blank = len(run) == 1 or all(site.is_void for site, _ in own)
     return Tier(
         [stretch for _, stretch in own],
         [(span.low, span.high) for span in shell.walls if is_on(span)],
         [(span.low + span.high) / 2 for span in shell.doors if is_on(span)],
         len(run),
-        is_raised=shell.level > 0 and len(run) == 1 and not any(site.is_on_terrace for site, _ in own),
+        is_raised=shell.level > 0 and may_be_blank and not any(site.is_on_terrace for site, _ in own),
     )
 
 
-def _light_dark_rooms(shells: list[_Shell], stretches: list[list[Stretch]], building: Building) -> None:
+def _light_dark_rooms(shells: list[_Shell], stretches: list[list[Stretch]]) -> None:
     """A room that has no window yet gets one in its longest stretch. The upper part of a tall room does without."""
     axes: dict[Line, list[float]] = defaultdict(list)
     for shell, own in zip(shells, stretches, strict=True):
@@ -190,7 +193,5 @@ def _light_dark_rooms(shells: list[_Shell], stretches: list[list[Stretch]], buil
             axes[site.span.line] += [axis for axis, _ in stretch.windows]
     for shell, own in zip(shells, stretches, strict=True):
         for site, stretch in sorted(zip(shell.sites, own, strict=True), key=lambda pair: -pair[0].wall.length):
-            level, room = site.room
-            is_void = level != shell.level or room in building[level].conditioning.controls.voids
-            if not (stretch.glazing.has or is_void):
+            if not (stretch.glazing.has or site.is_void):
                 light_last(stretch, axes[site.span.line])
