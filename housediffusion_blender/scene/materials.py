@@ -4,14 +4,16 @@ from typing import Any
 
 import bpy
 
-from ..catalog.finishes import Colour
+from ..catalog.finishes import Colour, Finish
 from ..catalog.settings import FINISHED
 from ..house.surfaces import finish_of, solid_view_colour
+from .maps import TILE
 from .records import PREFIX
-from .textures import pattern_image
+from .textures import colour_image, normal_image, pattern_image, roughness_image
 
 _ROLE = f"{PREFIX}_role"
 _NODE_SPACING = 320
+_UV_OUTPUT, _MAPPING_SCALE = 2, 3  # the numbers of sockets
 
 
 class Library:
@@ -59,7 +61,37 @@ def new_material(role: str) -> Any:
         texture.image = pattern_image(finish.pattern, finish.colour)
         texture.location = shader.location.x - _NODE_SPACING, shader.location.y
         tree.links.new(texture.outputs[0], inputs["Base Color"])
+    if finish.substance:
+        _add_maps(tree, shader, finish.substance, finish)
     return material
+
+
+def _add_maps(tree: Any, shader: Any, substance: str, finish: Finish) -> None:
+    """In the only arrangement that both the glTF and the FBX exporter read: each image straight to its input."""
+    inputs = {socket.identifier: socket for socket in shader.inputs}
+
+    def node(kind: str, column: int, row: int) -> Any:
+        made = tree.nodes.new(kind)
+        made.location = shader.location.x - column * _NODE_SPACING, shader.location.y - row * _NODE_SPACING
+        return made
+
+    mapping = node("ShaderNodeMapping", 3, 1)
+    mapping.inputs[_MAPPING_SCALE].default_value = (1 / TILE, 1 / TILE, 1.0)
+    tree.links.new(node("ShaderNodeTexCoord", 4, 1).outputs[_UV_OUTPUT], mapping.inputs[0])
+    colour, roughness, normal = textures = [node("ShaderNodeTexImage", 2, row) for row in range(3)]
+    colour.image = colour_image(substance, finish.colour)
+    roughness.image = roughness_image(substance)
+    normal.image = normal_image(substance)
+    for texture in textures:
+        tree.links.new(mapping.outputs[0], texture.inputs[0])
+    bumps = node("ShaderNodeNormalMap", 1, 2)
+    tree.links.new(normal.outputs[0], bumps.inputs[1])
+    tree.links.new(bumps.outputs[0], inputs["Normal"])
+    tree.links.new(roughness.outputs[0], inputs["Roughness"])
+    tree.links.new(colour.outputs[0], inputs["Base Color"])
+    if finish.alpha < 1:
+        tree.links.new(colour.outputs[1], inputs["Alpha"])
+    tree.nodes.active = colour  # which the solid view shows
 
 
 def _name_of(role: str) -> str:

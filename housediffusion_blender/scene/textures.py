@@ -1,14 +1,18 @@
-"""Tiling images of one square metre, drawn here and packed into the .blend, so that every format can carry them."""
+"""Tiling images, drawn by the add-on and packed into the .blend, so that every format can carry them."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
 
 from ..catalog.finishes import Colour, hex_code
+from ..catalog.substances import SUBSTANCES
+from . import maps
 
-_SIZE = 256
+_JPEG_QUALITY = 90
+_SIZE = 256  # of a pattern, which covers one square metre
 _U = np.arange(_SIZE)[None, :] / _SIZE  # across the image, from 0 to 1
 _V = _U.T
 
@@ -56,4 +60,39 @@ def pattern_image(pattern: str, colour: Colour) -> Any:
     image.filepath_raw = f"//{name}"
     image.file_format = "PNG"
     image.pack()
+    return image
+
+
+def colour_image(substance: str, colour: Colour) -> Any:
+    """A substance's colour map. It has alpha if the substance can be seen through."""
+    stem = f"{substance}_{hex_code(colour).removeprefix('#')}"
+    return _map_image(stem, lambda: maps.colour_map(substance, colour), alpha=SUBSTANCES[substance].alpha < 1)
+
+
+def normal_image(substance: str) -> Any:
+    """All the colours of a substance share it."""
+    return _map_image(f"{substance}_normal", lambda: maps.normal_map(substance), is_data=True)
+
+
+def roughness_image(substance: str) -> Any:
+    """All the colours of a substance share it."""
+    return _map_image(f"{substance}_roughness", lambda: maps.roughness_map(substance), is_data=True)
+
+
+def _map_image(stem: str, draw: Callable[[], np.ndarray], is_data: bool = False, alpha: bool = False) -> Any:
+    """As JPEG, which is a fifth of the size. Blender packs what it has drawn only as PNG, hence the file."""
+    name = f"{stem}.png" if alpha else f"{stem}.jpg"
+    image: Any = bpy.data.images.get((name, None))
+    if image:
+        return image
+    image = bpy.data.images.new(name, maps.SIZE, maps.SIZE, alpha=alpha, is_data=is_data)
+    image.pixels.foreach_set(draw().ravel())
+    image.file_format = "PNG" if alpha else "JPEG"
+    scratch = Path(bpy.app.tempdir, name)
+    image.save(filepath=str(scratch), quality=_JPEG_QUALITY)
+    data = scratch.read_bytes()
+    scratch.unlink()
+    image.filepath_raw = f"//{name}"
+    image.pack(data=data, data_len=len(data))
+    image.source = "FILE"
     return image
