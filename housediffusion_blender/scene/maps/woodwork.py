@@ -55,7 +55,7 @@ def parquet() -> Relief:
     """Herringbone, of blocks five times as long as they are wide."""
     cells, length = 20, 5
     grid = courses(cells, cells, 0.0)
-    row = (np.arange(len(grid.up)) * cells // len(grid.up))[:, None]
+    row = grid.number[:, :1] // cells
     column = row.T
     place = (column - row) % (2 * length)  # a block lies over the first half of these, and one stands over the rest
     lies = place < length
