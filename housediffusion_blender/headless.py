@@ -24,6 +24,8 @@ def _load_package() -> None:
 def _build(request: dict[str, Any]) -> dict[str, str]:
     _load_package()
     from housediffusion_blender import scene
+    from housediffusion_blender.export.godot.project import is_project, write_house_project
+    from housediffusion_blender.export.options import ExportOptions
     from housediffusion_blender.export.writing import export_house
     from housediffusion_blender.house.model.access import access_fault
     from housediffusion_blender.house.model.house import lay_out_house
@@ -45,10 +47,26 @@ def _build(request: dict[str, Any]) -> dict[str, str]:
         if fault := access_fault(lay_out_house(read_plan(plan), settings_of(root))):
             return {"refusal": fault}
         show_plan(root, plan)
-        export_house(bpy.context, root, Path(request["out"]))
+        out, options, notes = Path(request["out"]), ExportOptions(**request["options"]), []
+        if is_project(out):
+            level = write_house_project(bpy.context, root, out, options)
+            notes = [*level.notes, _play(level)] if request["play"] else level.notes
+        else:
+            export_house(bpy.context, root, out, options)
     except HouseError as error:
         return {"refusal": str(error)}
-    return {"warning": root.housediffusion_house.problem}
+    return {"warning": " ".join(filter(None, [root.housediffusion_house.problem, *notes]))}
+
+
+def _play(level: Any) -> str:
+    """The project is written whatever becomes of this, so a failure is only a warning."""
+    from housediffusion_blender.client.godot import find_godot, play
+    from housediffusion_blender.client.steps import Failure, finish
+
+    try:
+        return finish(play(find_godot(), level.project, level.scene))
+    except Failure as failure:
+        return str(failure)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,10 @@ class Format:
     has_lists: bool = True  # in properties
     is_live: bool = False  # opens as a house that can be rebuilt
 
+    def units_for(self, engine: Engine) -> float:
+        """To the metre."""
+        return engine.units_per_metre if self.in_engines_units else 1.0
+
 
 def _write_gltf(path: Path, _scene: Any, _engine: Engine) -> None:
     bpy.ops.export_scene.gltf(
@@ -28,6 +32,8 @@ def _write_gltf(path: Path, _scene: Any, _engine: Engine) -> None:
         export_extras=True,
         export_apply=True,
         export_animations=False,
+        export_lights=True,
+        export_import_convert_lighting_mode="COMPAT",
     )
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ..scene.design import built_units
 from ..scene.tree import Object, place_in
 
 _MIRRORS = [Matrix.Scale(-1, 3, axis) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]
@@ -21,6 +22,13 @@ def stretch_of(root: Object, instancer: Object | None = None) -> Matrix:
         nearest = max(_MIRRORS, key=lambda mirror: np.trace(turn @ np.array(mirror)))
         signs = nearest if linear.is_negative else Matrix.Identity(3)
     return (signs @ stretch).to_4x4()
+
+
+def standing_place(root: Object, units_per_metre: float) -> Matrix:
+    """Where a house stands and how it is turned, once its stretch is in its meshes."""
+    place = squared(place_in(None, root) @ stretch_of(root).inverted_safe())
+    place.translation *= units_per_metre / built_units(root)
+    return place
 
 
 def squared(place: Matrix) -> Matrix:

@@ -11,6 +11,7 @@ from ..scene.records import own_properties, record_of
 from ..scene.tree import Object, flat, lineage, same_place
 from .collision import Colliders
 from .frames import lengths_of, squared
+from .markers import VERSION, measures, step_to_free_floor
 from .stage import ExportScene
 from .viewport import Shown
 
@@ -19,41 +20,38 @@ _UNMOVED = flat(Matrix())
 
 
 class Snapshot:
-    def __init__(
-        self, stage: ExportScene, root: Object, stretch: Matrix, colliders: Colliders, has_lists: bool
-    ) -> None:
+    def __init__(self, stage: ExportScene, root: Object, stretch: Matrix, has_lists: bool) -> None:
         """`has_lists` says whether the format can hold a list in a property."""
         self._stage = stage
         self._root = root
         self._stretch = stretch
-        self._resize = Matrix.Scale(stage.units_per_metre / built_units(root), 4)
-        self._colliders = colliders
+        self._built_units = built_units(root)
+        self._resize = Matrix.Scale(stage.units_per_metre / self._built_units, 4)
         self._has_lists = has_lists
         self._meshes: dict[object, Any] = {}
-        top = stage.add("house")
-        self._copy_properties(root, top)
-        self._nodes: dict[Object, tuple[Object, Matrix]] = {root: (top, Matrix())}
+        self.top = stage.add("house")
+        self._copy_properties(root, self.top, {"marker": "house", "version": VERSION})
+        self._nodes: dict[Object, tuple[Object, Matrix]] = {root: (self.top, Matrix())}
 
-    def take(self, objects: list[Shown]) -> None:
+    def take(self, objects: list[Shown], colliders: Colliders | None) -> None:
         """What hangs from an object that is left out hangs from the next one up."""
         drawn = sorted((shown for shown in objects if shown.is_drawn), key=lambda shown: len(list(lineage(shown.obj))))
         parents = {parent for shown in drawn for parent in lineage(shown.obj.parent)}
         for shown in drawn:
-            self._add(shown, has_children=shown.obj in parents or bool(shown.instances))
+            self._add(shown, colliders, has_children=shown.obj in parents or bool(shown.instances))
 
-    def _add(self, shown: Shown, has_children: bool) -> None:
+    def _add(self, shown: Shown, colliders: Colliders | None, has_children: bool) -> None:
         obj, record = shown.obj, record_of(shown.obj)
         parent = next((self._nodes[each] for each in lineage(obj) if each in self._nodes), self._nodes[self._root])
-        place = self._stretch @ shown.place
+        place = self._stretch @ shown.place @ step_to_free_floor(obj, self._built_units)
         # Engines want structure unscaled. Anything else keeps its scale, so that copies go on sharing their mesh.
         keeps_scale = not has_children and (not record or bool(record.source))
         data = shown.mesh or (obj.data if obj.type in _KEPT_AS_THEY_ARE else None)
         node, frame = self._node(shown.name, data, place, parent, keeps_scale)
         self._nodes[obj] = node, frame
-        self._copy_properties(obj, node)
-        if record:
-            _stretch_properties(node, place)
-        self._colliders.add(node, shown, frame.inverted_safe() @ self._resize @ place)
+        self._copy_properties(obj, node, measures(obj, place) if record else {})
+        if colliders:
+            colliders.add(node, shown, frame.inverted_safe() @ self._resize @ place)
         for name, mesh, instance_place in shown.instances:
             self._node(name, mesh, place @ instance_place, (node, frame), keeps_scale=True)
 
@@ -83,18 +81,9 @@ class Snapshot:
                 baked.flip_normals()
         return self._meshes[key]
 
-    def _copy_properties(self, obj: Object, node: Object) -> None:
-        for key in own_properties(obj):
-            value = obj[key]
+    def _copy_properties(self, obj: Object, node: Object, changes: dict[str, object]) -> None:
+        for key, value in ({key: obj[key] for key in own_properties(obj)} | changes).items():
             is_list = isinstance(plain(value), list) and not self._has_lists
             is_ours = is_list and (record := record_of(obj)) and key in json.loads(record.properties)
-            node[key] = json.dumps(plain(value), ensure_ascii=False) if is_ours else value
-
-
-def _stretch_properties(node: Object, place: Matrix) -> None:
-    """Keeps a part's measures true when it is scaled or mirrored."""
-    x, y, z = lengths_of(place)
-    turn = -1 if place.is_negative else 1
-    for key, factor in {"width": x, "height": z, "area": x * y, "swing": turn, "shut_angle": turn}.items():
-        if factor != 1 and isinstance(node.get(key), float):
-            node[key] = round(node[key] * factor, 3) + 0.0  # which is never -0
+            if value is not None:
+                node[key] = json.dumps(plain(value), ensure_ascii=False) if is_ours else value

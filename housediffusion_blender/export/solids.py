@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import bmesh
 import numpy as np
@@ -19,9 +19,55 @@ _SAME_POINT = 1e-3  # metres
 _SAME_SIZE = 0.03  # metres that a modifier may move a mesh's bounds by, as a bevel does
 
 
+class Solid(Protocol):
+    """What an engine is told of a mesh."""
+
+    @property
+    def name(self) -> str:
+        """In the export."""
+
+    @property
+    def is_ramp(self) -> bool:
+        """Whether its hulls are smoother than its faces, as those of steps are."""
+
+    @property
+    def snags(self) -> bool:
+        """Whether a player would catch on its faces but slide along its hulls, as on a stair's balusters."""
+
+    def hulls(self) -> Shape:
+        """In the frame and units of the exported mesh."""
+
+    def slopes(self) -> list[Face]:
+        """The tops of the hulls that stand in for steps."""
+
+
 @dataclass(frozen=True)
-class Solid:
-    name: str  # in the export
+class Hulls:
+    """The solid of a mesh that many were merged into."""
+
+    name: str
+    shape: Shape
+    ramps: list[Face]
+    is_ramp: bool = False
+    snags: bool = True
+
+    @classmethod
+    def around(cls, name: str, solids: list[Solid]) -> "Hulls":
+        shape = Shape(hulls=[hull for solid in solids for hull in solid.hulls().hulls])
+        return cls(name, shape, [slope for solid in solids for slope in solid.slopes()])
+
+    def hulls(self) -> Shape:
+        return self.shape
+
+    def slopes(self) -> list[Face]:
+        return self.ramps
+
+
+@dataclass(frozen=True)
+class PartSolid:
+    """The solid of one part."""
+
+    name: str
     part: Part  # that it was built as, or copied from
     base: Any  # its mesh without modifiers
     shown: Any  # and with them
@@ -31,23 +77,24 @@ class Solid:
 
     @property
     def is_ramp(self) -> bool:
-        """Whether its hulls are smoother than its faces, as those of steps are."""
         return self.part.ramp and self._is_as_built
 
     @property
     def snags(self) -> bool:
-        """Whether a player would catch on its faces but slide along its hulls, as on a stair's balusters."""
         return self.part.snags and self._is_as_built
 
     def hulls(self) -> Shape:
-        """In the frame and units of the exported mesh."""
         matrix = self.to_export @ Matrix.Scale(self.units_per_metre, 4)
         if self._is_as_built and self.part.shape:
             hulls = self.part.shape.hulls
             matrix @= Matrix.Translation(-self._origin)
         else:
             hulls = self._hulls_behind_faces()
-        return Shape(hulls=[(_placed(top, matrix), _placed(bottom, matrix)) for top, bottom in hulls])
+        return placed_hulls(Shape(hulls=hulls), matrix)
+
+    def slopes(self) -> list[Face]:
+        tops = [top for top, _ in self.hulls().hulls] if self.is_ramp else []
+        return [top for top in tops if len({height for _, _, height in top}) > 1]
 
     @property
     def _origin(self) -> Vector:
@@ -78,6 +125,10 @@ class Solid:
                 hulls.append(([point[:] for point in corners], [(point - _SKIN * face.normal)[:] for point in corners]))
         mesh.free()
         return [hull for hull in hulls if len(hull[0]) >= 3]
+
+
+def placed_hulls(shape: Shape, matrix: Matrix) -> Shape:
+    return Shape(hulls=[(_placed(top, matrix), _placed(bottom, matrix)) for top, bottom in shape.hulls])
 
 
 def _is_straight(corner: Any) -> bool:

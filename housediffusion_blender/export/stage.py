@@ -2,23 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any
 
 import bpy
 
+from ..house.geometry.buffers import buffers
+from ..house.geometry.shape import Shape
 from ..house.naming import Names
 from ..house.surfaces import UNSEEN
 from ..scene.materials import new_material
+from ..scene.meshes import Arrays, write_mesh
 from ..scene.tree import Object
 from ..scene.watch import unwatched
 
+DARK, GRASS = "dark_window", "grass"
+_OWN_MATERIALS = {  # linear colour with alpha, and roughness
+    UNSEEN: ((1.0, 1.0, 1.0, 0.0), 1.0),
+    DARK: ((0.02, 0.03, 0.04, 1.0), 0.15),
+    GRASS: ((0.12, 0.19, 0.07, 1.0), 1.0),
+}
 # The kinds of data that an export makes, and where Blender keeps each.
 _KINDS = {
     "OBJECT": "objects",
     "MESH": "meshes",
     "SCENE": "scenes",
     "MATERIAL": "materials",
+    "LIGHT": "lights",
     "IMAGE": "images",
     "COLLECTION": "collections",
 }
@@ -30,7 +39,9 @@ class ExportScene:
     def __init__(self, units_per_metre: float) -> None:
         self.units_per_metre = units_per_metre
         self._displaced: list[tuple[Any, str]] = []
-        self._hidden: list[Object] = []
+        self._materials: dict[str, Any] = {}
+        self.hidden: set[Object] = set()
+        self.left_out: list[str] = []  # the objects that the designer hid
         self._names = Names()
         self.scene: Any = bpy.data.scenes.new("house")
         self.scene.unit_settings.scale_length = 1 / units_per_metre
@@ -51,13 +62,32 @@ class ExportScene:
 
     def hide(self, collider: Object) -> None:
         """Makes a mesh transparent, and marks it invisible in the formats that can."""
-        collider.data.materials.append(self._unseen_material)
-        self._hidden.append(collider)
+        if not collider.data.materials:
+            collider.data.materials.append(self.material(UNSEEN))
+        self.hidden.add(collider)
+
+    def mesh_of(self, shape: Shape) -> Any:
+        """A new mesh, without materials."""
+        mesh = bpy.data.meshes.new("staged")
+        write_mesh(mesh, Arrays.of(buffers(shape), origin=0j, units_per_metre=1.0))
+        return mesh
+
+    def material(self, name: str) -> Any:
+        """One of the few that only exports have."""
+        if name not in self._materials:
+            material = self._materials[name] = new_material(UNSEEN)
+            self._give_name(material, name)
+            colour, roughness = _OWN_MATERIALS[name]
+            shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
+            inputs = {socket.identifier: socket for socket in shader.inputs}
+            inputs["Base Color"].default_value = material.diffuse_color = colour
+            inputs["Alpha"].default_value, inputs["Roughness"].default_value = colour[3], roughness
+        return self._materials[name]
 
     def finish(self) -> None:
         """Works out every object's place."""
         self.scene.view_layers[0].update()
-        for obj in self._hidden:  # not before, since Blender skips hidden objects
+        for obj in self.hidden:  # not before, since Blender skips hidden objects
             obj.hide_viewport = obj.hide_render = True
 
     def strike(self) -> None:
@@ -70,12 +100,6 @@ class ExportScene:
     def _owns(self, block: Any) -> bool:
         """Blender numbers data as it is made."""
         return bool(block.session_uid >= self.scene.session_uid)
-
-    @cached_property
-    def _unseen_material(self) -> Any:
-        material = new_material(UNSEEN)
-        self._give_name(material, UNSEEN)
-        return material
 
     def _give_name(self, block: Any, name: str) -> None:
         """Names a block exactly. Whatever has that name steps aside until the stage is struck."""

@@ -8,11 +8,13 @@ from ..plan.model import Plan
 from .elements.ceilings import Ceilings
 from .elements.doors import Doors
 from .elements.floors import Floors
+from .elements.keys import Keys
 from .elements.kit import KitSlots
 from .elements.overlooks import Overlooks
 from .elements.player_start import PlayerStart
 from .elements.railings import Railings
 from .elements.roofs import Roofs
+from .elements.secret_doors import SecretDoors
 from .elements.slabs import Slabs
 from .elements.stairs import StairMarkers, Stairs
 from .elements.volumes import Volumes
@@ -30,6 +32,7 @@ ELEMENTS = (
     Ceilings,
     Stairs,
     Doors,
+    SecretDoors,
     Windows,
     KitSlots,
     Roofs,
@@ -37,6 +40,7 @@ ELEMENTS = (
     Railings,
     Overlooks,
     StairMarkers,
+    Keys,
     PlayerStart,
 )
 

@@ -20,6 +20,8 @@ def storey_marker(house: House, storey: Storey) -> Part:
 
 def room_marker(house: House, room: Room, parent: Parent) -> Part:
     """On the room's floor, where a player can stand."""
+    point = house.standing_point(room)
+    corners = [corner - point for corner in room.polygon]
     properties: Properties = {
         "marker": "room",
         "id": room.id,
@@ -29,13 +31,19 @@ def room_marker(house: House, room: Room, parent: Parent) -> Part:
         "connections": house.connections[room.id],
         "storey": room.storey,
         "area": round(area(room.polygon), 2),
+        "height": round(house.height_of(room), 3),
+        "outline": [round(number, 3) for corner in corners for number in (corner.real, corner.imag)],
     }
+    if room.open_air:
+        properties["open_air"] = True
+    if room.keys:
+        properties["keys"] = list(room.keys)
     if room.type.base != room.type.name:
         properties["base"] = room.type.base
     if room.storeys > 1:
         properties["storeys"] = room.storeys
     name, problem = f"room_{safe_name(room.id)}", house.warnings.get(room.id, "")
-    return parent.marker(name, house.standing_point(room), properties=properties, problem=problem)
+    return parent.marker(name, point, properties=properties, problem=problem)
 
 
 def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
@@ -49,7 +57,9 @@ def opening_marker(opening: BuiltOpening, parent: Parent) -> Part:
         properties |= {"marker": "overlook", "connections": list(opening.planned.between)}
     else:
         name = door_name(opening.planned.between)
-        properties |= door_properties(opening.planned)
+        properties |= door_properties(opening.planned) | {"room": opening.room}
+        if not opening.in_wall:
+            properties["gate"] = True
     turn = cmath.phase(opening.direction)
     return parent.marker(name, opening.centre, opening.cut.low, turn=turn, properties=properties)
 
@@ -62,4 +72,6 @@ def door_name(between: tuple[str, str]) -> str:
 
 def door_properties(door: Opening) -> Properties:
     """What the markers of doors, open doorways and stairs have in common."""
-    return {"marker": "door", "type": door.kind.value, "tags": door.tags, "connections": list(door.between)}
+    locks: Properties = {"key": door.key, "one_way": door.one_way, "secret": door.secret}
+    common: Properties = {"marker": "door", "type": door.kind.value, "tags": door.tags}
+    return common | {"connections": list(door.between)} | {name: lock for name, lock in locks.items() if lock}

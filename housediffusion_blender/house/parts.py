@@ -9,7 +9,7 @@ from .geometry.buffers import Buffers, buffers
 from .geometry.shape import Point3, Shape
 from .naming import safe_name
 
-Properties = dict[str, str | float | list[str]]
+Properties = dict[str, str | float | list[str] | list[float]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,7 +78,7 @@ def invent(
 @app.command()
 def build(
     plan: Annotated[Path, Argument(help="A plan file.")],
-    out: Annotated[Path, Option(help="A .glb, .gltf, .fbx, .obj or .blend file.")],
+    out: Annotated[Path, Option(help="A .glb, .gltf, .fbx, .obj or .blend file, or FOLDER/project.godot.")],
     look: Annotated[Look | None, Option(case_sensitive=False)] = None,
     preset: Annotated[Preset, Option(case_sensitive=False, help="An engine, player and scale.")] = Preset.real,
     engine: Annotated[Engine | None, Option(case_sensitive=False, help="Units, axes and collision.")] = None,
@@ -89,6 +89,12 @@ def build(
     furnish: Annotated[bool, Option("--furnish", help="Furnish and light the rooms.")] = False,
     prop_density: Annotated[float | None, Option(help="From 0 to 2; the usual is 1. Implies --furnish.")] = None,
     prop_seed: Annotated[int | None, Option(help="Each gives another arrangement. Implies --furnish.")] = None,
+    merge: Annotated[
+        bool | None, Option(help="Join the fixed meshes into one.", show_default="only in an FBX for Unreal")
+    ] = None,
+    distance_version: Annotated[bool, Option("--distance-version", help="Add a mesh of the outside alone.")] = False,
+    interior: Annotated[bool, Option(help="Without it, the house is a shell with shut doors.")] = True,
+    play: Annotated[bool, Option(help="Start a project, if Godot is found.")] = True,
 ) -> None:
     """Build a plan into a 3D house."""
     from model_server.cli.blender.build import build_house
@@ -99,6 +105,8 @@ def build(
             cleaned,
             out,
             preset,
+            {"merge": merge, "distance_version": distance_version, "interiors": interior},
+            play,
             look=look,
             engine=engine,
             player_width=player_width,

@@ -29,3 +29,6 @@ class Engine:
     collision: Callable[[Solid], Collision] = no_collision
     units_per_metre: float = 1.0  # in FBX and OBJ; glTF is always in metres with Y up
     up_axis: Literal["Y", "Z"] = "Y"
+    one_body_a_file: bool = False  # only the first mesh of a file in its units is sure to get its collision
+    ground_suffix: str = ""  # makes a mesh collide by its faces
+    distance_suffixes: tuple[str, str] = ("", "_distant")  # of a merged house, and of its version for distance

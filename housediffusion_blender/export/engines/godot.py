@@ -13,4 +13,4 @@ def _collision(solid: Solid) -> Collision:
     return Collision(colliders={f"{solid.name}_{role}-colonly": hulls})
 
 
-ENGINE = Engine("Godot", "Metres with Y up; fixed meshes end in -col. Use glTF", _collision)
+ENGINE = Engine("Godot", "Metres with Y up; fixed meshes end in -col. Use glTF", _collision, ground_suffix="-col")

@@ -1,4 +1,7 @@
-"""Unreal takes the convex meshes named UCX_<mesh>_NN as that mesh's collision."""
+"""Unreal takes the convex meshes named UCX_<mesh>_NN as that mesh's collision.
+
+Its manual promises that for only the first such mesh of an FBX file, so such a file is merged.
+"""
 
 from ..solids import Solid
 from .engine import Collision, Engine
@@ -10,5 +13,10 @@ def _collision(solid: Solid) -> Collision:
 
 
 ENGINE = Engine(
-    "Unreal", "Centimetres with Z up, and UCX_ hulls. Use FBX", _collision, units_per_metre=100.0, up_axis="Z"
+    "Unreal",
+    "Centimetres with Z up, and UCX_ hulls. Use FBX",
+    _collision,
+    units_per_metre=100.0,
+    up_axis="Z",
+    one_body_a_file=True,
 )

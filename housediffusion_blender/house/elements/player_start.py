@@ -24,6 +24,7 @@ class PlayerStart(Element):
         planned = entrance(self.house.plan)
         door = next((opening for opening in storey.openings if opening.planned is planned), None)
         properties: Properties = {"marker": "player_start", "type": "player_start", "tags": []}
+        properties |= {"width": self.settings.player_width, "height": self.settings.player_height}
         yield parent.marker(
             "player_start",
             self._inside(door, room) if door else self.house.standing_point(room),

@@ -16,19 +16,30 @@ from model_server.resources import ADDON
 _SCRIPT = ADDON / "headless.py"
 
 
-def build_house(plan_path: Path, out: Path, preset: str = "real", **choices: str | float | None) -> None:
+def build_house(
+    plan_path: Path,
+    out: Path,
+    preset: str = "real",
+    options: dict[str, bool | None] | None = None,
+    play: bool = False,
+    **choices: str | float | None,
+) -> None:
     """Writes a plan as a house, in the format that `out` ends in. A setting that is None follows the preset.
 
-    A house with a room that cannot be reached is refused, and nothing is written.
+    A house with a room that cannot be reached is refused, and nothing is written. `options` are those of
+    the add-on's `ExportOptions`. A Godot project is written in place, by the add-on's rules, and `play` starts it.
     """
     settings = {"preset": preset, **choices}
     with tempfile.TemporaryDirectory() as folder:
         request_path, answer_path = Path(folder, "request.json"), Path(folder, "answer.json")
-        draft = Path(folder, "house", out.name)
+        is_project = out.name.lower() == "project.godot"
+        draft = out.absolute() if is_project else Path(folder, "house", out.name)
         request = {
             "plan": str(plan_path.absolute()),
             "out": str(draft),
             "settings": {name: value for name, value in settings.items() if value is not None},
+            "options": options or {},
+            "play": play,
             "answer": str(answer_path),
         }
         request_path.write_text(json.dumps(request), encoding="utf-8")
@@ -44,8 +55,9 @@ def build_house(plan_path: Path, out: Path, preset: str = "real", **choices: str
         answer = json.loads(answer_path.read_text(encoding="utf-8"))
         if "refusal" in answer:
             raise BadInput(f"{plan_path}: {answer['refusal']}")
-        companions = {path.name: path.read_bytes() for path in draft.parent.iterdir() if path != draft}
-        write_named(out, draft.read_bytes(), companions)
+        if not is_project:
+            companions = {path.name: path.read_bytes() for path in draft.parent.iterdir() if path != draft}
+            write_named(out, draft.read_bytes(), companions)
     if answer["warning"]:
         messages.print(f"{out}: {answer['warning']}")
 

@@ -1,0 +1,100 @@
+@tool
+extends RefCounted
+## The connected pieces of a navigation mesh. Those that nobody can get to, such as roofs and table tops, are dropped.
+
+const CELL := 1.0  # metres: the grid by which triangles are found
+
+var _mesh: NavigationMesh
+var _vertices: PackedVector3Array
+var _leaders := PackedInt32Array()  # for each triangle, another of its island; the island's last leads itself
+var _in_cell := {}
+var _kept := {}  # the leaders of the islands that stay
+
+
+func _init(mesh: NavigationMesh) -> void:
+	_mesh = mesh
+	_vertices = mesh.get_vertices()
+	var beside := {}
+	for triangle in mesh.get_polygon_count():
+		_leaders.append(triangle)
+		var corners := mesh.get_polygon(triangle)
+		var box := AABB(_vertices[corners[0]], Vector3.ZERO)
+		for index in 3:
+			var edge := Vector2i(mini(corners[index], corners[index - 1]), maxi(corners[index], corners[index - 1]))
+			_leaders[_island(beside.get_or_add(edge, triangle))] = triangle
+			box = box.expand(_vertices[corners[index]])
+		for cell in _cells(box):
+			_in_cell.get_or_add(cell, []).append(triangle)
+
+
+## Keeps the island that is nearest to each of these places.
+func keep_near(places: PackedVector3Array, reach: float) -> void:
+	for place in places:
+		_kept[_island_at(place, reach)] = true
+	_kept.erase(-1)
+
+
+## The indices of the places that no kept island comes near.
+func missed(places: PackedVector3Array, reach: float) -> Array:
+	return range(places.size()).filter(func(index: int): return _island_at(places[index], reach) not in _kept)
+
+
+## Of the island at a place, the corner whose height is nearest to zero.
+func nearest_the_ground(place: Vector3, reach: float) -> Vector3:
+	var island := _island_at(place, reach)
+	for triangle in _mesh.get_polygon_count():
+		if _island(triangle) == island:
+			for corner in _mesh.get_polygon(triangle):
+				place = _vertices[corner] if absf(_vertices[corner].y) < absf(place.y) else place
+	return place
+
+
+func kept_mesh() -> NavigationMesh:
+	var kept: NavigationMesh = _mesh.duplicate()
+	kept.clear_polygons()
+	for triangle in _mesh.get_polygon_count():
+		if _island(triangle) in _kept:
+			kept.add_polygon(_mesh.get_polygon(triangle))
+	return kept
+
+
+func _island(triangle: int) -> int:
+	while _leaders[triangle] != triangle:
+		_leaders[triangle] = _leaders[_leaders[triangle]]
+		triangle = _leaders[triangle]
+	return triangle
+
+
+## -1 where there is none within reach. The mesh floats above the floor, so height counts for half.
+func _island_at(place: Vector3, reach: float) -> int:
+	var found := -1
+	for cell in _cells(AABB(place, Vector3.ZERO).grow(2 * reach)):
+		for triangle: int in _in_cell.get(cell, []):
+			var gap := ((_nearest_point(triangle, place) - place) * Vector3(1, 0.5, 1)).length()
+			if gap < reach:
+				reach = gap
+				found = _island(triangle)
+	return found
+
+
+func _nearest_point(triangle: int, place: Vector3) -> Vector3:
+	var corners := Array(_mesh.get_polygon(triangle)).map(func(corner: int): return _vertices[corner])
+	var below = Geometry3D.ray_intersects_triangle(place + Vector3.UP, Vector3.DOWN, corners[0], corners[1], corners[2])
+	if below != null:
+		return below
+	var nearest := Vector3.INF
+	for index in 3:
+		var point := Geometry3D.get_closest_point_to_segment(place, corners[index], corners[index - 1])
+		nearest = point if point.distance_to(place) < nearest.distance_to(place) else nearest
+	return nearest
+
+
+func _cells(box: AABB) -> Array[Vector3i]:
+	var low := Vector3i((box.position / CELL).floor())
+	var high := Vector3i((box.end / CELL).floor())
+	var cells: Array[Vector3i] = []
+	for x in range(low.x, high.x + 1):
+		for y in range(low.y, high.y + 1):
+			for z in range(low.z, high.z + 1):
+				cells.append(Vector3i(x, y, z))
+	return cells

@@ -1,0 +1,41 @@
+extends RefCounted
+## The lamps of a room. glTF gives a lamp neither a range nor shadows, so it would shine through the whole house.
+
+const Markers := preload("markers.gd")
+
+const WARM_WHITE := Color(1.0, 0.92, 0.8)
+const BELOW_CEILING := 0.5  # metres
+const ENERGY := 0.9  # of a room's only lamp
+const FALLOFF := 0.6
+const OVERREACH := 1.5  # times the distance to the farthest corner
+const SHADOWS_WITHIN := 15.0  # metres from the camera
+const SHINES_WITHIN := 35.0
+
+
+static func light(room: Node3D) -> void:
+	var properties := Markers.extras(room)
+	var lamps := Markers.find(room, "light").filter(func(lamp: Node): return lamp is OmniLight3D)
+	if not lamps and not properties.get("open_air", false):
+		lamps.append(_new_lamp(room))
+	for lamp: OmniLight3D in lamps:
+		var place := room.to_local(lamp.global_position)
+		var farthest := 0.0
+		for corner in Markers.outline(room):
+			farthest = maxf(farthest, place.distance_to(Vector3(corner.x, 0, corner.y)))
+		lamp.omni_range = maxf(OVERREACH * farthest / sqrt(lamps.size()), 2 * place.y)
+		lamp.omni_attenuation = FALLOFF
+		lamp.light_energy = ENERGY / sqrt(sqrt(lamps.size()))
+		lamp.shadow_enabled = true
+		lamp.distance_fade_enabled = true
+		lamp.distance_fade_shadow = SHADOWS_WITHIN
+		lamp.distance_fade_begin = SHINES_WITHIN
+
+
+static func _new_lamp(room: Node3D) -> OmniLight3D:
+	var lamp := OmniLight3D.new()
+	lamp.name = "Lamp"
+	lamp.light_color = WARM_WHITE
+	lamp.position.y = Markers.extras(room).get("height", 1.0) - BELOW_CEILING
+	room.add_child(lamp)
+	lamp.owner = room.owner
+	return lamp

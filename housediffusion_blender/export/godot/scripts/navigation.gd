@@ -1,0 +1,131 @@
+@tool
+extends RefCounted
+## Bakes a navigation mesh from a house's collision, for the player that the house was built for.
+##
+## How the voxels fall decides whether a narrow door or a stair survives a bake. So each bake is checked against the
+## markers, and repeated in another way until it reaches them all.
+
+const Markers := preload("markers.gd")
+const Islands := preload("islands.gd")
+
+const WATERSHED := NavigationMesh.SAMPLE_PARTITION_WATERSHED
+const LAYERS := NavigationMesh.SAMPLE_PARTITION_LAYERS
+## Voxels to the player's radius, voxels kept clear of walls, and how the floor is divided.
+const ATTEMPTS := [[4, 4, WATERSHED], [5, 5, LAYERS], [8, 8, WATERSHED], [8, 7, LAYERS]]
+const FINEST_VOXEL := 0.03
+const STEEPEST := 50.0  # degrees
+const CLIMB := 0.14  # of the player's height
+const GROUND_VOXEL := 0.25
+const MOST_GROUND_VOXELS := 2000  # along one side
+const REACH := 0.5  # from a marker to the mesh, in the player's widths
+
+
+## Returns the ids of the rooms that the mesh does not reach.
+static func add_to_house(house: Node3D) -> PackedStringArray:
+	var source := _collision_of(house)
+	if not source.has_data():
+		return []
+	var player := Markers.player_size(house)
+	var reach := REACH * player.x
+	var entrances := Markers.find(house, "door").filter(_leads_outside)
+	var ways_in := _places(house, Markers.find(house, "player_start") + entrances)
+	var rooms := Markers.find(house, "room")
+	var room_places := _places(house, rooms)
+	var door_places := _places(house, Markers.find(house, "door").filter(func(door): return door not in entrances))
+
+	var best: Islands
+	var fewest_faults := INF
+	for attempt in ATTEMPTS:
+		var voxel := maxf(player.x / 2 / attempt[0], FINEST_VOXEL)
+		var islands := Islands.new(_bake(source, player, voxel, attempt[1], attempt[2]))
+		islands.keep_near(ways_in, 2 * reach)
+		var faults := islands.missed(room_places, reach).size() * (door_places.size() + 1)
+		faults += islands.missed(door_places, reach).size()
+		if faults < fewest_faults:
+			best = islands
+			fewest_faults = faults
+		if faults == 0:
+			break
+
+	_add_region(house, best.kept_mesh())
+	for door in entrances:
+		_link_to_ground(house, Markers.place_in(house, door), best, player.x)
+	var lost := PackedStringArray()
+	for index in best.missed(room_places, reach):
+		lost.append(Markers.extras(rooms[index]).id)
+	return lost
+
+
+## The ground has a hole under each house. Links at the front doors join its mesh to theirs.
+static func add_to_ground(ground: Node3D) -> void:
+	var source := _collision_of(ground)
+	var extent := source.get_bounds().size
+	var voxel := maxf(GROUND_VOXEL, maxf(extent.x, extent.z) / MOST_GROUND_VOXELS)
+	var sizes := Markers.extras(Markers.find(ground, "ground")[0])
+	var player := Vector2(sizes.player_width, sizes.player_height)
+	_add_region(ground, _bake(source, player, voxel, ceili(player.x / 2 / voxel) + 1, WATERSHED))
+
+
+static func _leads_outside(door: Node) -> bool:
+	return "outside" in Markers.extras(door).connections
+
+
+static func _places(top: Node, markers: Array) -> PackedVector3Array:
+	return PackedVector3Array(markers.map(func(marker: Node): return Markers.place_in(top, marker).origin))
+
+
+static func _collision_of(top: Node) -> NavigationMeshSourceGeometryData3D:
+	var source := NavigationMeshSourceGeometryData3D.new()
+	for collider in top.find_children("*", "CollisionShape3D", true, false):
+		if collider.shape is ConcavePolygonShape3D:
+			source.add_faces(collider.shape.get_faces(), Markers.place_in(top, collider))
+	return source
+
+
+static func _bake(
+	source: NavigationMeshSourceGeometryData3D, player: Vector2, voxel: float, clear_voxels: int, partition: int
+) -> NavigationMesh:
+	var mesh := NavigationMesh.new()
+	mesh.cell_size = voxel
+	mesh.cell_height = voxel
+	# Godot rounds these to whole voxels, and warns if that changes them.
+	mesh.agent_radius = _just_under(clear_voxels) * voxel
+	mesh.agent_height = _just_under(maxi(floori(player.y / voxel), 3)) * voxel
+	mesh.agent_max_climb = _just_over(maxi(roundi(CLIMB * player.y / voxel), 2)) * voxel
+	mesh.agent_max_slope = STEEPEST
+	mesh.sample_partition_type = partition as NavigationMesh.SamplePartitionType
+	mesh.detail_sample_distance = player.y / voxel
+	mesh.detail_sample_max_error = 2
+	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
+	return mesh
+
+
+static func _just_under(voxels: int) -> float:
+	return voxels * (1 - 1e-6)
+
+
+static func _just_over(voxels: int) -> float:
+	return voxels * (1 + 1e-6)
+
+
+static func _add_region(top: Node, mesh: NavigationMesh) -> void:
+	var region := NavigationRegion3D.new()
+	region.name = "Navigation"
+	region.navigation_mesh = mesh
+	region.use_edge_connections = false
+	top.add_child(region)
+	region.owner = top
+
+
+## From a door on the ground storey straight out, and for any other from the foot of its outside stair.
+static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, stride: float) -> void:
+	var link := NavigationLink3D.new()
+	link.name = "WayOut"
+	if absf(door.origin.y) < stride:
+		link.start_position = door * Vector3(0, 0, -stride)
+		link.end_position = door * Vector3(0, 0, 2 * stride)
+	else:
+		link.start_position = islands.nearest_the_ground(door.origin, stride)
+		link.end_position = link.start_position * Vector3(1, 0, 1) + Vector3.DOWN * stride / 2
+	house.add_child(link, true)
+	link.owner = house

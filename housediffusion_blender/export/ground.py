@@ -1,0 +1,108 @@
+"""The ground around houses, with a hole under each so that it runs through no floor and no stair to a cellar."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+from mathutils.geometry import barycentric_transform, delaunay_2d_cdt
+
+from ..house.model.house import as_built
+from ..plan.geometry.loops import Loop, area, bounds
+from ..plan.reading import read_plan
+from ..scene.design import built_units, plan_of, settings_of
+from ..scene.tree import Object, place_in
+from .engines.engine import Engine
+from .stage import GRASS, ExportScene
+
+_MARGIN = 30.0  # metres of flat ground around the houses
+_BELOW_THE_FLOOR = 0.02
+_SAME_POINT = 1e-4
+_LEAST_RISE = 0.05  # of a face's normal: a steeper face is left whole
+_ALL_TRIANGLES = 0
+
+
+def floor_plan_of(root: Object, place: Matrix) -> list[Loop]:
+    """The rooms of a house's ground storey in metres, counter-clockwise. `place` is in the scene's units."""
+    units = built_units(root)
+    matrix = Matrix.Scale(1 / units, 4) @ place @ Matrix.Scale(units, 4)
+    plan = as_built(read_plan(plan_of(root) or {}), settings_of(root))
+    rooms = [room for room in plan.rooms if room.storey == 0]
+    loops = [[complex(*(matrix @ Vector((at.real, at.imag, 0))).xy) for at in room.polygon] for room in rooms]
+    return [loop if area(loop) > 0 else loop[::-1] for loop in loops]
+
+
+def stage_ground(context: Any, stage: ExportScene, ground: Object | None, holes: list[Loop], engine: Engine) -> Object:
+    """The designer's ground, or else a flat one. It collides by its faces, in the engines that can be told so."""
+    mesh = _evaluated(context, ground) if ground else _flat(stage, holes)
+    _cut(mesh, holes)
+    mesh.transform(Matrix.Scale(stage.units_per_metre, 4))
+    obj = stage.add(f"ground{engine.ground_suffix}", mesh)
+    obj["marker"] = "ground"
+    return obj
+
+
+def _evaluated(context: Any, ground: Object) -> Any:
+    """In the world's frame, in metres."""
+    mesh = bpy.data.meshes.new_from_object(ground.evaluated_get(context.evaluated_depsgraph_get()))
+    matrix = Matrix.Scale(context.scene.unit_settings.scale_length, 4) @ place_in(None, ground)
+    mesh.transform(matrix)
+    if matrix.is_negative:
+        mesh.flip_normals()
+    return mesh
+
+
+def _flat(stage: ExportScene, holes: list[Loop]) -> Any:
+    low, high = bounds([point for hole in holes for point in hole] or [0j])
+    xs, ys = (low.real - _MARGIN, high.real + _MARGIN), (low.imag - _MARGIN, high.imag + _MARGIN)
+    mesh = bpy.data.meshes.new("ground")
+    mesh.from_pydata([(x, y, -_BELOW_THE_FLOOR) for y in ys for x in xs], [], [(0, 1, 3, 2)])
+    mesh.materials.append(stage.material(GRASS))
+    return mesh
+
+
+def _cut(mesh: Any, holes: list[Loop]) -> None:
+    if not holes:
+        return
+    boxes = np.array([[low.real, low.imag, high.real, high.imag] for low, high in map(bounds, holes)])
+    surface: Any = bmesh.new()
+    surface.from_mesh(mesh)
+    bmesh.ops.triangulate(surface, faces=surface.faces[:])
+    surface.normal_update()
+    cut = []
+    for face in surface.faces[:]:
+        corners = np.array([vertex.co.xy for vertex in face.verts])
+        is_near = ((boxes[:, :2] < corners.max(0)) & (boxes[:, 2:] > corners.min(0))).all(1)
+        if is_near.any() and face.normal.z > _LEAST_RISE:
+            cut.append(face)
+            for piece in _pieces(corners.tolist(), [holes[index] for index in np.flatnonzero(is_near)]):
+                _add_piece(surface, face, piece)
+    bmesh.ops.delete(surface, geom=cut, context="FACES")
+    bmesh.ops.remove_doubles(surface, verts=surface.verts[:], dist=_SAME_POINT)
+    surface.to_mesh(mesh)
+    surface.free()
+
+
+def _pieces(triangle: list[list[float]], holes: list[Loop]) -> Iterator[list[Vector]]:
+    """Triangles over what the holes leave of one."""
+    points = [Vector(corner) for corner in triangle]
+    outlines = [[0, 1, 2]]
+    for hole in holes:
+        outlines.append(list(range(len(points), len(points) + len(hole))))
+        points += [Vector((point.real, point.imag)) for point in hole]
+    vertices, _, faces, _, _, sources = delaunay_2d_cdt(points, [], outlines, _ALL_TRIANGLES, _SAME_POINT)
+    for face, lies_in in zip(faces, sources, strict=True):
+        if lies_in == [0]:
+            yield [vertices[index] for index in face]
+
+
+def _add_piece(surface: Any, face: Any, piece: list[Vector]) -> None:
+    """A face in the plane of another, with its material and its UVs."""
+    corners = [vertex.co for vertex in face.verts]
+    shadow = [corner.xy.to_3d() for corner in corners]
+    vertices = [surface.verts.new(barycentric_transform(point.to_3d(), *shadow, *corners)) for point in piece]
+    added = surface.faces.new(vertices, face)
+    added.normal_update()
+    added.copy_from_face_interp(face)

@@ -1,0 +1,19 @@
+"""Where the keys lie."""
+
+from collections.abc import Iterator
+
+from ...plan.model import Room
+from ..naming import safe_name
+from ..parts import Parent, Part, Properties
+from .element import Element
+
+_APART = 0.15  # metres between the keys of one room
+
+
+class Keys(Element):
+    def in_room(self, room: Room, parent: Parent) -> Iterator[Part]:
+        """In a row on free floor, as near to the room's marker as may be."""
+        for number, key in enumerate(room.keys):
+            point = parent.origin + _APART * (number - (len(room.keys) - 1) / 2)
+            properties: Properties = {"marker": "key", "key": key, "room": room.id}
+            yield parent.marker(f"key_{safe_name(key)}", point, properties=properties)
