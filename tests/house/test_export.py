@@ -21,8 +21,8 @@ from tests.house.inspection import add_box, extent, objects_of
 from tests.house.sample_plans import STAIRWELLS, flat, random_plan, villa
 
 
-def export(path):
-    assert bpy.ops.housediffusion.export_house(filepath=str(path)) == {"FINISHED"}
+def export(path, **options):
+    assert bpy.ops.housediffusion.export_house(filepath=str(path), **options) == {"FINISHED"}
     return path
 
 
@@ -160,7 +160,7 @@ def test_fbx_has_the_engines_axes_and_units(root, tmp_path, preset, centimetres_
 
     configure(root, preset=preset)
     size = extent(objects_of(root)["bed_floor"])
-    path = export(tmp_path / "house.fbx")
+    path = export(tmp_path / "house.fbx", meshes="APART")
     (header,) = (element for element in parse_fbx.parse(str(path))[0].elems if element.id == b"GlobalSettings")
     values = {row.props[0]: row.props[-1] for table in header.elems for row in table.elems}
     assert (values[b"UnitScaleFactor"], values[b"UpAxis"]) == pytest.approx((centimetres_per_unit, up_axis))
@@ -177,7 +177,7 @@ def test_every_engine_gets_the_house_at_its_true_size(root, tmp_path, engine):
     size = extent(objects_of(root)["stairs_0_floor"])
     meshes = gltf_meshes(export(tmp_path / "house.glb"))
     assert np.ptp([mesh.bounds[:, 2] for mesh in meshes.values()]) < 8
-    bpy.ops.import_scene.fbx(filepath=str(export(tmp_path / "house.fbx")))
+    bpy.ops.import_scene.fbx(filepath=str(export(tmp_path / "house.fbx", meshes="APART")))
     floor = next(obj for obj in bpy.data.objects if obj.name.startswith("stairs_0_floor"))
     assert extent(floor) == pytest.approx(size, abs=1e-3)
 

@@ -9,6 +9,7 @@ from bpy.types import Context
 
 from ...export.engines import ENGINES
 from ...export.formats import FORMATS
+from ...export.options import ExportOptions
 from ...export.writing import export_house, file_stem
 from ...scene import recovery
 from ...scene.leaving import deleted_parts
@@ -23,7 +24,31 @@ def _needs_house(root: Any) -> str:
     return "" if root and root.housediffusion_house.plan else "Generate a house first"
 
 
-class HOUSEDIFFUSION_OT_export_house(ReadingOperator):
+class WithExportOptions:
+    """What the file browser offers beside the name."""
+
+    meshes: EnumProperty(
+        name="Meshes",
+        items=[
+            ("USUAL", "Usual", "Apart, but merged in an FBX for Unreal, which promises collision for only one mesh"),
+            ("APART", "Apart", "Each floor, wall and frame is a mesh of its own"),
+            ("MERGED", "Merged", "The fixed meshes are one, with one slot for each material"),
+        ],
+        options={"SKIP_SAVE"},
+    )
+    distance_version: BoolProperty(
+        name="Version for Distance", description="Add one mesh of the outside alone", options={"SKIP_SAVE"}
+    )
+    interiors: BoolProperty(
+        name="Interior", description="Without it, a shell with shut doors", default=True, options={"SKIP_SAVE"}
+    )
+
+    def export_options(self) -> ExportOptions:
+        merge = None if self.meshes == "USUAL" else self.meshes == "MERGED"
+        return ExportOptions(merge, self.distance_version, self.interiors)
+
+
+class HOUSEDIFFUSION_OT_export_house(WithExportOptions, ReadingOperator):
     """Write the house as you see it, with the cutaway closed, in its engine's axes and units and with collision"""
 
     bl_idname = "housediffusion.export_house"
@@ -54,7 +79,7 @@ class HOUSEDIFFUSION_OT_export_house(ReadingOperator):
 
     def run(self, context: Context) -> None:
         path = Path(bpy.path.abspath(self.filepath))
-        hidden = export_house(context, the_root(context), path)
+        hidden = export_house(context, the_root(context), path, self.export_options())
         if not hidden:
             self.report({"INFO"}, f"Wrote {path}")
             return
