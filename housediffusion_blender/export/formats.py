@@ -32,6 +32,7 @@ def _write_gltf(path: Path, _scene: Any, _engine: Engine) -> None:
         export_extras=True,
         export_apply=True,
         export_animations=False,
+        export_tangents=True,
         export_lights=True,
         export_import_convert_lighting_mode="COMPAT",
     )

@@ -34,9 +34,9 @@ def floor_plan_of(root: Object, place: Matrix) -> list[Loop]:
     return [loop if area(loop) > 0 else loop[::-1] for loop in loops]
 
 
-def stage_ground(context: Any, stage: ExportScene, ground: Object | None, holes: list[Loop], engine: Engine) -> Object:
-    """The designer's ground, or else a flat one. It collides by its faces, in the engines that can be told so."""
-    mesh = _evaluated(context, ground) if ground else _flat(stage, holes)
+def stage_ground(context: Any, stage: ExportScene, ground: Object | float, holes: list[Loop], engine: Engine) -> Object:
+    """The designer's ground, or a flat one at a height. It collides by its faces, in engines that can be told so."""
+    mesh = _flat(stage, holes, ground) if isinstance(ground, float) else _evaluated(context, ground)
     _cut(mesh, holes)
     mesh.transform(Matrix.Scale(stage.units_per_metre, 4))
     obj = stage.add(f"ground{engine.ground_suffix}", mesh)
@@ -54,11 +54,11 @@ def _evaluated(context: Any, ground: Object) -> Any:
     return mesh
 
 
-def _flat(stage: ExportScene, holes: list[Loop]) -> Any:
+def _flat(stage: ExportScene, holes: list[Loop], height: float) -> Any:
     low, high = bounds([point for hole in holes for point in hole] or [0j])
     xs, ys = (low.real - _MARGIN, high.real + _MARGIN), (low.imag - _MARGIN, high.imag + _MARGIN)
     mesh = bpy.data.meshes.new("ground")
-    mesh.from_pydata([(x, y, -_BELOW_THE_FLOOR) for y in ys for x in xs], [], [(0, 1, 3, 2)])
+    mesh.from_pydata([(x, y, height - _BELOW_THE_FLOOR) for y in ys for x in xs], [], [(0, 1, 3, 2)])
     mesh.materials.append(stage.material(GRASS))
     return mesh
 

@@ -16,6 +16,7 @@ from typing import Any
 from mathutils import Matrix
 
 from ...catalog.player import Player
+from ...catalog.styles import ground_level
 from ...house.naming import Names
 from ...plan.errors import HouseError
 from ...plan.geometry.loops import Loop
@@ -23,7 +24,7 @@ from ...scene.design import settings_of
 from ...scene.tree import Object, place_in
 from ..engines import ENGINES
 from ..formats import FORMATS
-from ..frames import standing_place, stretch_of
+from ..frames import lengths_of, standing_place, stretch_of
 from ..ground import floor_plan_of, stage_ground
 from ..markers import SCHEMA
 from ..options import USUAL, ExportOptions
@@ -85,6 +86,7 @@ class _Site:
         self._options = options
         self._places: dict[str, Matrix] = {}  # of each model, by its file's name
         self._holes: list[Loop] = []
+        self._levels: list[float] = []  # of the ground that each house expects
         self._player: Player | None = None
 
     def add_house(self, root: Object, file_name: str, place: Matrix, in_the_world: Matrix) -> None:
@@ -94,6 +96,7 @@ class _Site:
             write_stage(self._context, stage, draft, ENGINES["godot"])
         self._places[file_name] = place
         self._holes += floor_plan_of(root, in_the_world)
+        self._levels.append(place.translation.z + ground_level(settings_of(root)) * lengths_of(in_the_world)[2])
         self._player = self._player or Player.of(settings_of(root))
 
     def add_ground(self, ground: Object | None) -> None:
@@ -101,7 +104,7 @@ class _Site:
             raise HouseError("There is no house to export.")
         draft = self._drafts / "_ground.glb"
         with new_stage(1.0) as stage:
-            marker = stage_ground(self._context, stage, ground, self._holes, ENGINES["godot"])
+            marker = stage_ground(self._context, stage, ground or max(self._levels), self._holes, ENGINES["godot"])
             marker["player_width"], marker["player_height"] = self._player.width, self._player.height
             write_stage(self._context, stage, draft, ENGINES["godot"])
         self._places[draft.name] = Matrix()

@@ -7,6 +7,7 @@ const CELL := 1.0  # metres: the grid by which triangles are found
 var _mesh: NavigationMesh
 var _vertices: PackedVector3Array
 var _leaders := PackedInt32Array()  # for each triangle, another of its island; the island's last leads itself
+var _unshared := {}  # the edges that only one triangle has, with that triangle
 var _in_cell := {}
 var _kept := {}  # the leaders of the islands that stay
 
@@ -14,14 +15,17 @@ var _kept := {}  # the leaders of the islands that stay
 func _init(mesh: NavigationMesh) -> void:
 	_mesh = mesh
 	_vertices = mesh.get_vertices()
-	var beside := {}
 	for triangle in mesh.get_polygon_count():
 		_leaders.append(triangle)
 		var corners := mesh.get_polygon(triangle)
 		var box := AABB(_vertices[corners[0]], Vector3.ZERO)
 		for index in 3:
 			var edge := Vector2i(mini(corners[index], corners[index - 1]), maxi(corners[index], corners[index - 1]))
-			_leaders[_island(beside.get_or_add(edge, triangle))] = triangle
+			if edge in _unshared:
+				_leaders[_island(_unshared[edge])] = triangle
+				_unshared.erase(edge)
+			else:
+				_unshared[edge] = triangle
 			box = box.expand(_vertices[corners[index]])
 		for cell in _cells(box):
 			_in_cell.get_or_add(cell, []).append(triangle)
@@ -39,14 +43,20 @@ func missed(places: PackedVector3Array, reach: float) -> Array:
 	return range(places.size()).filter(func(index: int): return _island_at(places[index], reach) not in _kept)
 
 
-## Of the island at a place, the corner whose height is nearest to zero.
-func nearest_the_ground(place: Vector3, reach: float) -> Vector3:
+## The edges around the island at a place. Each is its two ends, and the level direction that leads off the island.
+func rim(place: Vector3, reach: float) -> Array:
 	var island := _island_at(place, reach)
-	for triangle in _mesh.get_polygon_count():
-		if _island(triangle) == island:
-			for corner in _mesh.get_polygon(triangle):
-				place = _vertices[corner] if absf(_vertices[corner].y) < absf(place.y) else place
-	return place
+	var edges := []
+	for edge: Vector2i in _unshared:
+		if _island(_unshared[edge]) == island:
+			var start := _vertices[edge.x]
+			var end := _vertices[edge.y]
+			var across := (end - start).cross(Vector3.UP).normalized()
+			var inwards := 0.0
+			for corner in _mesh.get_polygon(_unshared[edge]):
+				inwards += across.dot(_vertices[corner] - start)
+			edges.append([start, end, -signf(inwards) * across])
+	return edges
 
 
 func kept_mesh() -> NavigationMesh:

@@ -17,6 +17,8 @@ const STEEPEST := 50.0  # degrees
 const CLIMB := 0.14  # of the player's height
 const GROUND_VOXEL := 0.25
 const MOST_GROUND_VOXELS := 2000  # along one side
+const GROUND_VOXEL_HEIGHT := 0.1
+const DETOUR := 0.15  # the metres of descent that a metre of walking is worth
 const REACH := 0.5  # from a marker to the mesh, in the player's widths
 
 
@@ -37,7 +39,7 @@ static func add_to_house(house: Node3D) -> PackedStringArray:
 	var fewest_faults := INF
 	for attempt in ATTEMPTS:
 		var voxel := maxf(player.x / 2 / attempt[0], FINEST_VOXEL)
-		var islands := Islands.new(_bake(source, player, voxel, attempt[1], attempt[2]))
+		var islands := Islands.new(_bake(source, player, Vector2(voxel, voxel), attempt[1], attempt[2]))
 		islands.keep_near(ways_in, 2 * reach)
 		var faults := islands.missed(room_places, reach).size() * (door_places.size() + 1)
 		faults += islands.missed(door_places, reach).size()
@@ -63,7 +65,8 @@ static func add_to_ground(ground: Node3D) -> void:
 	var voxel := maxf(GROUND_VOXEL, maxf(extent.x, extent.z) / MOST_GROUND_VOXELS)
 	var sizes := Markers.extras(Markers.find(ground, "ground")[0])
 	var player := Vector2(sizes.player_width, sizes.player_height)
-	_add_region(ground, _bake(source, player, voxel, ceili(player.x / 2 / voxel) + 1, WATERSHED))
+	var clear_voxels := ceili(player.x / 2 / voxel) + 1
+	_add_region(ground, _bake(source, player, Vector2(voxel, GROUND_VOXEL_HEIGHT), clear_voxels, WATERSHED))
 
 
 static func _leads_outside(door: Node) -> bool:
@@ -82,19 +85,20 @@ static func _collision_of(top: Node) -> NavigationMeshSourceGeometryData3D:
 	return source
 
 
+## The player and the voxel are given as width and height.
 static func _bake(
-	source: NavigationMeshSourceGeometryData3D, player: Vector2, voxel: float, clear_voxels: int, partition: int
+	source: NavigationMeshSourceGeometryData3D, player: Vector2, voxel: Vector2, clear_voxels: int, partition: int
 ) -> NavigationMesh:
 	var mesh := NavigationMesh.new()
-	mesh.cell_size = voxel
-	mesh.cell_height = voxel
+	mesh.cell_size = voxel.x
+	mesh.cell_height = voxel.y
 	# Godot rounds these to whole voxels, and warns if that changes them.
-	mesh.agent_radius = _just_under(clear_voxels) * voxel
-	mesh.agent_height = _just_under(maxi(floori(player.y / voxel), 3)) * voxel
-	mesh.agent_max_climb = _just_over(maxi(roundi(CLIMB * player.y / voxel), 2)) * voxel
+	mesh.agent_radius = _just_under(clear_voxels) * voxel.x
+	mesh.agent_height = _just_under(maxi(floori(player.y / voxel.y), 3)) * voxel.y
+	mesh.agent_max_climb = _just_over(maxi(roundi(CLIMB * player.y / voxel.y), 2)) * voxel.y
 	mesh.agent_max_slope = STEEPEST
 	mesh.sample_partition_type = partition as NavigationMesh.SamplePartitionType
-	mesh.detail_sample_distance = player.y / voxel
+	mesh.detail_sample_distance = player.y / voxel.x
 	mesh.detail_sample_max_error = 2
 	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
 	return mesh
@@ -117,15 +121,34 @@ static func _add_region(top: Node, mesh: NavigationMesh) -> void:
 	region.owner = top
 
 
-## From a door on the ground storey straight out, and for any other from the foot of its outside stair.
+## Straight out of a door on the ground storey, and on from the foot of any steps or stair that lead down from it.
 static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, stride: float) -> void:
+	if absf(door.origin.y) < stride:
+		_add_link(house, door * Vector3(0, 0, -stride), door * Vector3(0, 0, 2 * stride))
+	var outlines := Markers.find(house, "room").filter(func(room): return Markers.extras(room).storey <= 0).map(
+		func(room): return _shadow(Markers.place_in(house, room)) * Markers.outline(room)
+	)
+	var least_cost := INF
+	var foot := []
+	for edge in islands.rim(door.origin, stride):
+		var middle: Vector3 = (edge[0] + edge[1]) / 2
+		var cost := middle.y + DETOUR * middle.distance_to(door.origin)
+		var is_indoors := func(outline): return Geometry2D.is_point_in_polygon(Vector2(middle.x, middle.z), outline)
+		if cost < least_cost and not outlines.any(is_indoors):
+			least_cost = cost
+			foot = [middle, middle + edge[2] * 2 * stride + Vector3.DOWN * stride / 2]
+	if foot:
+		_add_link(house, foot[0], foot[1])
+
+
+static func _shadow(place: Transform3D) -> Transform2D:
+	return Transform2D(-place.basis.get_euler().y, Vector2(place.origin.x, place.origin.z))
+
+
+static func _add_link(house: Node, start: Vector3, end: Vector3) -> void:
 	var link := NavigationLink3D.new()
 	link.name = "WayOut"
-	if absf(door.origin.y) < stride:
-		link.start_position = door * Vector3(0, 0, -stride)
-		link.end_position = door * Vector3(0, 0, 2 * stride)
-	else:
-		link.start_position = islands.nearest_the_ground(door.origin, stride)
-		link.end_position = link.start_position * Vector3(1, 0, 1) + Vector3.DOWN * stride / 2
+	link.start_position = start
+	link.end_position = end
 	house.add_child(link, true)
 	link.owner = house
