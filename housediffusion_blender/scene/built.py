@@ -32,7 +32,7 @@ class Built:
 
     @cached_property
     def paint(self) -> Paint:
-        return read_paint(self.obj.data, self.record.part)
+        return read_paint(self.obj.data, self.record.stamp)
 
     @property
     def reparented(self) -> bool:

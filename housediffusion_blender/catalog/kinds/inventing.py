@@ -38,8 +38,7 @@ def invent(
 ) -> Json:
     """An ordinary diagram. The size runs from 0 to 1; a footprint overrules it. What is not given, the seed picks."""
     kind = find_kind(kind) if isinstance(kind, str) else kind
-    rng = Random(f"{kind.name} {seed}")
-    usual_size, usual_storeys = rng.random(), weighted_choice(rng, kind.storeys)
+    rng, usual_size, usual_storeys = _seeded(kind, seed)
     if footprint:
         choices = [storeys] if storeys else [usual_storeys, *kind.storeys]
         building, ground = _suiting(kind, rng, choices, area_inside(footprint))
@@ -52,6 +51,18 @@ def invent(
     elif kind.massing:
         diagram["massing"] = kind.massing
     return diagram
+
+
+def ground_area(kind: BuildingKind, seed: int) -> float:
+    """About how much ground the building covers that a seed alone gives."""
+    rng, size, storeys = _seeded(kind, seed)
+    return _Building(kind, rng, storeys).ground(size).area()
+
+
+def _seeded(kind: BuildingKind, seed: int) -> tuple[Random, float, int]:
+    """A seed's source of chance, and the size and the number of storeys that it picks."""
+    rng = Random(f"{kind.name} {seed}")
+    return rng, rng.random(), weighted_choice(rng, kind.storeys)
 
 
 def weighted_choice(rng: Random, weights: Mapping[Choice, float]) -> Choice:
