@@ -8,13 +8,15 @@ import bpy
 from . import scene
 from .editor import properties, tasks
 from .editor.shutdown import stop_everything
+from .editor.streets import settings as street_settings
 from .ui import fields, operators, swatches
-from .ui.panels import building, main, plans, preferences, room_types, rooms_and_doors, sketch
+from .ui.panels import building, main, plans, preferences, room_types, rooms_and_doors, sketch, streets
 from .ui.panels import house as house_panels
 from .ui.viewport import card_gizmo, framing, overlay, tool
 
 _CLASSES: tuple[Any, ...] = (
     *properties.CLASSES,
+    *street_settings.CLASSES,
     *operators.CLASSES,
     *card_gizmo.CLASSES,
     *preferences.CLASSES,
@@ -25,8 +27,9 @@ _CLASSES: tuple[Any, ...] = (
     *building.CLASSES,
     *plans.CLASSES,
     *house_panels.CLASSES,
+    *streets.CLASSES,
 )
-_PARTS = (scene, properties, fields, swatches, overlay, tool, framing)
+_PARTS = (scene, properties, street_settings, fields, swatches, overlay, tool, framing)
 _undo = ExitStack()
 
 

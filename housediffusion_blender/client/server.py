@@ -42,44 +42,37 @@ class Server:
 
     def health(self) -> Steps[Json]:
         """Its version, and the state of its model."""
-        return self._call(self._started(), "GET", "/v1/health")
+        return _call(self._started(), "GET", "/v1/health")
 
     def check(self, diagram: bytes) -> Steps[Json]:
         """The diagram's `problems` and, if it could be read, its normal form."""
-        return self._call(self._started(), "POST", "/v1/check", diagram)
+        return _call(self._started(), "POST", "/v1/check", diagram)
 
     def read_plan(self, plan: bytes) -> Steps[Json]:
         """A plan file in its normal form, with a diagram."""
-        return self._call(self._started(), "POST", "/v1/plans", plan)
+        return _call(self._started(), "POST", "/v1/plans", plan)
 
     def edit(self, request: Json) -> Steps[Json]:
         """The plan, with a wall or a door moved."""
-        return self._call(self._started(), "POST", "/v1/edits", json.dumps(request).encode())
+        return _call(self._started(), "POST", "/v1/edits", json.dumps(request).encode())
 
     def generate(self, request: Json, show_progress: Progress) -> Steps[Json]:
         """The finished job, which may hold only `closest` plans.
 
         If these steps are closed early, `cancel_abandoned` ends the job.
         """
-        process = self._started()
+        job = self.job(request)
         show_progress(0, "Waiting for the model")
-        ticket: Json = {}
-
-        def submit() -> Steps[None]:
-            ticket.update((yield from self._call(process, "POST", "/v1/jobs", json.dumps(request).encode())))
-
-        def cancel() -> Steps[None]:
-            yield from submission
-            yield from self._call(process, "DELETE", f"/v1/jobs/{ticket['id']}")
-
-        submission = submit()
         try:
-            for _ in submission:
-                yield
-            return (yield from self._outcome(process, ticket["id"], show_progress))
+            yield from job.submit()
+            return (yield from job.outcome(show_progress))
         except GeneratorExit:
-            self._abandoned.append(cancel())
+            job.abandon()
             raise
+
+    def job(self, request: Json) -> "Job":
+        """One that has yet to be submitted. Several may wait on the server at once."""
+        return Job(self._started(), request, self._abandoned)
 
     def cancel_abandoned(self) -> Steps[None]:
         """End the jobs that nobody waits for any more."""
@@ -87,12 +80,36 @@ class Server:
             with suppress(Failure):
                 yield from self._abandoned.pop()
 
-    def _outcome(self, process: ServerProcess, job_id: str, show_progress: Progress) -> Steps[Json]:
+    def _started(self) -> ServerProcess:
+        if self.process is None or not self.process.alive:
+            has_died = self.has_died or self.process is not None
+            self.stop()
+            self.has_died = has_died
+            self.process = self._start()
+        return self.process
+
+
+class Job:
+    """A request for plans."""
+
+    def __init__(self, process: ServerProcess, request: Json, abandoned: list[Steps[None]]) -> None:
+        self._process = process
+        self._abandoned = abandoned
+        self._id = ""
+        self._submission = self._submitted(request)
+
+    def submit(self) -> Steps[None]:
+        """If these steps are closed early, the request stays half sent, for `abandon` to finish."""
+        for _ in self._submission:
+            yield
+
+    def outcome(self, show_progress: Progress) -> Steps[Json]:
         """A job has stalled only if it makes no progress and the server does not compute either."""
+        process, job_id = self._process, self._id
         began = time.monotonic()
         patience = Patience(STALL_PATIENCE)
         progress = cpu_seconds = 0.0
-        while (job := (yield from self._call(process, "GET", f"/v1/jobs/{job_id}")))["state"] != "done":
+        while (job := (yield from _call(process, "GET", f"/v1/jobs/{job_id}")))["state"] != "done":
             if job["state"] == "failed" and job.get("closest"):
                 break
             if job["state"] in {"failed", "cancelled"}:
@@ -110,21 +127,25 @@ class Server:
             job["message"] = f"{job.get('message', '')} {notice}".strip()
         return job
 
-    def _started(self) -> ServerProcess:
-        if self.process is None or not self.process.alive:
-            has_died = self.has_died or self.process is not None
-            self.stop()
-            self.has_died = has_died
-            self.process = self._start()
-        return self.process
+    def abandon(self) -> None:
+        """Leave it for the server's `cancel_abandoned` to end."""
+        self._abandoned.append(self._cancelled())
 
-    def _call(self, process: ServerProcess, method: str, path: str, body: bytes = b"") -> Steps[Json]:
-        if process.version is None:
-            process.version = (yield from _answer(process, "GET", "/v1/health"))["version"]
-        if mismatch := release.mismatch(process.version):
-            process.stop()
-            raise Failure(mismatch)
-        return (yield from _answer(process, method, path, body))
+    def _submitted(self, request: Json) -> Steps[None]:
+        self._id = (yield from _call(self._process, "POST", "/v1/jobs", json.dumps(request).encode()))["id"]
+
+    def _cancelled(self) -> Steps[None]:
+        yield from self._submission
+        yield from _call(self._process, "DELETE", f"/v1/jobs/{self._id}")
+
+
+def _call(process: ServerProcess, method: str, path: str, body: bytes = b"") -> Steps[Json]:
+    if process.version is None:
+        process.version = (yield from _answer(process, "GET", "/v1/health"))["version"]
+    if mismatch := release.mismatch(process.version):
+        process.stop()
+        raise Failure(mismatch)
+    return (yield from _answer(process, method, path, body))
 
 
 def _answer(process: ServerProcess, method: str, path: str, body: bytes = b"") -> Steps[Json]:

@@ -43,7 +43,7 @@ def from_above(vertices: Any) -> np.ndarray:
 @contextmanager
 def read(context: Context, obj: Any, root: Object, weld: float) -> Iterator[InputMesh]:
     """The selected part of a mesh, or else a whole object as it is seen. Vertices within `weld` metres are joined."""
-    mesh = _copy_of(context, obj)
+    mesh = copy_of(context, obj)
     try:
         shift = _into_plan(mesh, obj, root)
         bmesh.ops.remove_doubles(mesh, verts=mesh.verts, dist=weld)
@@ -55,13 +55,14 @@ def read(context: Context, obj: Any, root: Object, weld: float) -> Iterator[Inpu
 
 def would_cover(obj: Any, root: Object) -> bool:
     """Whether all of an object's faces lie where the house that is made of it will stand."""
-    is_whole_mesh = obj.type == "MESH" and obj.data.polygons and not _is_partly_selected(obj.data)
+    is_whole_mesh = obj.type == "MESH" and obj.data.polygons and not is_partly_selected(obj.data)
     return bool(is_whole_mesh) and obj not in root.children_recursive
 
 
-def _copy_of(context: Context, obj: Any) -> Any:
+def copy_of(context: Context, obj: Any) -> Any:
+    """The selected part of a mesh, or else the whole object as it is seen, as a BMesh."""
     mesh: Any = bmesh.new()
-    if obj.type == "MESH" and _is_partly_selected(obj.data):
+    if obj.type == "MESH" and is_partly_selected(obj.data):
         mesh.from_mesh(obj.data)
         bmesh.ops.delete(mesh, geom=[face for face in mesh.faces if not face.select], context="FACES_ONLY")
         bmesh.ops.delete(mesh, geom=[vertex for vertex in mesh.verts if not vertex.select], context="VERTS")
@@ -73,7 +74,7 @@ def _copy_of(context: Context, obj: Any) -> Any:
     return mesh
 
 
-def _is_partly_selected(mesh: Any) -> bool:
+def is_partly_selected(mesh: Any) -> bool:
     return any(len({element.select for element in elements}) > 1 for elements in (mesh.polygons, mesh.vertices))
 
 

@@ -1,7 +1,8 @@
-"""Work on a house that takes a while: in the background from the panel, at once from a script."""
+"""Long work on a house, or on a scene's streets: in the background from the panel, at once from a script."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Object
@@ -41,8 +42,8 @@ class Task:
         return _active.get(self._house) is self
 
     @property
-    def root(self) -> Object:
-        """Raises Failure if the house has been deleted."""
+    def root(self) -> Any:
+        """Its house's root, or its scene. Raises Failure if that has been deleted."""
         if root := _find(self._house):
             return root
         raise Failure(f"{self.name} was stopped, since its house was deleted.")
@@ -67,6 +68,19 @@ class Task:
         if self.is_active:  # it had not taken its first step
             del _active[self._house]
         background.start(SERVER.cancel_abandoned())
+
+    def stop(self) -> None:
+        """Cancel it, and record what it has changed so far as an undo step."""
+        self.cancel()
+        if self.has_changed_scene:
+            self.record_undo_step()
+
+    def sliced(self, work: Iterable[object]) -> Steps[None]:
+        """Do work that never waits: a slice in each tick, or all at once for a script."""
+        if self.in_background:
+            yield from background.sliced(work)
+        else:
+            deque(work, maxlen=0)
 
     def show_progress(self, progress: float, stage: str) -> None:
         if (progress, stage) != (self.progress, self.stage):
@@ -135,8 +149,10 @@ def _dismiss(house: int) -> None:
         _notices.pop(key, None)
 
 
-def _find(house: int) -> Object | None:
-    return next((root for root in bpy.data.objects if root.session_uid == house and root.users_scene), None)
+def _find(house: int) -> Any:
+    scenes = (scene for scene in bpy.data.scenes if scene.session_uid == house)
+    roots = (root for root in bpy.data.objects if root.session_uid == house and root.users_scene)
+    return next(scenes, None) or next(roots, None)
 
 
 def _hindrance() -> str:

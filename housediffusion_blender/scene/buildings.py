@@ -9,6 +9,7 @@ from typing import Any
 
 import bpy
 
+from ..catalog.styles import style_of
 from ..house.assemble import assemble
 from ..house.parts import Model
 from ..house.surfaces import role_of
@@ -47,7 +48,9 @@ class Draft:
         self._arrays = Arrays.of(self._merged.buffers(), 0j, design.units_per_metre)
         models = dict.fromkeys(model for model, _ in self._merged.props)
         library = Library()
-        for role in self._roles([*self._arrays.buffers.surfaces, *(s for model in models for s in model.mesh.surfaces)]):
+        for role in self._roles(
+            [*self._arrays.buffers.surfaces, *(s for model in models for s in model.mesh.surfaces)]
+        ):
             library[role]
             yield
 
@@ -80,7 +83,8 @@ class Draft:
         return mesh
 
     def _roles(self, surfaces: list[str]) -> list[str]:
-        return [role_of(self._design.settings.look, surface) for surface in surfaces]
+        settings = self._design.settings
+        return [role_of(settings.look, surface, style_of(settings)) for surface in surfaces]
 
 
 def was_changed(obj: Object) -> bool:

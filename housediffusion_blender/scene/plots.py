@@ -1,7 +1,7 @@
 """A street's plots. Each is one mesh object in a collection of its own: an outline at first, and then its building.
 
-A building is not a house: it has no parts and no handlers watch it, so hundreds weigh little. It holds a house's plan and
-settings, from which it can be opened as one.
+A building is not a house: it has no parts and no handlers watch it, so hundreds weigh little. It holds a house's
+plan and settings, from which it can be opened as one.
 """
 
 import json
@@ -13,14 +13,14 @@ import bpy
 from bpy.props import BoolProperty, PointerProperty, StringProperty
 
 from ..plan.geometry.loops import Loop, Segment
-from .materials import plain_material
+from .materials import Library
 from .records import PREFIX, is_root
 from .tree import Object
 
 STREET = f"{PREFIX}_street"  # marks a street's collection
 WAITING = "It was stopped before its building was made."
 _ABOVE_GROUND = 0.05  # metres at which an outline floats
-_EMPTY_COLOUR = (0.9, 0.12, 0.08)
+_EMPTY = "finished_empty_plot:paint:e0402a"  # the role of its material
 
 
 @dataclass
@@ -31,6 +31,7 @@ class PlotRecord:
     outline: list[list[float]]
     party_walls: list[list[list[float]]]
     preset: str
+    units: float  # of the scene, to a metre of the plan
     seed: int
     kind: str = ""
     storeys: int | None = None
@@ -65,7 +66,7 @@ class HouseDiffusionPlot(bpy.types.PropertyGroup):
 
 
 def is_plot(obj: Object | None) -> bool:
-    return obj is not None and obj.type == "MESH" and bool(obj.housediffusion_plot.record)
+    return obj is not None and obj.is_property_set("housediffusion_plot") and bool(obj.housediffusion_plot.record)
 
 
 def has_building(obj: Object) -> bool:
@@ -92,15 +93,17 @@ def streets_in(scene: Any) -> list[Any]:
 def buildings_in(scene: Any) -> Iterator[Object]:
     """The plots that have a building, and the houses that have been opened in a street."""
     in_streets = {obj for street in streets_in(scene) for obj in street.all_objects}
-    return (obj for obj in scene.objects if (is_plot(obj) or (is_root(obj) and obj in in_streets)) and has_building(obj))
+    return (
+        obj for obj in scene.objects if (is_plot(obj) or (is_root(obj) and obj in in_streets)) and has_building(obj)
+    )
 
 
-def add_plot(street: Any, record: PlotRecord, units: float) -> Object:
-    """`units` are the scene's to a metre of the plan."""
+def add_plot(street: Any, record: PlotRecord) -> Object:
+    """An empty one, in a collection of its own."""
     obj: Object = bpy.data.objects.new(f"Plot {record.number}", bpy.data.meshes.new("Plot"))
     record.given_name = obj.name
     record.save(obj)
-    _draw_outline(obj.data, record, units)
+    _draw_outline(obj.data, record)
     collection = bpy.data.collections.new(f"{street.name} {record.number}")
     collection.objects.link(obj)
     street.children.link(collection)
@@ -115,7 +118,7 @@ def mark_failed(obj: Object, problem: str) -> None:
     record.save(obj)
     obj.show_name = True
     if not obj.data.materials:
-        obj.data.materials.append(plain_material("Empty plot", _EMPTY_COLOUR))
+        obj.data.materials.append(Library()[_EMPTY])
 
 
 def rename(obj: Object, record: PlotRecord, name: str) -> None:
@@ -125,6 +128,7 @@ def rename(obj: Object, record: PlotRecord, name: str) -> None:
         record.given_name = obj.name
 
 
-def _draw_outline(mesh: Any, record: PlotRecord, units: float) -> None:
+def _draw_outline(mesh: Any, record: PlotRecord) -> None:
+    units = record.units
     corners = [(x * units, y * units, _ABOVE_GROUND * units) for x, y in record.outline]
     mesh.from_pydata(corners, [], [range(len(corners))] if len(corners) > 2 else [])

@@ -9,7 +9,6 @@ from ..catalog.kinds.reading import BuildingKind
 from ..plan.geometry.loops import Loop, Segment, area, distance, nearest, sides
 from ..plan.geometry.offset import offset, without_repeats
 from .brief import Brief
-from .plots import Plot
 
 Json = dict[str, Any]
 

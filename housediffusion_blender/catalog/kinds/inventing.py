@@ -103,12 +103,15 @@ class _Building:
             raise Misfit(f"The rules of the kind '{self.kind.name}' made no stairs. Let them always make some.")
         storeys = {0: ground}
         tall = [room for room in ground.rooms if room.tall]
-        area = self.kind.upper_share * (ground.area(indoors=True) - sum(map(ground.area_of, tall)))
+        area = self.kind.upper_share * ground.area(indoors=True)
+        beside_tall = min(area, ground.area(indoors=True) - sum(map(ground.area_of, tall)))
         for level in range(1, self.storeys):
-            if level > 1 and self.kind.repeat and not tall:
-                storeys[level] = storeys[1]
+            if level == 1:
+                storeys[level] = self._upper(ground, beside_tall, tall)
+            elif self.kind.repeat and (level > 2 or not tall):
+                storeys[level] = storeys[level - 1]
             else:
-                storeys[level] = self._upper(storeys[level - 1], area, tall if level == 1 else [])
+                storeys[level] = self._upper(storeys[level - 1], area, [])
         if self.has_basement and ground.stairs:
             storeys[-1] = self._like(ground, min(ground.size, 1)).reached_by(ground.stairs[:1], [])
             storeys[-1].follow(self.kind.basement)
@@ -214,6 +217,8 @@ class _Writer:
             self._keys += 1
             self.rooms[level, door.key_in].setdefault("keys", []).append(key)
             return {"between": ends, "key": key}
+        if door.on_front:
+            return {"between": ends, "tags": ["front"]}
         if door.secret:
             return {"between": ends, "secret": True}
         return {"between": ends, "kind": "open"} if door.open else ends

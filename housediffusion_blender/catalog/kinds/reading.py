@@ -27,7 +27,7 @@ class BySize(NamedTuple):
         return self.small + (self.large - self.small) * size
 
 
-ONE = BySize(1, 1)
+ONE, NEVER = BySize(1, 1), BySize(0, 0)
 Odds = Mapping[str, float]  # by name
 
 
@@ -46,7 +46,7 @@ class Rule:
     open: float = 0.0  # the odds of a wide opening instead of a door
     locked: float = 0.0
     secret: float = 0.0
-    tall: float = 0.0  # the odds that it rises through the storey above
+    tall: BySize = NEVER  # the odds that it rises through the storey above
     windows: bool = True
     label: str | None = None
     through: Odds = field(default_factory=dict)  # types of room that may lie between it and the earlier one
@@ -75,7 +75,7 @@ class BuildingKind:
 def read_kind(path: Path) -> BuildingKind:
     """The kind that a file defines. It takes the file's name."""
     try:
-        return kind_from(keyword(path.stem), _document(path))
+        return kind_from(keyword(path.stem), definition_in(path))
     except CatalogError as error:
         raise CatalogError(f"{path}: {error}") from error
 
@@ -92,7 +92,8 @@ def kind_from(name: str, definition: Definition) -> BuildingKind:
     return kind
 
 
-def _document(path: Path) -> Any:
+def definition_in(path: Path) -> Any:
+    """What a file holds, in any Unicode encoding."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
@@ -228,7 +229,7 @@ _RULE_READERS: dict[str, Reader] = {
     "open": _odds,
     "locked": _odds,
     "secret": _odds,
-    "tall": _odds,
+    "tall": _by_size(0, 1),
     "windows": switch,
     "through": _table(_odds),
     "also": _table(_odds),

@@ -25,6 +25,7 @@ class Room:
     neighbours: list["Room"] = field(default_factory=list, repr=False)
     below: "Room | None" = None  # the ground storey's room of the same stairwell
     overlooks: "Room | None" = None
+    hall: "Room | None" = None  # the tall room that a stairwell stands open to
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Door:
     b: Room
     open: bool = False
     secret: bool = False
+    on_front: bool = False  # a further unit's own front door
     key_in: Room | None = None  # it is locked, and its key lies there
 
 
@@ -63,6 +65,8 @@ class Storey:
     def reached_by(self, stairs: list[Room], overlooked: list[Room]) -> "Storey":
         """Start it with the ground's stairwells. Its rooms may look into some tall rooms below."""
         self.stairs = [self._place(Room(room.type, room.name, below=room), self.scope) for room in stairs]
+        for room, below in zip(self.stairs, stairs, strict=True):
+            room.overlooks = below.hall if below.hall in overlooked else None
         self._overlooked = overlooked
         return self
 
@@ -117,10 +121,12 @@ class Storey:
             door.secret = True
         else:
             door.open = parent is not self.outside and self._chance(rule.open)
+        door.on_front = parent is self.outside and bool(self.doors)
         self._join(door)
         if is_stairs(rule, self.types):
             self.stairs.append(room)
-        room.tall = self.storeys > 1 and OUTSIDE in scope and self._chance(rule.tall)
+            room.hall = parent if door.open and parent.tall else None
+        room.tall = OUTSIDE in scope and self._chance(rule.tall.at(min(self.size, 1)))
         room.overlooks = next((tall for tall in self._overlooked if tall.name in rule.overlooks), None)
         self._overlooked = [tall for tall in self._overlooked if tall is not room.overlooks]
         for name, odds in rule.also.items():

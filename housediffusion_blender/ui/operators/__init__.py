@@ -1,6 +1,32 @@
 """Thin operators over the editor."""
 
-from . import choosing, controls, editing, files, generating, house, outlining, room_types, sketching, starting, upkeep
+from . import (
+    choosing,
+    controls,
+    editing,
+    files,
+    generating,
+    house,
+    outlining,
+    room_types,
+    sketching,
+    starting,
+    streets,
+    upkeep,
+)
 
-_MODULES = (choosing, controls, editing, files, generating, house, outlining, room_types, sketching, starting, upkeep)
+_MODULES = (
+    choosing,
+    controls,
+    editing,
+    files,
+    generating,
+    house,
+    outlining,
+    room_types,
+    sketching,
+    starting,
+    streets,
+    upkeep,
+)
 CLASSES = tuple(cls for module in _MODULES for cls in module.CLASSES)

@@ -176,9 +176,7 @@ class HOUSEDIFFUSION_OT_cancel(ReadingOperator):
 
     def run(self, context: Context) -> None:
         if task := tasks.task_of(the_root(context)):
-            task.cancel()
-            if task.has_changed_scene:
-                task.record_undo_step()
+            task.stop()
 
 
 class HOUSEDIFFUSION_OT_dismiss(ReadingOperator):

@@ -7,26 +7,35 @@ import bpy
 from bpy.props import BoolVectorProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context
 
+from ...catalog.kinds.inventing import SIZES, Misfit, invent
+from ...catalog.kinds.reading import MOST_STOREYS
 from ...catalog.templates import TEMPLATES
 from ...client.steps import Failure, Json, finish
 from ...editor import footprint, ground, homes, importing
 from ...editor.arrange import arrange
+from ...editor.document import as_document
 from ...editor.properties import diagram_of
+from ...editor.streets.settings import kinds_in
 from ...editor.tasks import dismiss_notice
 from ...scene.records import is_root
-from ...scene.roots import new_root, set_active_root
+from ...scene.roots import active_root, new_root, set_active_root
 from ..viewport import tool
 from ..viewport.framing import frame
 from .base import LISTED, RECORDED, UNSAVED, HouseOperator, Outcome, ReadingOperator, needs_house, needs_rest, the_root
+from .streets import kind_items
+
+_BY_ITS_ROOMS = ("by its rooms", "A Home, Room by Room", "")  # no kind has a space in its name
 
 
 def begin_with(context: Context, new: Json) -> None:
-    """Replace the active house's diagram. The house keeps its footprint and its own room types."""
+    """Replace the active house's diagram. The house keeps its footprint, front, party walls and own room types."""
     root = the_root(context)
     diagram = diagram_of(root)
     outline = diagram.footprint
     holes = footprint.holes_of(diagram)
-    new = {**new, "types": {**diagram.own_types, **new.get("types", {})}}
+    types = {name: diagram.own_types.get(name, {}) | definition for name, definition in new.get("types", {}).items()}
+    site = {key: value for key, value in as_document(diagram).items() if key in ("front", "party_walls")}
+    new = {**new, **site, "types": diagram.own_types | types}
     importing.replace_diagram(root, new, finish(arrange(new)))
     if outline:
         footprint.set_footprint(root, outline, holes)
@@ -63,21 +72,40 @@ class HOUSEDIFFUSION_OT_use_template(HouseOperator):
 
 
 class HOUSEDIFFUSION_OT_describe_home(HouseOperator):
-    """Replace this house's diagram with one wired from a number of bedrooms, bathrooms and extras"""
+    """Replace this house's diagram with one for a kind of building, or for a home with so many rooms"""
 
     bl_idname = "housediffusion.describe_home"
-    bl_label = "Describe a Home"
+    bl_label = "Describe a Building"
     bl_options = LISTED
     lacks = staticmethod(needs_rest)
+    kind: EnumProperty(name="Kind", items=lambda _, context: [_BY_ITS_ROOMS, *kind_items(context)])
+    size: EnumProperty(name="Size", items=[(name, name.title(), "") for name in ("any", *SIZES)])
+    storeys: IntProperty(name="Storeys", description="0 leaves it to the seed", min=0, max=MOST_STOREYS, soft_max=8)
+    seed: IntProperty(name="Seed", description="Each gives another diagram", min=0)
     bedrooms: IntProperty(name="Bedrooms", default=2, min=0, max=5)
     bathrooms: IntProperty(name="Bathrooms", default=1, min=1, max=3)
     extras: BoolVectorProperty(size=len(homes.EXTRAS), default=[key == "open_kitchen" for key in homes.EXTRAS])
 
     def invoke(self, context: Any, event: Any) -> Outcome:
+        self.seed += 1  # Blender remembers the last one, so each click gives another diagram
         return context.window_manager.invoke_props_dialog(self, confirm_text="Make Diagram")
 
     def draw(self, context: Context) -> None:
         layout: Any = self.layout
+        layout.prop(self, "kind", text="")
+        if self.kind == _BY_ITS_ROOMS[0]:
+            self._draw_rooms(layout)
+            return
+        root = active_root(context)
+        if root and diagram_of(root).footprint:
+            layout.label(text="It is sized for the footprint")
+        else:
+            layout.row().prop(self, "size", expand=True)
+        row = layout.row()
+        row.prop(self, "storeys")
+        row.prop(self, "seed")
+
+    def _draw_rooms(self, layout: Any) -> None:
         row = layout.row()
         row.prop(self, "bedrooms")
         row.prop(self, "bathrooms")
@@ -86,8 +114,17 @@ class HOUSEDIFFUSION_OT_describe_home(HouseOperator):
             grid.prop(self, "extras", index=index, text=label)
 
     def run(self, context: Context) -> None:
-        extras = set(compress(homes.EXTRAS, self.extras))
-        begin_with(context, homes.diagram_for(self.bedrooms, self.bathrooms, extras))
+        if self.kind == _BY_ITS_ROOMS[0]:
+            extras = set(compress(homes.EXTRAS, self.extras))
+            begin_with(context, homes.diagram_for(self.bedrooms, self.bathrooms, extras))
+            return
+        root = active_root(context)
+        outline = diagram_of(root).footprint if root else None
+        try:
+            new = invent(kinds_in(context.scene)[self.kind], self.seed, SIZES.get(self.size), self.storeys, outline)
+        except Misfit as misfit:
+            raise Failure(str(misfit)) from misfit
+        begin_with(context, new)
 
 
 class HOUSEDIFFUSION_OT_new_house(HouseOperator):

@@ -31,15 +31,19 @@ def frame(context: Any, root: Object, from_above: bool = False, only_if_cut_off:
     """Fit a house and its bubbles into the part of the viewport that the sidebar and the cards leave free."""
     if not context.area or context.area.type != "VIEW_3D":
         return
+    if from_above:
+        view = context.area.spaces.active.region_3d
+        view.view_rotation = DRAWING_BOARD
+        view.view_perspective = "PERSP"
+    _fit(context, _points_to_show(root, with_sheet=from_above), bool(variants_of(root).plans), only_if_cut_off)
+
+
+def _fit(context: Any, points: np.ndarray, has_cards: bool, only_if_cut_off: bool) -> None:
     space = context.area.spaces.active
     view = space.region_3d
     viewport = Viewport.of(context)
-    if from_above:
-        view.view_rotation = DRAWING_BOARD
-        view.view_perspective = "PERSP"
-    points = _points_to_show(root, with_sheet=from_above)
     low, high = np.reshape(viewport.free, (2, 2)).astype(float)
-    if variants_of(root).plans:
+    if has_cards:
         low[1] += strip_height(viewport)
     if view.view_perspective == "CAMERA" or (high - low).min() < SMALLEST_VIEW:
         return
@@ -79,15 +83,24 @@ def _points_to_show(root: Object, with_sheet: bool) -> np.ndarray:
 
 def frame_later(context: Context, **options: bool) -> Callable[[Object], None]:
     """For work that ends after its operator: by then, the viewport may have been closed."""
+    return _later(context, lambda root: frame(bpy.context, root, **options))
+
+
+def frame_points_later(context: Context) -> Callable[[np.ndarray], None]:
+    """The same for points in the world, if some are out of sight."""
+    return _later(context, lambda points: _fit(bpy.context, points, has_cards=False, only_if_cut_off=True))
+
+
+def _later(context: Context, act: Callable[[Any], None]) -> Callable[[Any], None]:
     address = context.area.as_pointer() if context.area else 0
 
-    def frame_now(root: Object) -> None:
+    def act_now(subject: Any) -> None:
         for window, area in _viewports():
             if area.as_pointer() == address:
                 with bpy.context.temp_override(window=window, area=area):
-                    frame(bpy.context, root, **options)
+                    act(subject)
 
-    return frame_now
+    return act_now
 
 
 def _viewports() -> Iterator[tuple[Any, Any]]:

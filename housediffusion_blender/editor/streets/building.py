@@ -1,0 +1,208 @@
+"""Giving plots their buildings. The server draws the next few plans while Blender builds one."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ...catalog.kinds.inventing import Misfit
+from ...catalog.kinds.reading import MOST_STOREYS, BuildingKind
+from ...catalog.presets import PRESETS
+from ...catalog.settings import PLAIN
+from ...catalog.styles import ground_level
+from ...client.server import Job
+from ...client.steps import Failure, Json, Steps
+from ...plan.errors import HouseError
+from ...scene.buildings import Draft
+from ...scene.design import settings_of
+from ...scene.plots import PlotRecord, has_building, mark_failed, plot_record
+from ...scene.settings import configure
+from ...scene.tree import Object, place_in
+from ...street.brief import Brief
+from ...street.diagrams import diagram_for, kinds_for, no_kind_suits, style_for
+from ...street.footing import footing
+from ..connection import SERVER
+from ..properties import MAX_SEED
+from ..tasks import Task
+from .settings import street_settings, styles_in
+from .terrain import Terrain
+
+AHEAD = 4  # jobs that wait on the server
+TRIES = 3  # diagrams for one plot
+STYLE_SEEDS = 24  # few enough for buildings to share their materials
+DOORSTEP = 0.08  # metres by which a floor lies at least above the ground
+
+
+@dataclass
+class Order:
+    """One try at a plot's building."""
+
+    obj: Object
+    record: PlotRecord  # as it will be if the try succeeds
+    only_its_kind: bool = False
+    tries: int = 0
+    top: float | None = None  # the height of the ground under it, in the world
+
+
+class Builder:
+    """One run over some plots. A plot that fails keeps any building that it had, and the others go on."""
+
+    def __init__(self, task: Task, scene: Any, brief: Brief) -> None:
+        self.task = task
+        self.brief = brief
+        self.styles = styles_in(scene)
+        self.look, self.furnish = street_settings(scene).look, street_settings(scene).furnish
+        self.made = 0
+        self.problems: list[str] = []
+        self._terrains: dict[Object, Terrain] = {}
+        self._waiting: deque[Order] = deque()
+        self._running: deque[tuple[Order, Job]] = deque()
+
+    def build(self, orders: list[Order]) -> Steps[None]:
+        """Raises Failure if the server stops."""
+        self._waiting.extend(orders)
+        self.task.show_progress(0, "Waiting for the model")
+        yield from SERVER.health()
+        try:
+            while self._waiting or self._running:
+                if self._waiting and len(self._running) < AHEAD:
+                    order = self._waiting.popleft()
+                    yield from self._guarded(order, self._submit(order))
+                else:
+                    order, job = self._running[0]
+                    done = len(orders) - len(self._waiting) - len(self._running)
+                    self.task.show_progress(done / len(orders), f"Building {done + 1} of {len(orders)}")
+                    yield from self._guarded(order, self._finish(order, job))
+        finally:
+            for _, job in self._running:
+                job.abandon()
+
+    def _guarded(self, order: Order, steps: Steps[None]) -> Steps[None]:
+        """What goes wrong with a plot concerns that plot alone."""
+        try:
+            yield from steps
+        except ReferenceError:  # the designer has deleted it meanwhile
+            pass
+        except (Failure, HouseError, Misfit) as failure:
+            if isinstance(failure, Failure) and not SERVER.running:
+                raise
+            order.tries += 1
+            if order.tries < TRIES and order.record.settings:
+                order.record.seed = next_seed(order.record.seed)
+                self._waiting.appendleft(order)
+            else:
+                yield from self._guarded(order, self._give_up(order, str(failure)))
+
+    def _give_up(self, order: Order, problem: str) -> Steps[None]:
+        yield from self.task.safe_moment()
+        if not has_building(order.obj):
+            mark_failed(order.obj, problem)
+        self.problems.append(problem)
+
+    def _submit(self, order: Order) -> Steps[None]:
+        yield from self.task.safe_moment()
+        order.record.settings = {}  # a plot that fails before it has any would fail again
+        diagram = self._choose(order)
+        job = SERVER.job({"diagram": diagram, "count": 1, "seed": order.record.seed, "closest": False})
+        self._running.append((order, job))
+        try:
+            yield from job.submit()
+        except Failure:
+            self._running.pop()
+            raise
+
+    def _choose(self, order: Order) -> Json:
+        """The diagram of the first kind that suits the plot. The plot's object gets that building's settings."""
+        record, misfits = order.record, []
+        foundation = self._foundation(order)
+        for kind, storeys in self._candidates(order):
+            values = self._settings_for(kind, record) | {"foundation": foundation}
+            configure(order.obj, **values)
+            settings = settings_of(order.obj)
+            wall = settings.outer_depth / settings.scale
+            try:
+                diagram = diagram_for(kind, record.seed, record.loop, record.party_segments, wall, storeys)
+            except Misfit as misfit:
+                misfits.append(misfit)
+            else:
+                record.kind, record.settings = kind.name, values
+                return diagram
+        raise Misfit(no_kind_suits(record.loop, misfits))
+
+    def _candidates(self, order: Order) -> Iterator[tuple[BuildingKind, int | None]]:
+        """Kinds that usually have the storeys that a plot asks for come first, and then those that come nearest."""
+        record = order.record
+        kinds = list(kinds_for(self.brief, record.seed, record.kind))[: 1 if order.only_its_kind else None]
+        if not (asked := record.storeys):
+            return ((kind, None) for kind in kinds)
+        kinds.sort(key=lambda kind: min(abs(count - asked) for count in kind.storeys))
+        return ((kind, min(asked, MOST_STOREYS if kind.repeat else max(kind.storeys))) for kind in kinds)
+
+    def _settings_for(self, kind: BuildingKind, record: PlotRecord) -> dict[str, Any]:
+        values = {"preset": record.preset, "look": self.look, "furnish": self.furnish}
+        style = style_for(kind, self.brief, record.seed, self.styles) or PLAIN
+        return values | self.styles[style] | {"style_seed": record.seed % STYLE_SEEDS}
+
+    def _foundation(self, order: Order) -> float:
+        obj, record = order.obj, order.record
+        ground = obj.housediffusion_plot.ground
+        if not (ground and ground.users_scene):
+            return 0.0
+        if ground not in self._terrains:
+            self._terrains[ground] = Terrain(bpy.context, ground)
+        placement, scale = place_in(None, obj), PRESETS[record.preset].settings.scale
+        per_metre = record.units / scale
+
+        def height_at(point: complex) -> float | None:
+            in_world = placement @ Vector((point.real * record.units, point.imag * record.units, 0))
+            height = self._terrains[ground].height(complex(*in_world.xy))
+            return None if height is None else height / per_metre
+
+        top, depth = footing(record.loop, height_at, scale)
+        order.top = top * per_metre
+        return depth
+
+    def _finish(self, order: Order, job: Job) -> Steps[None]:
+        try:
+            answer = yield from job.outcome(lambda progress, stage: None)
+        except Failure:
+            self._running.popleft()
+            raise
+        self._running.popleft()
+        draft = Draft(order.obj, answer["plans"][0])
+        yield from self.task.sliced(draft.work_out())
+        yield from self.task.safe_moment()
+        obj, record = order.obj, order.record
+        if obj.users_collection:
+            _stand(order)
+            draft.put_on(obj, record, self.brief.catalog[record.kind].label)
+            self.task.has_changed_scene = True
+            self.made += 1
+
+
+def next_seed(seed: int) -> int:
+    """The one that a plot takes after another."""
+    return Random(seed).randrange(MAX_SEED)
+
+
+def order_for(obj: Object, anew: bool = False, kind: str = "") -> Order:
+    """For a plot's building: with its own seed and kind or, anew, with the next seed and any kind or a given one."""
+    record = plot_record(obj)
+    if anew:
+        record.seed, record.kind = next_seed(record.seed), kind
+    return Order(obj, record, only_its_kind=bool(kind))
+
+
+def _stand(order: Order) -> None:
+    """Lift a building so that the foot of its plinth, or its doorstep, is on the ground."""
+    obj, record = order.obj, order.record
+    settings = settings_of(obj)
+    raised = max(-ground_level(settings), DOORSTEP) * record.units / settings.scale
+    placement = place_in(None, obj)
+    placement.translation.z = (placement.translation.z - record.raised if order.top is None else order.top) + raised
+    obj.matrix_world = placement
+    record.raised = raised

@@ -1,0 +1,79 @@
+"""The tasks of streets. Each belongs to its scene, and is one undo step."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...client.steps import Failure, Steps, finish
+from ...scene.buildings import open_building, was_changed
+from ...scene.plots import has_building, is_plot, plot_record
+from ...scene.roots import set_active_root
+from ...scene.tree import Object
+from ...street.brief import Brief
+from ...street.plots import Plot
+from .. import importing
+from ..summaries import BATCH
+from ..tasks import Task
+from .building import Builder, Order, order_for
+from .laying_out import Site, find_plots, mark_out
+from .settings import street_settings
+
+
+def make_street(task: Task, site: Site, brief: Brief, then: Callable[[np.ndarray], None]) -> Steps[str]:
+    """Mark the plots out, and build on them. `then` is given the plots' corners as soon as they are marked."""
+    task.show_progress(0, "Laying out plots")
+    plots: list[Plot] = []
+    yield from task.sliced(find_plots(site, brief, street_settings(task.root).faces == "lots", plots))
+    if not plots:
+        raise Failure("No building fits along the curve. Lengthen it, or move it clear of other buildings.")
+    objects: list[Object] = []
+    yield from task.safe_moment()
+    task.has_changed_scene = True
+    yield from task.sliced(mark_out(task.root, site, brief, plots, objects))
+    then(site.units * np.array([(point.real, point.imag, plot.height) for plot in plots for point in plot.outline]))
+    fit = [obj for obj, plot in zip(objects, plots, strict=True) if not plot.problem]
+    problems = [plot.problem for plot in plots if plot.problem]
+    return (yield from build_on(task, brief, list(map(order_for, fit)), problems))
+
+
+def build_on(task: Task, brief: Brief, orders: list[Order], problems: list[str] | None = None) -> Steps[str]:
+    """Says how many buildings were made, and why the first plot that failed did."""
+    builder = Builder(task, task.root, brief)
+    try:
+        yield from builder.build(orders)
+    except Failure:
+        if task.has_changed_scene:
+            task.record_undo_step()
+        raise
+    yield from task.safe_moment()
+    task.record_undo_step()
+    problems = [*(problems or ()), *builder.problems]
+    made = f"Made {_counted(builder.made, 'building')}."
+    return f"{made} {_counted(len(problems), 'plot')} got none. {problems[0]}" if problems else made
+
+
+def empty_plots(scene: Any) -> list[Object]:
+    return [obj for obj in scene.objects if is_plot(obj) and not has_building(obj)]
+
+
+def can_be_built_on(obj: Object) -> bool:
+    """Whether it is a plot of this file on which a building may be tried."""
+    return is_plot(obj) and not (obj.library or obj.override_library or plot_record(obj).is_unfit)
+
+
+def open_as_house(context: Any, obj: Object) -> str:
+    """Make a building the active house, with its diagram. Returns what the designer should know."""
+    plan = json.loads(obj.housediffusion_house.plan)
+    is_kept = was_changed(obj)
+    root = open_building(obj)
+    arrangement = finish(importing.arrange_like(plan["diagram"], plan["rooms"]))
+    importing.replace_diagram(root, plan["diagram"], arrangement)
+    importing.keep_plan(root, plan, BATCH)
+    set_active_root(context, root)
+    return f"Your changes to its mesh are kept in the hidden object {obj.name}." if is_kept else ""
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" + ("" if count == 1 else "s")
