@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..definitions import CatalogError, Definition, Reader, keyword, line, number, one_of, read_definition, switch
-from ..room_types import RoomTypes, find_type, room_types
+from ..room_types import STAIRS, RoomTypes, find_type, room_types
 
 OUTSIDE = "outside"
 MOST_STOREYS = 30
@@ -157,7 +157,7 @@ def _check_rules(kind: BuildingKind, types: RoomTypes) -> None:
 
 def is_stairs(rule: Rule, types: RoomTypes) -> bool:
     """Whether a rule makes stairwells."""
-    return types[rule.type[0]].base == "stairs"
+    return types[rule.type[0]].base == STAIRS
 
 
 def _all_of(rules: tuple[Rule, ...]) -> Iterator[Rule]:

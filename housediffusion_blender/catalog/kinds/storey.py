@@ -5,13 +5,14 @@ from collections import ChainMap
 from dataclasses import dataclass, field
 from random import Random
 
-from ..room_types import RoomTypes
+from ..room_types import STAIRS, RoomTypes
 from .reading import ONE_STOREY, OUTSIDE, BySize, Rule, is_stairs
 
 MOST_ROOMS = 60
 COUNT_SPREAD = 0.15  # a count that depends on the size strays by up to this share of its range
 PARENT_JITTER = 2.5  # doors; a room opens off the candidate that has fewest, give or take so many
 LOOP_DOORS = range(2, 5)  # how far apart two rooms are that a further door may join
+STAIRWELL = 12.0  # square metres, with the landings
 PASSAGE_PER_ROOM = 0.62  # square metres of corridor for each metre of the side of a room that it serves
 
 
@@ -85,6 +86,8 @@ class Storey:
     def area_of(self, room: Room) -> float:
         """A corridor grows with the rooms that it serves."""
         room_type = self.types[room.type]
+        if room_type.base == STAIRS:
+            return max(room_type.typical_area, STAIRWELL)
         if room_type.base != "corridor":
             return room_type.typical_area
         served = [self.types[other.type].typical_area for other in room.neighbours if other is not self.outside]
