@@ -1,6 +1,6 @@
 """Which building a plot gets: its kind, its style and its diagram."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -12,6 +12,7 @@ from .brief import Brief
 
 Json = dict[str, Any]
 
+STYLE_SEEDS = 24  # few enough for buildings to share their materials
 _DIGITS = 3
 
 
@@ -27,9 +28,11 @@ def kinds_for(brief: Brief, seed: int, first: str = "") -> Iterator[BuildingKind
         yield brief.catalog[name]
 
 
-def style_for(kind: BuildingKind, brief: Brief, seed: int, known: Mapping[str, Any]) -> str | None:
-    """One of the mix's styles, or of those that suit a kind. None if no style of these is known."""
-    weights = {name: weight for name, weight in (brief.styles or kind.styles).items() if name in known}
+def style_for(
+    kind: BuildingKind, seed: int, known: Container[str], mix: Mapping[str, float] | None = None
+) -> str | None:
+    """One of a mix's styles, or else of those that suit a kind. None if no style of these is known."""
+    weights = {name: weight for name, weight in (mix or kind.styles).items() if name in known}
     return weighted_choice(Random(f"style {seed}"), weights) if weights else None
 
 

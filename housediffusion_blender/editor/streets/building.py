@@ -23,7 +23,7 @@ from ...scene.plots import PlotRecord, has_building, mark_failed, plot_record
 from ...scene.settings import configure
 from ...scene.tree import Object, place_in
 from ...street.brief import Brief
-from ...street.diagrams import diagram_for, kinds_for, no_kind_suits, style_for
+from ...street.diagrams import STYLE_SEEDS, diagram_for, kinds_for, no_kind_suits, style_for
 from ...street.footing import footing
 from ..connection import SERVER
 from ..properties import MAX_SEED
@@ -33,7 +33,6 @@ from .terrain import Terrain
 
 AHEAD = 4  # jobs that wait on the server
 TRIES = 3  # diagrams for one plot
-STYLE_SEEDS = 24  # few enough for buildings to share their materials
 DOORSTEP = 0.08  # metres by which a floor lies at least above the ground
 
 
@@ -143,9 +142,9 @@ class Builder:
         return ((kind, min(asked, MOST_STOREYS if kind.repeat else max(kind.storeys))) for kind in kinds)
 
     def _settings_for(self, kind: BuildingKind, record: PlotRecord) -> dict[str, Any]:
-        values = {"preset": record.preset, "look": self.look, "furnish": self.furnish}
-        style = style_for(kind, self.brief, record.seed, self.styles) or PLAIN
-        return values | self.styles[style] | {"style_seed": record.seed % STYLE_SEEDS}
+        style = style_for(kind, record.seed, self.styles, self.brief.styles) or PLAIN
+        seeds = {"style_seed": record.seed % STYLE_SEEDS, "prop_seed": record.seed % STYLE_SEEDS}
+        return {"preset": record.preset, **self.styles[style], **seeds, "look": self.look, "furnish": self.furnish}
 
     def _foundation(self, order: Order) -> float:
         obj, record = order.obj, order.record

@@ -31,11 +31,14 @@ def make_street(task: Task, site: Site, brief: Brief, then: Callable[[np.ndarray
     objects: list[Object] = []
     yield from task.safe_moment()
     task.has_changed_scene = True
-    yield from task.sliced(mark_out(task.root, site, brief, plots, objects))
+    try:
+        yield from task.sliced(mark_out(task.root, site, brief, plots, objects))
+        orders = [order_for(obj) for obj, plot in zip(objects, plots, strict=True) if not plot.problem]
+    except ReferenceError as error:
+        raise Failure("The street was stopped, since some of its objects were deleted.") from error
     then(site.units * np.array([(point.real, point.imag, plot.height) for plot in plots for point in plot.outline]))
-    fit = [obj for obj, plot in zip(objects, plots, strict=True) if not plot.problem]
     problems = [plot.problem for plot in plots if plot.problem]
-    return (yield from build_on(task, brief, list(map(order_for, fit)), problems))
+    return (yield from build_on(task, brief, orders, problems))
 
 
 def build_on(task: Task, brief: Brief, orders: list[Order], problems: list[str] | None = None) -> Steps[str]:
