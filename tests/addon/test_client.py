@@ -84,7 +84,7 @@ def test_a_job_without_progress_has_stalled_only_if_the_server_is_idle(monkeypat
 
     monkeypatch.setattr(patience, "time", SimpleNamespace(monotonic=count().__next__))  # a second for each poll
     monkeypatch.setattr(calls, "SLOWEST_POLL", 0)
-    monkeypatch.setattr(Server, "_call", answer)
+    monkeypatch.setattr(calls, "_call", answer)
     steps = Server(lambda: SimpleNamespace(notice="", stop=lambda cause: None)).generate({}, lambda *_: None)
     with pytest.raises(Failure, match="made no progress") if stalls else nullcontext():
         list(steps)

@@ -87,7 +87,8 @@ def kind_from(name: str, definition: Definition) -> BuildingKind:
     values["areas"] = {_sizeable(key, types): area for key, area in values.get("areas", {}).items()}
     for storey in ("ground", "upper", "basement"):
         values[storey] = _rules(f"'{storey}'", values.get(storey, ()), types)
-    kind = BuildingKind(name, **{"label": name.replace("_", " ").capitalize()} | values)
+    values.setdefault("label", name.replace("_", " ").capitalize())
+    kind = BuildingKind(name, **values)
     _check_rules(kind, types)
     return kind
 

@@ -73,7 +73,7 @@ class Storey:
 
     def follow(self, rules: tuple[Rule, ...]) -> "Storey":
         """Add the rules' rooms. A stairwell that none of them opens off is left out."""
-        self._follow(rules, self.scope, None)
+        self._follow(rules, self.scope, [])
         self.stairs = [room for room in self.stairs if room.neighbours]
         self.rooms = [room for room in self.rooms if room.neighbours]
         return self
@@ -93,14 +93,14 @@ class Storey:
         served = [self.types[other.type].typical_area for other in room.neighbours if other is not self.outside]
         return max(room_type.typical_area, PASSAGE_PER_ROOM * sum(map(math.sqrt, served)))
 
-    def _follow(self, rules: tuple[Rule, ...], scope: Scope, holder: Room | None) -> None:
+    def _follow(self, rules: tuple[Rule, ...], scope: Scope, holders: list[Room]) -> None:
         for rule in rules:
             if not self._applies(rule, scope):
                 continue
             for _ in range(self._count(rule.count)):
-                parents = _named(rule.off, scope) or _named(rule.else_off, scope) or ([] if rule.off else [holder])
+                parents = _named(rule.off, scope) or _named(rule.else_off, scope) if rule.off else holders
                 if parents and len(self.rooms) < MOST_ROOMS:
-                    self._add(rule, self._least_used([parent for parent in parents if parent]), scope)
+                    self._add(rule, self._least_used(parents), scope)
 
     def _applies(self, rule: Rule, scope: Scope) -> bool:
         if rule.when and (rule.when == ONE_STOREY) != (self.storeys == 1):
@@ -135,7 +135,7 @@ class Storey:
         for name, odds in rule.also.items():
             if self._chance(odds):
                 self._add_further_door(room, scope.get(name, []))
-        self._follow(rule.rooms, scope.new_child({rule.name: [room]}), room)
+        self._follow(rule.rooms, scope.new_child({rule.name: [room]}), [room])
 
     def _place(self, room: Room, scope: Scope) -> Room:
         self.rooms.append(room)

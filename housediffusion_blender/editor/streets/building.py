@@ -158,7 +158,7 @@ class Builder:
 
         def height_at(point: complex) -> float | None:
             in_world = placement @ Vector((point.real * record.units, point.imag * record.units, 0))
-            height = self._terrains[ground].height(complex(*in_world.xy))
+            height = self._terrains[ground].height(complex(in_world.x, in_world.y))
             return None if height is None else height / per_metre
 
         top, depth = footing(record.loop, height_at, scale)

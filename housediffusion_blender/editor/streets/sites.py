@@ -9,7 +9,7 @@ from typing import Any
 import bmesh
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from ...client.steps import Failure
 from ...plan.geometry.loops import Loop
@@ -100,14 +100,20 @@ def built_land(scene: Any, units: float) -> Land:
     land = Land()
     for obj in scene.objects:
         if is_plot(obj) and not (record := plot_record(obj)).is_unfit:
-            placement = place_in(None, obj)
-            corners = [placement @ Vector((x * record.units, y * record.units, 0)) for x, y in record.outline]
-            land.take(counter_clockwise([complex(*corner.xy) / units for corner in corners]))
+            land.take(_in_world(record.outline, place_in(None, obj) @ Matrix.Scale(record.units, 4), units))
         elif is_root(obj) and len(corners := ground.plan_corners(obj)):
-            (west, south), (east, north) = np.min(corners, 0), np.max(corners, 0)
-            box = (Vector((x, y, 0)) for x, y in ((west, south), (east, south), (east, north), (west, north)))
-            land.take(counter_clockwise([complex(*(ground.plan_to_world(obj) @ each).xy) / units for each in box]))
+            land.take(_in_world(_box_around(corners), ground.plan_to_world(obj), units))
     return land
+
+
+def _in_world(corners: list[list[float]], placement: Matrix, units: float) -> Loop:
+    placed = (placement @ Vector((x, y, 0)) for x, y in corners)
+    return counter_clockwise([complex(corner.x, corner.y) / units for corner in placed])
+
+
+def _box_around(corners: np.ndarray) -> list[list[float]]:
+    (west, south), (east, north) = corners.min(0).tolist(), corners.max(0).tolist()
+    return [[west, south], [east, south], [east, north], [west, north]]
 
 
 def _islands(mesh: Any) -> Iterator[list[Any]]:
@@ -137,9 +143,7 @@ def _foot_of(name: str, vertices: list[Any], faces: list[Any]) -> Face:
     try:
         outline, _ = outline_and_holes(InputMesh(name, island, [], Vector()))
     except Failure:
-        corners = from_above(vertices)
-        (west, south), (east, north) = corners.min(0), corners.max(0)
-        box = [complex(west, south), complex(east, south), complex(east, north), complex(west, north)]
+        box = [complex(x, y) for x, y in _box_around(from_above(vertices))]
         return Face(box, low, problem="Its faces do not meet the ground in one outline.")
     finally:
         island.free()

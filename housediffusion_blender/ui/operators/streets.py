@@ -14,9 +14,8 @@ from ...editor.streets import settings, work
 from ...editor.streets.building import order_for
 from ...editor.streets.laying_out import read_site
 from ...scene.plots import has_building
-from ...scene.roots import active_root
 from ..viewport.framing import frame, frame_points_later
-from .base import LISTED, LISTED_UNRECORDED, UNRECORDED, HouseOperator, needs_rest
+from .base import LISTED, LISTED_UNRECORDED, UNRECORDED, HouseOperator, needs_rest, the_root
 
 ANY_KIND = "any"
 _kind_items: dict[tuple[str, str], tuple[str, str, str]] = {}  # Blender needs their texts to stay in memory
@@ -113,7 +112,7 @@ class HOUSEDIFFUSION_OT_open_building(StreetOperator):
         if notice := work.open_as_house(context, context.active_object):
             self.report({"WARNING"}, notice)
         context.view_layer.update()
-        frame(context, active_root(context), only_if_cut_off=True)
+        frame(context, the_root(context), only_if_cut_off=True)
 
 
 class HOUSEDIFFUSION_OT_select_empty_plots(StreetOperator):
