@@ -12,7 +12,6 @@ from .shapes import MOST_SEED, NARROWEST, Shape, any_shape
 
 SHORTEST_FRONT = 2.0  # of free wall, for a door
 AMPLE_FRONT = 6.0  # a longer wall is no better a front
-ROAD_SPACING = 4.0  # between the points of a road that are searched for the nearest
 LARGEST_SIDE = 1000.0
 SHRINKS = (1.0, 1.0, 0.9, 0.8, 0.8, 0.7, 0.7, 0.6, 0.6, 0.6)  # of the buildings that are tried on a lot
 TERRACE_DEPTHS = (1.0, 0.85, 0.7)  # as shares of the depth that gives a building its area
@@ -37,7 +36,7 @@ def plots_on(faces: list[Face], as_lots: bool, roads: list[Road], brief: Brief, 
             block.take(outline)
             yield None
     middle = sum(map(_middle, outlines)) / len(outlines)
-    stretches = [stretch for road in roads for stretch in _stretches(road)]
+    stretches = [stretch for road in roads for stretch in road.stretches()]
     for number, (face, outline, problem) in enumerate(zip(faces, outlines, problems, strict=True)):
         rng = Random(f"{brief.seed} {number}")
         centre = _middle(outline)
@@ -66,11 +65,6 @@ def _fault(outline: Loop) -> str:
 
 def _middle(points: Loop) -> complex:
     return sum(points) / len(points)
-
-
-def _stretches(road: Road) -> list[Segment]:
-    steps = max(round(road.length / ROAD_SPACING), 1)
-    return sides([road.at(road.length * step / steps)[0] for step in range(steps + 1)])[:-1]
 
 
 def _front(outline: Loop, party_walls: list[Segment], to_the_street: complex) -> Segment | None:

@@ -1,15 +1,20 @@
 """Plots along both sides of some roads."""
 
+import cmath
+import math
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from random import Random
 
-from ..plan.geometry.loops import Loop, unit
+from ..plan.geometry.loops import Loop, Segment, dot, unit
 from .brief import LEFT, Brief
 from .plots import Land, Plot, rectangle
 from .shapes import Shape, any_shape
 
+STRETCH = 3.0
+BEND = math.radians(15)
+DISC_CORNERS = 12
 STEP = 1.0  # by which a building that does not fit moves on
 NUDGES = (0.0, 0.5, 1.0, 2.0)  # by which it may stand back from a bend
 TERRACE_LENGTHS = (2, 6)  # buildings
@@ -35,19 +40,34 @@ class Road:
     def reversed(self) -> "Road":
         return Road(self.points[::-1])
 
-    def strips(self, width: float) -> Iterator[Loop]:
-        """Rectangles that cover it, at some width."""
-        for (start, _), (end, _) in pairwise(self.points):
+    def stretches(self) -> list[Segment]:
+        """Straight pieces of one length that follow it."""
+        steps = math.ceil(self.length / STRETCH)
+        points = [self.at(self.length * step / steps)[0] for step in range(steps + 1)]
+        return [(start, end) for start, end in pairwise(points) if start != end]
+
+    def cover(self, width: float) -> Iterator[Loop]:
+        """Loops that cover it at some width: a rectangle on each stretch, and a disc at its ends and its bends."""
+        before = 0j
+        for start, end in self.stretches():
             along = unit(end - start)
+            if dot(along, before) < math.cos(BEND):
+                yield _disc(start, width / 2)
             yield rectangle(start - 1j * along * width / 2, along, abs(end - start), width)
+            before = along
+        yield _disc(self.points[-1][0], width / 2)
+
+
+def _disc(middle: complex, radius: float) -> Loop:
+    return [middle + cmath.rect(radius, math.tau * corner / DISC_CORNERS) for corner in range(DISC_CORNERS)]
 
 
 def plots_along(roads: list[Road], brief: Brief, built: Land) -> Iterator[Plot | None]:
     """Each keeps clear of the roads, of what is built and of the others. None stands for a try that failed."""
     paved = Land()
     for road in roads:
-        for strip in road.strips(brief.road_width + 2 * brief.setback):
-            paved.take(strip)
+        for loop in road.cover(brief.road_width + 2 * brief.setback):
+            paved.take(loop)
             yield None
     for number, road in enumerate(roads):
         for side in brief.sides:

@@ -100,7 +100,7 @@ def test_buildings_along_a_curve_face_it_stand_on_the_ground_and_share_materials
         assert abs(start.y) < abs(obj.location.y) + 4.5
         ground = [4 + in_world(obj, corner).x / 10 for corner in plot_record(obj).outline]
         assert max(ground) < obj.location.z < max(ground) + 0.6
-        assert obj.location.z + obj.bound_box[0][2] < min(ground)
+        assert obj.housediffusion_house.foundation > max(ground) - min(ground)
     assert set(made[0].data.materials) & set(made[1].data.materials)
 
 
