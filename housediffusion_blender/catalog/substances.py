@@ -33,6 +33,7 @@ SUBSTANCES = {
     "shutter": Substance(0.5),
     "wood": Substance(0.5),
     "timber": Substance(0.8),
+    "panelling": Substance(0.45),
     "boards": Substance(0.45),
     "planks": Substance(0.75),
     "parquet": Substance(0.4),

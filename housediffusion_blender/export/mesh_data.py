@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from mathutils import Matrix
 
-from ..house.geometry.buffers import _packed_in_rows as packed_in_rows
+from ..house.geometry.buffers import packed_in_rows
 from ..scene.meshes import UV_MAPS, column, face_values, positions_of
 
 

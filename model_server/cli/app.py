@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from housediffusion_blender.catalog.kinds import KINDS
 from housediffusion_blender.catalog.kinds.reading import MOST_STOREYS
+from housediffusion_blender.catalog.styles import STYLES
 from model_server.console import messages
 from model_server.errors import Failure, explained
 from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
@@ -86,6 +87,10 @@ def build(
     player_height: Annotated[float | None, Option(help="In metres. Doors and storeys follow.")] = None,
     scale: Annotated[float | None, Option(help="Multiplies the plan's x and y. Storeys follow.")] = None,
     storey_height: Annotated[float | None, Option(help="In metres.")] = None,
+    style: Annotated[
+        str | None, Option(help=f"{', '.join(STYLES)}; or a .json file. Implies the finished look.")
+    ] = None,
+    style_seed: Annotated[int | None, Option(help="Each gives other colours and details.")] = None,
     furnish: Annotated[bool, Option("--furnish", help="Furnish and light the rooms.")] = False,
     prop_density: Annotated[float | None, Option(help="From 0 to 2; the usual is 1. Implies --furnish.")] = None,
     prop_seed: Annotated[int | None, Option(help="Each gives another arrangement. Implies --furnish.")] = None,
@@ -97,7 +102,7 @@ def build(
     play: Annotated[bool, Option(help="Start a project, if Godot is found.")] = True,
 ) -> None:
     """Build a plan into a 3D house."""
-    from model_server.cli.blender.build import build_house
+    from model_server.cli.blender.build import build_house, style_settings
     from model_server.cli.plan_files import clean_plan
 
     with clean_plan(plan) as cleaned:
@@ -107,7 +112,9 @@ def build(
             preset,
             {"merge": merge, "distance_version": distance_version, "interiors": interior},
             play,
-            look=look,
+            **style_settings(style),
+            style_seed=style_seed,
+            look=look or (style and Look.finished),
             engine=engine,
             player_width=player_width,
             player_height=player_height,

@@ -1,7 +1,7 @@
 """A style, once a seed has made its choices, and the words that each of its keys may have."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..substances import Material
 
@@ -22,11 +22,15 @@ CHOICES = {
     "parapet": ("plain", "coped", "battlements"),
     "beams": ("none", "timber", "steel"),
 }
-SWITCHES = ("arches", "shutters", "framing", "bands", "chimneys", "dormers", "gutters", "coving")
+SWITCHES = ("arches", "shutters", "framing", "bands", "chimneys", "dormers", "gutters", "coving", "shop_fronts")
 HEIGHTS = {"raised": (0.0, 1.2), "plinth": (0.0, 1.5), "skirting": (0.0, 0.4), "wainscot": (0.0, 1.6)}
 
+# Room types that show from the street. A room can also have the tag `shop` or `inn`.
+SHOPS = frozenset({"shop", "shop_floor", "cafe", "restaurant"})
+INNS = frozenset({"inn", "taproom"})
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Style:
     """Lengths are in metres. `docs/styles.md` says what each key does."""
 
@@ -61,10 +65,11 @@ class Style:
     dormers: bool
     gutters: bool
     coving: bool
+    shop_fronts: bool
 
     raised: float  # from the ground up to the ground floor
     plinth: float  # from the ground floor up to the plinth's top
     skirting: float
     wainscot: float
 
-    materials: Mapping[str, Material] = field(hash=False)  # by surface
+    materials: Mapping[str, Material]  # by surface

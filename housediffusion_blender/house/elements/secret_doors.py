@@ -3,14 +3,13 @@
 import cmath
 from collections.abc import Iterator
 
-from ...catalog.settings import FINISHED
 from ..geometry.shape import Shape
-from ..geometry.strips import add_strip
 from ..model.storey import BuiltOpening
 from ..parts import Parent, Part
 from ..surfaces import room_surface
 from .element import WALKABLE_LOOKS, Element
-from .walls import _SKIRTING_DEPTH, _SKIRTING_HEIGHT
+from .faces import facade_surface
+from .interiors import add_skirting, add_wainscot
 
 
 class SecretDoors(Element):
@@ -25,10 +24,13 @@ class SecretDoors(Element):
         for (room, start, end), depth in zip(sides, opening.depths, strict=True):
             out = 1j * depth * (end - start) / opening.width
             is_indoors = room in storey.rings
-            surface = room_surface("wall", storey.spaces[room].type) if is_indoors else "facade"
+            surface = (
+                room_surface("wall", storey.spaces[room].type) if is_indoors else facade_surface(self.house, storey)
+            )
             shape.wall(start + out, end + out, 0.0, opening.height, surface)
-            if is_indoors and self.settings.look == FINISHED and not self.house.floor_wells(room):
-                add_strip(shape, [(start + out, end + out)], _SKIRTING_DEPTH, 0.0, _SKIRTING_HEIGHT, "trim")
+            if is_indoors:
+                for add in (add_skirting, add_wainscot):
+                    add(shape, [(start + out, end + out)], storey.spaces[room], self.house)
         panel = parent.part("secret_leaf", shape, turn=-cmath.phase(opening.direction))
         panel.origin = opening.centre
         yield panel

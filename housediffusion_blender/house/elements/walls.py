@@ -7,16 +7,17 @@ from typing import NamedTuple
 from ...catalog.settings import FINISHED
 from ...plan.geometry.loops import Loop
 from ...plan.model import Room
+from ..geometry.arches import add_spandrels, round_arch
 from ..geometry.shape import SMALLEST, Shape, upright
-from ..geometry.strips import add_strip
 from ..model.storey import Storey
-from ..model.walls import Cut, Ring, WallSide, solid_runs
+from ..model.walls import Cut, WallSide, solid_runs
 from ..parts import Parent, Part
 from ..surfaces import room_surface
 from .element import WALKABLE_LOOKS, Element
-
-_SKIRTING_HEIGHT = 0.09
-_SKIRTING_DEPTH = 0.012
+from .faces import Hole, WallFace, facade_surface, faces_of
+from .interiors import add_skirting, add_wall_trim
+from .joinery.casings import is_arched
+from .joinery.slits import add_slit_wall, has_slits
 
 
 class Walls(Element):
@@ -26,30 +27,45 @@ class Walls(Element):
         if room.open_air:
             return
         storey = self.house.storey_of(room)
-        ring = storey.rings[room.id]
-        shape = self._walls([ring], storey.wall_height, room_surface("wall", room.type))
-        if self.settings.look == FINISHED and not self.house.floor_wells(room.id):
-            add_strip(shape, solid_runs(ring), _SKIRTING_DEPTH, 0.0, _SKIRTING_HEIGHT, "trim")
+        shape = self._around(room, storey)
+        add_skirting(shape, solid_runs(storey.rings[room.id]), room, self.house)
         yield parent.part("walls", shape)
 
     def in_void(self, void: Room, parent: Parent) -> Iterator[Part]:
-        storey = self.house.storey_of(void)
-        surface = room_surface("wall", void.type)
-        yield parent.part("walls", self._walls([storey.rings[void.id]], storey.wall_height, surface))
+        yield parent.part("walls", self._around(void, self.house.storey_of(void)))
 
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
         if storey.facade:
-            yield parent.part("facade", self._walls(storey.facade, storey.wall_height, "facade"))
+            shape = Shape()
+            for ring in faces_of(self.house, storey).facade:
+                self._add_ring(shape, ring, storey, [facade_surface(self.house, storey, face) for face in ring])
+            yield parent.part("facade", shape)
 
-    def _walls(self, rings: list[Ring], height: float, surface: str) -> Shape:
-        """One side of each wall, out to the wall's line. Rows run right around a ring, so edge loops do too."""
+    def _around(self, room: Room, storey: Storey) -> Shape:
+        ring = faces_of(self.house, storey).rooms[room.id]
         shape = Shape()
-        for ring in rings:
-            sills_and_heads = {level for side in ring for cut in side.cuts for level in (cut.low, cut.high)}
-            rows = list(pairwise(sorted({0.0, height, *sills_and_heads})))
-            for side in ring:
-                _add_side(shape, side, rows, surface, glazed=self.settings.look == FINISHED)
+        self._add_ring(shape, ring, storey, [room_surface("wall", room.type)] * len(ring))
+        add_wall_trim(shape, ring, room, self.house)
         return shape
+
+    def _add_ring(self, shape: Shape, ring: list[WallFace], storey: Storey, surfaces: list[str]) -> None:
+        """One side of each wall, out to the wall's line. Rows run right around a ring, so edge loops do too."""
+        sills_and_heads = {level for face in ring for cut in face.side.cuts for level in (cut.low, cut.high)}
+        rows = list(pairwise(sorted({0.0, storey.wall_height, *sills_and_heads})))
+        for face, surface in zip(ring, surfaces, strict=True):
+            _add_side(shape, face.side, rows, surface, glazed=self.settings.look == FINISHED)
+            for hole in face.holes:
+                self._add_infill(shape, face, hole, storey, surface)
+
+    def _add_infill(self, shape: Shape, face: WallFace, hole: Hole, storey: Storey, surface: str) -> None:
+        """The wall that makes an arch or slits of a square hole. It is the wall's own, so its courses run on."""
+        opening = hole.opening
+        if is_arched(self.house, opening):
+            wall = face.elevation(shape).moved(0.0, along=(hole.start + hole.end) / 2)
+            add_spandrels(wall, round_arch(opening.width, opening.height), 0.0, surface)
+        elif has_slits(self.house, storey, opening) and face.side not in storey.rings[opening.room]:
+            wall = face.elevation(shape).moved(0.0, along=(hole.start + hole.end) / 2).coursed()
+            add_slit_wall(wall, opening, surface)
 
 
 class _Column(NamedTuple):

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from ...catalog.settings import FINISHED
+from ...catalog.settings import FINISHED, PLAIN
 from ...plan.model import Kind
 from ..geometry.frames import Profile, add_frame
 from ..geometry.shape import Shape, rectangle
 from ..model.storey import BuiltOpening
 from ..parts import Parent, Part
 from .element import Element
+from .faces import faces_of, is_shop_front
+from .joinery.glazing import SHOP, shutter_width, window_models
+from .joinery.sizes import Size
 
 _SASH = 0.05  # the width of a frame's bars
 _SASH_DEPTH = 0.07
@@ -26,6 +29,19 @@ class Windows(Element):
     def in_opening(self, opening: BuiltOpening, parent: Parent) -> Iterator[Part]:
         if opening.kind != Kind.WINDOW or Kind.WINDOW in self.house.from_kit:
             return
+        if self.style.name == PLAIN:
+            yield from self._plain(opening, parent)
+            return
+        storey = self.house.storeys[parent.storey]
+        places = faces_of(self.house, storey).places(opening)
+        kind = SHOP if is_shop_front(storey, opening, self.style) else self.style.windows
+        has_shutters = self.style.shutters and kind not in (SHOP, "slit", "strip")
+        shutters = shutter_width(opening.width, min(places[1].margins)) if has_shutters else 0.0
+        frame, glass = window_models(self.style, kind, Size.of(opening, places), shutters)
+        yield parent.part("frame", model=frame)
+        yield parent.part("glass", model=glass)
+
+    def _plain(self, opening: BuiltOpening, parent: Parent) -> Iterator[Part]:
         width, height, middle = opening.width, opening.height, opening.wall_middle
         half_depth = min(_SASH_DEPTH, _SHARE_OF_WALL * sum(opening.depths)) / 2
         back, front = middle - half_depth, middle + half_depth

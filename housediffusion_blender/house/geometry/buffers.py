@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .shape import Face, Point3, Shape
+from .shape import Face, Grained, Point3, Shape
 
 _WELD_CELLS_PER_METRE = 2e4  # corners in one cell share a vertex
 _ODD_SHIFT = 0.5137  # keeps round numbers away from the edges of the cells
 _LEVEL = 1e-6  # the sine of the steepest slope that counts as level
+_AS_LONG = 1e-6
 _ROW_SLACK = 1.1  # rows are this much wider than a square of their rectangles' area
 _LIGHTMAP_MARGIN = 1 / 64  # between sheets, as a share of the side of the square that they would fill
 
@@ -38,11 +39,11 @@ def buffers(shape: Shape) -> Buffers:
             points += face
     positions = np.array(points)
     sheet_of = np.repeat(np.arange(len(sheet_starts)), np.diff([*sheet_starts, len(points)]))
-    axes = np.array([_texture_axes(faces[0]) for _, faces in shape.sheets]).reshape(-1, 2, 3)
+    axes = np.array([_AXES[type(faces)](faces[0]) for _, faces in shape.sheets]).reshape(-1, 2, 3)
     uv = np.einsum("cij,cj->ci", axes[sheet_of], positions)
 
     low, high = np.minimum.reduceat(uv, sheet_starts), np.maximum.reduceat(uv, sheet_starts)
-    places, side = _packed_in_rows((high - low).tolist())
+    places, side = packed_in_rows((high - low).tolist())
     lightmap = (uv + (places - low)[sheet_of]) / side
 
     vertices, corners = _shared_vertices(positions)
@@ -74,7 +75,24 @@ def _texture_axes(face: Face) -> tuple[float, ...]:
     return -y, x, 0.0, -z * x, -z * y, level / length
 
 
-def _packed_in_rows(sizes: list[list[float]]) -> tuple[np.ndarray, float]:
+def _grain_axes(face: Face) -> tuple[float, ...]:
+    """Two unit vectors in a face's plane: one along the longer of its first two edges, and one across."""
+    (ax, ay, az), (bx, by, bz), (cx, cy, cz) = face[0], face[1], face[2]
+    px, py, pz, qx, qy, qz = bx - ax, by - ay, bz - az, cx - bx, cy - by, cz - bz
+    first, second = math.hypot(px, py, pz), math.hypot(qx, qy, qz)
+    if second > first + _AS_LONG:
+        px, py, pz, qx, qy, qz, first = qx, qy, qz, -px, -py, -pz, second
+    px, py, pz = px / first, py / first, pz / first
+    along = px * qx + py * qy + pz * qz
+    qx, qy, qz = qx - along * px, qy - along * py, qz - along * pz
+    across = math.hypot(qx, qy, qz) or 1.0
+    return px, py, pz, qx / across, qy / across, qz / across
+
+
+_AXES = {list: _texture_axes, Grained: _grain_axes}
+
+
+def packed_in_rows(sizes: list[list[float]]) -> tuple[np.ndarray, float]:
     """Places for rectangles in rows, tallest first, and the side of the square that holds them."""
     widest = max(width for width, _ in sizes)
     margin = _LIGHTMAP_MARGIN * max(widest, math.sqrt(sum(width * height for width, height in sizes)))

@@ -11,6 +11,10 @@ Face = list[Point3]
 SMALLEST = 1e-4  # an edge shorter than this is no edge
 
 
+class Grained(list[Face]):
+    """A sheet whose texture runs along its first face's length, as the grain of a board does."""
+
+
 def lifted(loop: Loop, height: float) -> Face:
     """A loop as a horizontal face."""
     return [(point.real, point.imag, height) for point in loop]
@@ -81,6 +85,10 @@ class Shape:
         self.level([base], high, surface)
         self.level([base], low, surface, up=False)
 
+    def board(self, face: Face, surface: str) -> None:
+        """One face, with the grain along it."""
+        self.sheets.append((surface, Grained([face])))
+
     def solid(self, bases: list[Loop], low: float, high: float) -> None:
         """Collision over convex bases."""
         self.hulls += [(lifted(base, high), lifted(base, low)) for base in _with_area(bases)]
@@ -91,7 +99,7 @@ class Shape:
         def raised(face: Face) -> Face:
             return [(x, y, z + lift(complex(x, y))) for x, y, z in face]
 
-        self.sheets += [(surface, [raised(face) for face in faces]) for surface, faces in other.sheets]
+        self.sheets += [(surface, type(faces)(map(raised, faces))) for surface, faces in other.sheets]
         self.hulls += [(raised(top), raised(bottom)) for top, bottom in other.hulls]
 
     def hull_shapes(self) -> list["Shape"]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .canvas import PIXEL, Field, Relief, Units, clouds, courses, grit, ramp, swell
+from .canvas import PIXEL, Field, Relief, U, Units, V, clouds, courses, grit, ramp, swell, to_line
 
 
 def _grain() -> Field:
@@ -67,6 +67,14 @@ def parquet() -> Relief:
     units = Units(2 * first_cell + lies, to_end, np.where(lies, grid.to_bed, grid.to_bed.T), grid.up)
     grain = _grain()
     return _boarded(units, np.where(lies, units.cut_from(grain), units.cut_from(grain.T)), 0.003, 0.1, 0.55)
+
+
+def panelling() -> Relief:
+    """Painted, with one row of sunk panels that a wainscot 0.9 m high shows whole."""
+    inside = np.minimum(to_line(U, 4) - 0.05, 0.255 - np.abs(V - 0.515))
+    groove = ramp(inside, -0.002, 0.008) - 0.7 * ramp(inside, 0.022, 0.05)
+    bevel = ramp(inside, -0.004, 0.003) - ramp(inside, 0.006, 0.02)
+    return Relief(1 - 0.16 * bevel + 0.004 * clouds(0.7), -0.009 * groove, 0.02 * clouds(0.3))
 
 
 def siding() -> Relief:

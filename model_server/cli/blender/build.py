@@ -6,7 +6,10 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
+from housediffusion_blender.catalog.definitions import CatalogError
+from housediffusion_blender.catalog.styles import choose_style
 from model_server.cli.blender.locate import find_blender
 from model_server.console import messages
 from model_server.errors import BadInput, Failure
@@ -14,6 +17,14 @@ from model_server.outputs import write_named
 from model_server.resources import ADDON
 
 _SCRIPT = ADDON / "headless.py"
+
+
+def style_settings(name_or_file: str | None) -> dict[str, Any]:
+    """The settings that `--style` stands for."""
+    try:
+        return {} if name_or_file is None else choose_style(name_or_file)
+    except CatalogError as error:
+        raise BadInput(str(error)) from error
 
 
 def build_house(
