@@ -101,6 +101,7 @@ class Controls:
     support: np.ndarray | None = None  # an outline to stay within
     stairwells: dict[int, Stairwell] = field(default_factory=dict)
     load: Load | None = None
+    touching: set[tuple[int, int]] = field(default_factory=set)  # stairs and tall rooms that a door joins elsewhere
     tall: set[int] = field(default_factory=set)  # rooms that rise through several storeys
     voids: set[int] = field(default_factory=set)  # those of them whose floor is lower; their links are overlooks
 

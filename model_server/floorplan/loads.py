@@ -34,7 +34,10 @@ def fillable(floor: Any, fixed: Any, groups: int) -> Any:
 
 
 def load_fault(tiling: Tiling, conditioning: Conditioning) -> str | None:
-    """Why a storey is a poor base for those above it, or None."""
+    """Why a storey is a poor start for the others, or None."""
+    for pair in conditioning.controls.touching:
+        if all(wall.length < MIN_PASSAGE for wall in tiling.between(*pair)):
+            return "parts two rooms that meet on another storey"
     if not (load := conditioning.controls.load):
         return None
     floor = bearing_floor(tiling, conditioning)

@@ -12,7 +12,13 @@ from model_server.floorplan.geometry import TOLERANCE, as_complex, as_points, of
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Load
 from model_server.floorplan.loads import bearing_floor
 from model_server.pipeline.repeats import Column, find_repeats, repeated
-from model_server.pipeline.stairwells import has_way_back, set_up_stairwell, share_controls, with_drawn_columns
+from model_server.pipeline.stairwells import (
+    has_way_back,
+    set_up_stairwell,
+    share_contacts,
+    share_controls,
+    with_drawn_columns,
+)
 from model_server.pipeline.storey_areas import AreaRange, range_of, under
 from model_server.repair.ranking import Building, Candidate
 
@@ -38,6 +44,7 @@ class Stack:
         self.columns: list[Column] = [*self.wells, *tall_rooms]
         for column in self.columns:
             share_controls(column, self.conditionings)
+        share_contacts(self.columns, self.conditionings)
 
         first = max(self.conditionings, key=lambda level: (self.conditionings[level].controls.placed, -abs(level)))
         self.levels = sorted(self.conditionings, key=lambda level: (abs(level - first), -level))

@@ -1,7 +1,7 @@
 """What the rooms of one column share: their controls and their place, and in a stairwell their size and one stair."""
 
 from collections.abc import Mapping
-from itertools import groupby
+from itertools import combinations, groupby
 from math import inf, prod, sqrt
 
 from housediffusion_blender.plan.model import Kind
@@ -23,6 +23,15 @@ def share_controls(column: Column, conditionings: Mapping[int, Conditioning]) ->
         if values := [table[room] for table, room in tables if room in table]:
             for table, room in tables:
                 table.setdefault(room, values[0])
+
+
+def share_contacts(columns: list[Column], conditionings: Mapping[int, Conditioning]) -> None:
+    """Two columns that a door joins on one storey have to touch on all."""
+    for first, second in combinations(columns, 2):
+        levels = first.keys() & second.keys()
+        apart = [level for level in levels if second[level] not in conditionings[level].neighbours(first[level])]
+        for level in apart if len(apart) < len(levels) else ():
+            conditionings[level].controls.touching.add((first[level], second[level]))
 
 
 def has_way_back(well: Column, form: str | None, conditionings: Mapping[int, Conditioning]) -> bool:

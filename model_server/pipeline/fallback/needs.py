@@ -4,6 +4,8 @@ from collections import defaultdict
 from math import prod, sqrt
 from typing import NamedTuple
 
+import networkx as nx
+
 from housediffusion_blender.catalog.room_types import STAIRS, RoomType
 from housediffusion_blender.plan.stairs.rule import usual_size
 from model_server.floorplan.comfort import wanting_daylight
@@ -19,6 +21,7 @@ WIDTH_SHARE = 0.9  # a room is never asked to be wider than this share of the si
 FRONTAGE_SHARE = 0.75  # of the side of its square, that a room takes up in a row
 CORRIDOR_FRONTAGE = 0.5  # metres of corridor for each metre of the rooms along its two sides
 HUB_FRONTAGE = 0.2  # likewise, of the side of any other room
+SHARED_WALL = 2.0  # metres
 NEAR_LIMIT = 0.9  # of its greatest comfortable area, that a room is enlarged to
 
 Pair = tuple[int, int]
@@ -78,7 +81,7 @@ def room_needs(conditioning: Conditioning, stair_growth: float) -> list[RoomNeed
 
 
 def door_contacts(conditioning: Conditioning) -> list[Adjacency]:
-    """One contact for all the doors between the same two rooms."""
+    """One contact for all the doors between the same two rooms, and one where they have a door on another storey."""
     links: dict[Pair, list[int]] = defaultdict(list)
     for number, link in enumerate(conditioning.links):
         links[link.ends].append(number)
@@ -92,6 +95,11 @@ def door_contacts(conditioning: Conditioning) -> list[Adjacency]:
         if b == OUTSIDE and a in for_cars:
             wanted = max(wanted, len(numbers) * (CAR_DOOR + 2 * JAMB))
         contacts.append(Adjacency(a, b, least, wanted + JAMB))
+    graph: nx.Graph = nx.Graph(list(links))
+    for pair in sorted(conditioning.controls.touching):
+        graph.add_edge(*pair)
+        if nx.is_planar(graph):
+            contacts.append(Adjacency(*pair, SHARED_WALL, SHARED_WALL))
     return contacts
 
 

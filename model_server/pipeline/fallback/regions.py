@@ -39,6 +39,8 @@ class StoreyNeeds:
     doors: list[Adjacency]
     pins: dict[int, Pin]
     above: Box | None  # the storey that it carries
+    closed: frozenset[int] = frozenset()  # the sides that are party walls
+    front: tuple[int, int] | None = None  # the room of the front door, and the side that it belongs on
     contacts: list[Adjacency] = field(init=False)  # the doors, and then the windows and joints that are tried
 
     def __post_init__(self) -> None:
@@ -143,15 +145,18 @@ def _open_to_largest_face(storey: StoreyNeeds, rotations: dict[int, list[int]], 
 def first_region(storey: StoreyNeeds, embedding: Embedding, box: Box, rng: Random) -> Region:
     """The whole storey, with the contacts to the outside spread around it."""
     width, depth = box[2] - box[0], box[3] - box[1]
-    side_ends = list(accumulate([depth, width, depth, width]))
+    side_ends = list(accumulate(0 if side in storey.closed else (depth, width)[side % 2] for side in SIDES))
     perimeter = side_ends[-1]
     frontages = [storey.rooms[room].frontage for _, room in embedding.outer]
     spare = max(perimeter - sum(frontages), 0) / len(frontages)
     lengths = [frontage + spare * rng.uniform(0, 2) for frontage in frontages]
     scale, start = perimeter / sum(lengths), rng.uniform(0, perimeter)
-    places = [
-        (start + scale * (end - own / 2)) % perimeter for end, own in zip(accumulate(lengths), lengths, strict=True)
-    ]
+    middles = [scale * (end - own / 2) for end, own in zip(accumulate(lengths), lengths, strict=True)]
+    if storey.front:
+        room, side = storey.front
+        door = next(middle for middle, (_, own) in zip(middles, embedding.outer, strict=True) if own == room)
+        start = rng.uniform([0, *side_ends][side], side_ends[side]) - door
+    places = [(start + middle) % perimeter for middle in middles]
     terminals: list[list[Terminal]] = [[] for _ in SIDES]
     for place, terminal in sorted(zip(places, embedding.outer, strict=True)):
         terminals[bisect_left(side_ends, place)].append(terminal)

@@ -5,7 +5,11 @@ from math import inf, sqrt
 from random import Random
 
 import numpy as np
+import shapely
 
+from model_server.floorplan.facades import open_walls
+from model_server.floorplan.geometry import walls_of
+from model_server.floorplan.layout import Conditioning
 from model_server.pipeline.fallback.needs import RoomNeeds, door_contacts, room_needs
 from model_server.pipeline.fallback.regions import SIDES, Box, Pin, StoreyNeeds
 from model_server.pipeline.fallback.sizing import Sizer
@@ -33,7 +37,8 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
         above = sliced.get(level + 1)
         carried = above.whole.region.box if above and level >= 0 else None
         pins = _pins(stack, level, sliced)
-        storey = StoreyNeeds(room_needs(conditioning, stair_growth), door_contacts(conditioning), pins, carried)
+        needs, contacts = room_needs(conditioning, stair_growth), door_contacts(conditioning)
+        storey = StoreyNeeds(needs, contacts, pins, carried, _closed_sides(plot, conditioning), _front(conditioning))
         has_same_wells = all(well.get(level) == well.get(level + 1) for well in stack.columns)
         if above and has_same_wells and (storey.rooms, storey.doors) == (above.storey.rooms, above.storey.doors):
             sliced[level] = above
@@ -49,6 +54,27 @@ def sliced_storeys(stack: Stack, rng: Random, with_windows: bool, stair_growth: 
             return None
         sliced[level] = Sliced(storey, whole)
     return sliced
+
+
+def _closed_sides(plot: Box | None, conditioning: Conditioning) -> frozenset[int]:
+    """The sides of a plot that are mostly party wall, unless all are."""
+    if plot is None:
+        return frozenset()
+    walls = walls_of(shapely.box(*plot))
+    left = [sum(part.length for part in open_walls([wall], conditioning.controls)) for wall in walls]
+    closed = frozenset(_side(wall.outward) for wall, rest in zip(walls, left, strict=True) if rest < wall.length / 2)
+    return closed if len(closed) < len(SIDES) else frozenset()
+
+
+def _front(conditioning: Conditioning) -> tuple[int, int] | None:
+    controls = conditioning.controls
+    if controls.front is None or not controls.front_doors:
+        return None
+    return conditioning.links[min(controls.front_doors)].a, _side(controls.front)
+
+
+def _side(outward: np.ndarray) -> int:
+    return int(np.argmax([*-outward, *outward]))
 
 
 def _fits(stack: Stack, level: int, storey: StoreyNeeds, sliced: dict[int, Sliced], whole: Slice) -> bool:
