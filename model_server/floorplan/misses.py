@@ -8,7 +8,7 @@ from shapely import Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from model_server.floorplan.envelopes import walled_outline
-from model_server.floorplan.facades import facing, outer_walls
+from model_server.floorplan.facades import facing, front_of, outer_walls
 from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, length, offset, turns
 from model_server.floorplan.layout import Conditioning, Controls, Massing
 from model_server.floorplan.validity import AREA_TOLERANCE, MIN_TURN
@@ -73,11 +73,11 @@ def _missed_sizes(tiling: Tiling, controls: Controls) -> Iterator[Miss]:
 
 def _missed_entrances(tiling: Tiling, conditioning: Conditioning) -> Iterator[Miss]:
     controls = conditioning.controls
-    if controls.front is None:
+    if (front := front_of(tiling, conditioning)) is None:
         return
     for number in sorted(controls.front_doors):
         room = conditioning.links[number].a
-        if not facing(outer_walls(tiling, controls, room), controls.front):
+        if not facing(outer_walls(tiling, controls, room), front):
             yield Miss("front", room, 1, 1, "has no wall on the front")
 
 

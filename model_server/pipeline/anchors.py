@@ -9,7 +9,7 @@ from shapely import Polygon
 
 from model_server.floorplan.comfort import paired_stairwells
 from model_server.floorplan.facades import facing, open_walls
-from model_server.floorplan.geometry import Wall, left_of, length, walls_of
+from model_server.floorplan.geometry import left_of, length, walls_of
 from model_server.floorplan.layout import Conditioning
 from model_server.repair.ranking import Candidate
 
@@ -21,20 +21,13 @@ ASPECT = 2.0  # of a storey that has a stairwell at each end
 STAIRS_APART = 0.38  # of its length, from its middle to each
 
 
-def front_pins(conditioning: Conditioning, outline: np.ndarray | None, area: float, rng: np.random.Generator) -> Pins:
+def front_pins(conditioning: Conditioning, outline: np.ndarray | None, rng: np.random.Generator) -> Pins:
     """Each room with a front door, on a stretch of the front of its own."""
     controls = conditioning.controls
     rooms = list(dict.fromkeys(conditioning.links[number].a for number in sorted(controls.front_doors)))
-    if controls.front is None or not rooms:
+    if controls.front is None or outline is None or not rooms:
         return {}
-    if outline is not None:
-        walls = facing(open_walls(walls_of(Polygon(outline)), controls), controls.front)
-    elif len(rooms) > 1 and not controls.placed and not controls.sketch:
-        along, width = left_of(controls.front), sqrt(area)
-        walls = [Wall(-along * width / 2, along, width)]
-    else:
-        return {}
-    if not walls:
+    if not (walls := facing(open_walls(walls_of(Polygon(outline)), controls), controls.front)):
         return {}
     odds = np.array([wall.length * (wall.outward @ controls.front) ** 4 for wall in walls])
     wall = walls[rng.choice(len(walls), p=odds / odds.sum())]

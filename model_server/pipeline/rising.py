@@ -10,7 +10,7 @@ from model_server.floorplan.geometry import corners, left_of, length, polygons, 
 from model_server.floorplan.layout import Conditioning, signed_area
 from model_server.floorplan.loads import bearing_floor
 from model_server.floorplan.validity import is_sound_outline
-from model_server.pipeline.anchors import STEP_IN, Pins, front_pins, landing_pins, landing_spots, stairwell_pins
+from model_server.pipeline.anchors import STEP_IN, front_pins, landing_pins, landing_spots, stairwell_pins
 from model_server.pipeline.prompts import StoreyPrompt, prompt_for
 from model_server.pipeline.setbacks import Site, outline_on
 from model_server.pipeline.stacking import Stack, room_groups
@@ -48,7 +48,7 @@ def first_storey(stack: Stack, rng: np.random.Generator) -> StoreyPrompt:
     footprint, area = conditioning.controls.footprint, stack.areas[level].aim
     prompts = []
     for _ in range(PROMPTS):
-        pins = stairwell_pins(conditioning, footprint, area) | front_pins(conditioning, footprint, area, rng)
+        pins = stairwell_pins(conditioning, footprint, area) | front_pins(conditioning, footprint, rng)
         areas = _bearing_areas(stack, level, rng) if footprint is None else {}
         if not (pins or areas):
             return StoreyPrompt(level, conditioning, [plain])
@@ -146,9 +146,7 @@ def _prompted(
 ) -> StoreyPrompt:
     """A storey that is told an outline, and where its landings and front doors go."""
     free = (fixed.envelope.buffer(2 * STEP_IN) if outline is None else Polygon(outline)).difference(fixed)
-    pins: Pins = landing_pins(conditioning, spots, free)
-    if outline is not None:
-        pins |= front_pins(conditioning, outline, signed_area(outline), rng)
+    pins = landing_pins(conditioning, spots, free) | front_pins(conditioning, outline, rng)
     told = conditioning.with_controls(footprint=outline, pins=pins | conditioning.controls.pins)
     return StoreyPrompt(level, conditioning, [prompt_for(told)])
 

@@ -82,13 +82,16 @@ class Stack:
 
     @property
     def may_turn(self) -> bool:
-        """Whether nothing but its one front door says which way the building faces."""
+        """Whether nothing but the ground storey's front doors says which way the building faces."""
         controls = [conditioning.controls for conditioning in self.conditionings.values()]
-        has_several_fronts = controls[0].front is not None and sum(len(one.front_doors) for one in controls) > 1
-        return not (has_several_fronts or any(one.placed or one.sketch for one in controls))
+        ground = self.conditionings[0].controls
+        has_upper_front = any(one.front is not None and one.front_doors for one in controls if one is not ground)
+        return not (has_upper_front or any(one.placed or one.sketch for one in controls))
 
     def free_front(self) -> None:
-        """Let the front door face any way, since the finished plan can be turned."""
+        """Let the front be any side, since the finished plan can be turned."""
+        ground = self.conditionings[0].controls
+        ground.any_front = ground.front is not None and len(ground.front_doors) > 1
         for conditioning in self.conditionings.values():
             conditioning.controls.front = None
 

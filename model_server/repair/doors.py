@@ -32,7 +32,7 @@ STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
 STREET_BASES = {"entrance", "stairs", "garage", "room"}  # their entrances are no back doors
 WHOLE_WALL = 100.0  # metres; an opening that is meant to be so wide takes all the wall that it finds
 
-DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links are held to
+DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links may lie in
 
 
 class _Wanted(NamedTuple):
@@ -57,27 +57,39 @@ def free_stretches(walls: Iterable[Wall], openings: Iterable[np.ndarray]) -> lis
     return stretches
 
 
-def place_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, allowed: DoorWalls) -> np.ndarray | None:
+def place_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> np.ndarray | None:
     """A segment for each link, or None if one finds no wall."""
-    walls = [allowed.get(link) or door_sites(tiling, conditioning, link) for link in range(len(conditioning.links))]
-    doors = _placed(tiling, drawn, conditioning, walls, packed=False)
-    return _placed(tiling, drawn, conditioning, walls, packed=True) if doors is None else doors
+    walls = {link: door_sites(tiling, conditioning, link) for link in range(len(conditioning.links))}
+    return _moved(tiling, drawn, conditioning, walls, np.zeros((len(walls), 2, 2)))
 
 
-def walls_beside_stair(
-    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, room: int, allowed: DoorWalls
-) -> DoorWalls | None:
-    """`allowed`, with a stairwell's doors held to where they leave room for the gentlest stair. None if none fits."""
+def clear_of_stair(
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, room: int, doors: np.ndarray, held: DoorWalls
+) -> np.ndarray | None:
+    """The doors, with a stairwell's moved to where they leave room for the gentlest stair. None if none fits.
+
+    `held` gains the parts of walls that they are held to, for any other stairwell that they open into.
+    """
     stairwell = conditioning.controls.stairwells[room]
     loop = tiling.loops[room].tolist()
     links = conditioning.ways_out(room)
-    wanted = [_beside_stairs(tiling, conditioning, link, allowed.get(link)) for link in links]
+    wanted = [_beside_stairs(tiling, conditioning, link, held.get(link)) for link in links]
+    is_certain = len(links) == len(stairwell.floors) == 1  # each way was tried with just such a door
     for way in islice(door_walls(loop, stairwell.doors, stairwell.floor, wanted, stairwell.form), STAIR_WAYS):
         parts = {link: _as_walls(own, room, conditioning.links[link]) for link, own in zip(links, way, strict=True)}
-        doors = place_doors(tiling, drawn, conditioning, allowed | parts)
-        if doors is not None and holds_stair(loop, stairwell.with_doors(doors[links]), stairwell.form):
-            return allowed | parts
+        moved = _moved(tiling, drawn, conditioning, parts, doors)
+        if moved is not None and (is_certain or holds_stair(loop, stairwell.with_doors(moved[links]), stairwell.form)):
+            held |= parts
+            return moved
     return None
+
+
+def _moved(
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, walls: DoorWalls, doors: np.ndarray
+) -> np.ndarray | None:
+    """The doors, with some of them put into these walls."""
+    moved = _placed(tiling, drawn, conditioning, walls, doors.copy(), packed=False)
+    return _placed(tiling, drawn, conditioning, walls, doors.copy(), packed=True) if moved is None else moved
 
 
 def _beside_stairs(tiling: Tiling, conditioning: Conditioning, number: int, walls: list[Wall] | None) -> WantedDoor:
@@ -102,14 +114,14 @@ def _beside(wall: Wall, opening: np.ndarray) -> list[Wall]:
 
 
 def _placed(
-    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, walls: list[list[Wall]], packed: bool
+    tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, walls: DoorWalls, doors: np.ndarray, packed: bool
 ) -> np.ndarray | None:
     """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
     types = conditioning.room_types()
     for_cars = {number for entrances in garages(conditioning).values() for number in entrances}
-    doors = np.zeros((len(conditioning.links), 2, 2))
     placed: dict[tuple[int, int], list[np.ndarray]] = {}
-    for number, link in enumerate(conditioning.links):
+    for number in walls:
+        link = conditioning.links[number]
         asked = conditioning.controls.widths.get(number)
         least = max(asked or 0, MIN_DOOR)
         usual = least if asked else _usual_width(link, types, drawn[number])

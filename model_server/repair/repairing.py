@@ -25,7 +25,7 @@ from model_server.floorplan.geometry import (
 from model_server.floorplan.layout import Conditioning, Controls, Layout, Massing
 from model_server.floorplan.misses import missed_controls
 from model_server.floorplan.validity import HALF_PASSAGE, shape_fault, too_narrow
-from model_server.repair.doors import DoorWalls, place_doors, walls_beside_stair
+from model_server.repair.doors import DoorWalls, clear_of_stair, place_doors
 from model_server.repair.gaps import SPECK, close_gaps, fill_out
 from model_server.repair.outlines import extended, trimmed
 from model_server.repair.slants import cut_corner, squared, stand_in
@@ -88,15 +88,13 @@ def fit_doors(tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning) -> 
             return RepairFailure(miss.control, miss.room)
     if controls.support is not None and not offset(Polygon(controls.support), TOLERANCE).covers(tiling.whole):
         return RepairFailure(Reason.STOREY)
-    doors = place_doors(tiling, drawn, conditioning, {})
-    if doors is not None and conditioning.controls.stairwells:
-        allowed: DoorWalls = {}
-        for room in conditioning.controls.stairwells:
-            if (walls := walls_beside_stair(tiling, drawn, conditioning, room, allowed)) is None:
-                return RepairFailure(Reason.STAIRS, room)
-            allowed = walls
-        doors = place_doors(tiling, drawn, conditioning, allowed)
-    return RepairFailure(Reason.DOORS) if doors is None else doors
+    if (doors := place_doors(tiling, drawn, conditioning)) is None:
+        return RepairFailure(Reason.DOORS)
+    held: DoorWalls = {}
+    for room in controls.stairwells:
+        if (doors := clear_of_stair(tiling, drawn, conditioning, room, doors, held)) is None:
+            return RepairFailure(Reason.STAIRS, room)
+    return doors
 
 
 def _repaired(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFailure:

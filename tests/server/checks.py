@@ -13,6 +13,11 @@ def shapes_of(plan):
     return {room.id: Polygon(room.polygon) for room in plan.rooms}
 
 
+def storey_of(window, plan):
+    own = next(room.storey for room in plan.rooms if room.id == window.room)
+    return own if window.storey is None else window.storey
+
+
 def merged(shapes):
     grown = shapely.buffer(list(shapes), 1e-4, join_style="mitre")
     return shapely.union_all(grown).buffer(-1e-4, join_style="mitre")
@@ -28,16 +33,19 @@ def assert_valid(plan, diagram):
         shape.exterior.is_ccw and not shape.buffer(-0.49, join_style="mitre").is_empty for shape in shapes.values()
     )
     for level in sorted({room.storey for room in plan.rooms}):
-        own = {room.id: shapes[room.id] for room in plan.rooms if room.storey == level}
+        own = {room.id: shapes[room.id] for room in plan.rooms if level in (room.storey, *room.upper_storeys)}
         whole = outlines[level] = merged(own.values())
         indoors = merged(own[room.id] for room in plan.rooms if room.id in own and not types[room.id].open_air)
         assert Polygon(whole.exterior).area == pytest.approx(sum(shape.area for shape in own.values()), abs=1e-2)
         assert level <= 0 or outlines[level - 1].buffer(0.01).contains(indoors) or indoors.is_empty
-        doors = [door for door in plan.doors if door.segment and own.keys() & door.between]
+        doors = [door for door, at in zip(plan.doors, diagram.door_storeys(), strict=True) if at == level]
+        windows = [window for window in plan.windows if storey_of(window, plan) == level]
         openings = [(door.segment, [own.get(end, whole) for end in door.between]) for door in doors]
-        openings += [(window.segment, [own[window.room], indoors]) for window in plan.windows if window.room in own]
+        openings += [(window.segment, [own[window.room], indoors]) for window in windows]
         for segment, sides in openings:
             assert all(side.boundary.buffer(1e-3).covers(LineString(segment)) for side in sides)
+        party_walls = shapely.MultiLineString(plan.party_walls or []).buffer(0.01, cap_style="flat")
+        assert not any(party_walls.intersects(LineString(segment).centroid) for segment, _ in openings)
         assert all(LineString(a).distance(LineString(b)) > 0.09 for (a, _), (b, _) in combinations(openings, 2))
 
     for asked, door in zip(diagram.doors, plan.doors, strict=True):

@@ -72,7 +72,7 @@ def test_two_doors_share_a_wall_without_meeting():
 def test_a_door_keeps_away_from_a_wall_that_leans_over_it():
     loops = [np.array([[0, 0], [4, 0], [4, 7], [0, 3]], float), *boxes((4, 0, 8, 7))]
     drawn = np.array([[[4, 6], [4, 6.9]]])
-    (door,) = place_doors(Tiling(polygons(loops)), drawn, Conditioning(["room", "room"], [Link(1, 0)]), {})
+    (door,) = place_doors(Tiling(polygons(loops)), drawn, Conditioning(["room", "room"], [Link(1, 0)]))
     assert 4.5 < door[:, 1].max() <= 6
 
 
