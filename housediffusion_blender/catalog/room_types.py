@@ -15,6 +15,7 @@ from typing import Any
 from . import definitions
 from .definitions import LONGEST_NAME, CatalogError, Definition, Reader, keyword, number, one_of, or_null, switch
 from .finishes import FLOORS, Colour, hex_code
+from .props import Wish, read_extra_props, read_props
 
 BASES = (
     "living_room",
@@ -66,6 +67,8 @@ class RoomType:
     entrance_width: float = 1.0  # of a door to the outside
     traffic: int = 0  # a door swings into the room with less of it
     floor: str = "boards"  # one of finishes.FLOORS
+    props: tuple[Wish, ...] = ()  # what its rooms need
+    extra_props: tuple[Wish, ...] = ()  # and what they get as their floor allows
     group: str = "own"  # the file that ships it: bases, homes or levels
     aliases: tuple[str, ...] = ()
 
@@ -137,6 +140,8 @@ def _changed(parent: RoomType, settings: dict[str, Any]) -> RoomType:
     implied = _sized(parent, settings["typical_area"]) if "typical_area" in settings else {}
     if settings.get("windows") is False:
         implied["needs_daylight"] = False
+    if "props" in settings:
+        implied["extra_props"] = ()
     if "area" in settings and "typical_area" not in settings:
         least, most = settings["area"]
         implied["typical_area"] = min(max(parent.typical_area, least), most or math.inf)
@@ -185,6 +190,8 @@ _READERS: dict[str, Reader] = {
     "entrance_width": number(0.7, 10),
     "traffic": number(0, 10),
     "floor": one_of(FLOORS),
+    "props": read_props,
+    "extra_props": read_extra_props,
 }
 KEYS = tuple(_READERS)  # of a definition
 _FIELDS = {"area": "typical_area", "area_range": "area"}  # where a key and its field differ

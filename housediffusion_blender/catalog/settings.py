@@ -1,7 +1,9 @@
 """A house's settings: its look and its sizes in metres, with their choices and limits."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from .props.choices import PropChoices
 
 MASSING, BLOCKOUT, FINISHED = "massing", "blockout", "finished"
 FLAT, HIPPED, GABLED = "flat", "hipped", "gabled"
@@ -82,6 +84,7 @@ class Settings:
     furnish: bool = False  # with props and lights
     prop_density: float = 1.0  # at 0 a room has only what it needs
     prop_seed: int = 0
+    prop_choices: PropChoices = field(default_factory=PropChoices)  # is read from a house's rooms and its assets
 
     @property
     def inner_depth(self) -> float:

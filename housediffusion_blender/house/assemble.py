@@ -10,8 +10,10 @@ from .elements.doors import Doors
 from .elements.floors import Floors
 from .elements.keys import Keys
 from .elements.kit import KitSlots
+from .elements.lights import Lights
 from .elements.overlooks import Overlooks
 from .elements.player_start import PlayerStart
+from .elements.props import Props, with_free_floor
 from .elements.railings import Railings
 from .elements.roofs import Roofs
 from .elements.secret_doors import SecretDoors
@@ -40,6 +42,8 @@ ELEMENTS = (
     Railings,
     Overlooks,
     StairMarkers,
+    Props,
+    Lights,
     Keys,
     PlayerStart,
 )
@@ -64,7 +68,7 @@ def assemble(plan: Plan, settings: Settings, from_kit: frozenset[str]) -> Iterat
         yield (marker := named(storey_marker(house, storey)))
         on_storey = Parent.of(marker)
         for room in storey.rooms.values():
-            yield (marker := named(room_marker(house, room, on_storey)))
+            yield (marker := named(with_free_floor(room_marker(house, room, on_storey), house, room)))
             in_room = Parent.of_room(marker, room)
             yield from (named(part) for element in elements for part in element.in_room(room, in_room))
         for void in storey.voids.values():

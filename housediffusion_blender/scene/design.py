@@ -20,6 +20,7 @@ from .forms import forms_of
 from .kit import read_kit
 from .materials import Library
 from .meshes import Arrays
+from .prop_choices import prop_choices_of
 from .records import is_root
 from .tree import Object
 
@@ -80,7 +81,8 @@ def room_key(room_id: str) -> str:
 
 def settings_of(root: Object) -> Settings:
     """A root's settings, as the builder takes them."""
-    values = {field.name: getattr(root.housediffusion_house, field.name) for field in fields(Settings)}
+    stored = (field.name for field in fields(Settings) if field.name != "prop_choices")
+    values = {name: getattr(root.housediffusion_house, name) for name in stored}
     # Blender keeps single precision, in which 2.8 is 2.79999995.
     rounded: dict[str, Any] = {name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()}
     return styled(Settings(**rounded))
@@ -154,7 +156,9 @@ def _read_design(root: Object, plan: Plan) -> Design:
             ceiling = round(entry.ceiling_height, 3) or room.ceiling_height
             room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
         rooms.append(room)
-    return Design(replace(plan, rooms=rooms), settings_of(root), frozenset(_kit_objects(root)), units_per_metre(root))
+    units = units_per_metre(root)
+    settings = replace(settings_of(root), prop_choices=prop_choices_of(root, plan, units))
+    return Design(replace(plan, rooms=rooms), settings, frozenset(_kit_objects(root)), units)
 
 
 def _kit_objects(root: Object) -> dict[str, Object]:

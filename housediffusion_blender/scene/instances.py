@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from .assets import was_edited
 from .meshes import Arrays, checksum, has_extra_layers, stamp_faces, write_mesh
 from .paint import read_paint, smooth
 
@@ -30,12 +31,21 @@ class SharedMeshes:
             self._found[key] = next(intact, None) or _new_mesh(name, model, arrays, materials, smoothing)
         return self._found[key]
 
+    def asset(self, name: str) -> Any:
+        """The mesh that one of the designer's assets was baked into."""
+        if (name,) not in self._found:
+            self._found[name,] = bpy.data.meshes[name, None]
+        return self._found[name,]
+
     def release(self, mesh: Any) -> None:
         """Notes a mesh that a part gives up."""
         self._released.add(mesh)
 
     def remove_unused(self) -> None:
         """Deletes the released meshes that no part has any more."""
+        for mesh in self._released:
+            if not mesh.users and was_edited(mesh):
+                mesh.use_fake_user = True
         if unused := [mesh for mesh in self._released if not mesh.users]:
             bpy.data.batch_remove(unused)
 

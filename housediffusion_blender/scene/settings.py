@@ -33,6 +33,7 @@ from .visibility import update_visibility
 from .watch import settle, why_read_only
 
 _STYLE_SETTINGS = ("style", "style_seed", "own_style", "foundation")  # which a preset leaves alone
+_PROP_SETTINGS = ("furnish", "prop_density", "prop_seed", "prop_choices")
 _paused: list[Object] = []
 
 
@@ -77,7 +78,7 @@ def _changed(self: Any, _context: Any) -> None:
 
 def _preset_changed(self: Any, _context: Any) -> None:
     values = asdict(PRESETS[self.preset].settings)
-    for name in ("grid", "player_width", "player_height", "furnish", "prop_density", "prop_seed", *_STYLE_SETTINGS):
+    for name in ("grid", "player_width", "player_height", *_PROP_SETTINGS, *_STYLE_SETTINGS):
         del values[name]
     if not why_read_only(self.id_data):
         configure(self.id_data, engine="", own_player_width=0.0, own_player_height=0.0, **values, suited="")
@@ -183,6 +184,11 @@ def _style() -> Any:
     )
 
 
+def _prop_seed(description: str) -> Any:
+    most = int(LIMITS["prop_seed"][1])
+    return IntProperty(name="Seed", description=description, min=0, max=most, options=set(), update=_changed)
+
+
 def _kit(kind: str) -> Any:
     description = f"Your own {kind}, stretched to fill each opening. Model it with X along the wall and Z up"
     return PointerProperty(
@@ -203,6 +209,9 @@ class HouseDiffusionRoomSettings(bpy.types.PropertyGroup):
     windows: BoolProperty(
         name="Windows", description="Cut this room's windows", default=True, options=set(), update=_changed
     )
+    prop_density: _number("prop_density", "Density (x)", "Multiplies the house's density in this room", 2.0)
+    prop_seed: _prop_seed("Each gives this room another arrangement")
+    locks: StringProperty(description="Its locked props, as JSON", options={"HIDDEN"})
 
 
 class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
@@ -283,12 +292,11 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     foundation: _number("foundation", "Foundation", "How much further down the plinth and steps go, on a slope", 3.0)
     furnish: BoolProperty(name="Furnish", description="Furnish and light the rooms", options=set(), update=_changed)
     prop_density: _number("prop_density", "Density", "How full the rooms are. At 0 they have what they need", 2.0)
-    prop_seed: IntProperty(
-        name="Seed",
-        description="Each gives another arrangement",
-        min=0,
-        max=int(LIMITS["prop_seed"][1]),
-        options=set(),
+    prop_seed: _prop_seed("Each gives another arrangement")
+    prop_collection: PointerProperty(
+        name="Assets",
+        description="Your own props, each named after its type. Model them at true size, with the front towards -Y",
+        type=bpy.types.Collection,
         update=_changed,
     )
     door_object: _kit("door")

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
-import numpy as np
 from mathutils import Matrix
 
 from ..catalog.styles import style_of
-from ..house.parts import Light, Model, Properties
+from ..house.parts import Model, Properties
 from ..house.surfaces import role_of
 from . import belongings, edits
 from .built import Built, built_parts, common_smoothing, is_storey, plain
 from .design import Blueprint, built_units, settings_of, units_per_metre
 from .instances import SharedMeshes
+from .lamps import write_lamp
 from .leaving import retire
 from .meshes import Arrays, checksum, move_vertices, stamp_faces, write_mesh
 from .paint import FLAT, Palette, smooth
@@ -26,7 +26,6 @@ from .visibility import cut_away
 
 _MARKER_DISPLAY = {"player_start": ("ARROWS", 0.6), "room": ("PLAIN_AXES", 0.2)}
 _USUAL_DISPLAY = ("PLAIN_AXES", 0.05)
-_LAMP_SETTINGS: dict[str, Any] = {"color": slice(3), "energy": 3, "shadow_soft_size": 4}  # their places in a record
 
 
 class Sync:
@@ -81,7 +80,7 @@ class Sync:
         """With the shared meshes and the lamps that only they had."""
         lamps = [part.obj.data for part in self.waiting.values() if part.obj.type == "LIGHT"]
         for part in self.waiting.values():
-            if part.record.model and part.obj.type == "MESH" and part.obj.data.users > 1:
+            if (part.record.model or part.record.source) and part.obj.type == "MESH" and part.obj.data.users > 1:
                 self.shared.release(part.obj.data)
         retire(self.waiting, self.roster)
         self.shared.remove_unused()
@@ -139,10 +138,12 @@ class Sync:
             self._hang(part, blueprint)
         if blueprint.source:
             self._share_mesh(part, blueprint.source)
+        elif blueprint.part.asset:
+            self._show_asset(part, blueprint.part.asset)
         elif blueprint.arrays:
             self._write(part, blueprint.arrays, blueprint.part.model)
         elif blueprint.part.light:
-            _write_light(part.obj, record, blueprint.part.light, self.units_per_metre)
+            write_lamp(part.obj, record, blueprint.part.light, self.units_per_metre)
         record.form, record.bounds = blueprint.form, blueprint.bounds
         record.storey, record.overhead = blueprint.part.storey, blueprint.part.overhead
         if blueprint.part.properties:
@@ -170,6 +171,8 @@ class Sync:
             obj = source.copy()
             obj.name = title
             obj.hide_viewport = obj.hide_render = False
+        elif blueprint.part.asset:
+            obj = bpy.data.objects.new(title, self.shared.asset(blueprint.part.asset))
         elif blueprint.part.model and blueprint.arrays:
             materials = self.palette.materials(blueprint.name, self._roles(blueprint.arrays))
             mesh = self.shared.mesh(blueprint.part.model.name, blueprint.arrays, materials, self.smoothing)
@@ -210,6 +213,16 @@ class Sync:
                 bpy.data.meshes.remove(unwanted)
         record.source, record.checksum = source.name, checksum(source.data)
 
+    def _show_asset(self, part: Built, name: str) -> None:
+        obj, record, mesh = part.obj, part.record, self.shared.asset(name)
+        if obj.type != "MESH" or record.source == name or part.reshaped:
+            return
+        if obj.data != mesh:
+            self.shared.release(obj.data)
+            obj.data = mesh
+        record.source, record.checksum, record.edges = name, checksum(mesh), len(mesh.edges)
+        record.roles, record.model = [], ""
+
     def _roles(self, arrays: Arrays) -> list[str]:
         return [role_of(self.look, surface, self.style) for surface in arrays.buffers.surfaces]
 
@@ -245,7 +258,7 @@ class Sync:
             self.shared.release(obj.data)
             obj.data = mesh
         record.checksum, record.faces, record.edges = arrays.checksum, arrays.faces, len(mesh.edges)
-        record.roles, record.model = roles, model.name
+        record.roles, record.model, record.source = roles, model.name, ""
 
     def _write_as_built(self, part: Built, arrays: Arrays, roles: list[str]) -> None:
         obj, record, mesh = part.obj, part.record, part.obj.data
@@ -274,19 +287,6 @@ def _examine_instances_once(parts: Iterable[Built]) -> None:
             first = firsts.setdefault((part.obj.data, part.record.model, part.record.checksum), part)
             if first is not part:
                 part.paint, part.reshaped = first.paint, first.reshaped
-
-
-def _write_light(obj: Object, record: Record, light: Light, units_per_metre: float) -> None:
-    """Writes what has changed since the last build, but not over a value that the designer set."""
-    wanted = [*light.colour, light.watts * units_per_metre**2, light.radius * units_per_metre]
-    if obj.type != "LIGHT" or wanted == record.light:
-        return
-    if obj.data.users > 1 or obj.data.library:
-        obj.data = obj.data.copy()
-    for name, numbers in _LAMP_SETTINGS.items():
-        if not record.light or np.allclose(getattr(obj.data, name), record.light[numbers]):
-            setattr(obj.data, name, wanted[numbers])
-    record.light = wanted
 
 
 def _fill_slots(obj: Object, materials: list[Any]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...plan.model import Room
+from ..furnishing import free_point
 from ..naming import safe_name
 from ..parts import Parent, Part, Properties
 from .element import Element
@@ -14,6 +15,6 @@ class Keys(Element):
     def in_room(self, room: Room, parent: Parent) -> Iterator[Part]:
         """In a row on free floor, as near to the room's marker as may be."""
         for number, key in enumerate(room.keys):
-            point = parent.origin + _APART * (number - (len(room.keys) - 1) / 2)
+            point = free_point(self.house, room, parent.origin) + _APART * (number - (len(room.keys) - 1) / 2)
             properties: Properties = {"marker": "key", "key": key, "room": room.id}
             yield parent.marker(f"key_{safe_name(key)}", point, properties=properties)

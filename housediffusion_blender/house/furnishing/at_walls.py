@@ -1,0 +1,124 @@
+"""The places along a room's walls for a prop, best first."""
+
+import random
+from collections.abc import Iterator
+
+from ...catalog.props import Prop
+from .floor import Floor
+from .stretches import Stretch, Wall
+from .zones import Placed
+
+# What a place gains or loses.
+_IN_A_CORNER = 2.0
+_BY_ITS_LIKE = 2.6
+_BY_ANOTHER_PROP = 0.5
+_IN_THE_MIDDLE = 1.0  # of its stretch
+_ROOM_AT_ITS_SIDES = 2.0
+_UNDER_A_WINDOW = 2.0
+_ACROSS_A_WINDOW = -1.2
+_FROM_THE_DOOR = 0.5  # for the room's whole length
+_PRIVATE = 1.5
+_AT_THE_HEAD = 8.0
+_OFF_CENTRE = -0.9  # a metre, at the head of a room
+_FROM_ITS_KIN = -0.9  # a metre, for one that joins others
+_APART = 0.7  # a metre, from its like
+_FAR_APART = 4.0
+_WHIM = 0.9
+
+_NO_USE_BESIDE = 0.6  # less than this share of the room that it wants at a side is as good as none
+_LEAST_ELBOW = 0.07  # beside a prop that wants any
+_STEP = 0.15  # between the places that are tried in a tight room
+_NOT_PROPS = ("", "wall", "corner", "door", "window")
+
+
+def places_at_walls(floor: Floor, prop: Prop, chance: random.Random) -> Iterator[Placed]:
+    """Each has the floor that the prop itself needs."""
+    if prop.lift and floor.site.open_air:
+        return
+    heights, layers, front = floor.heights_of(prop, prop.lift), floor.layers_for(prop), floor.front_of(prop)
+    elbow = 0.0 if floor.tight or prop.at == "corner" else min(prop.sides, prop.sides if prop.lift else _LEAST_ELBOW)
+    kin = [placed.centre for placed in floor.placed if placed.prop.type in prop.joins]
+    likes = [placed for placed in floor.placed if placed.prop.type == prop.type and (prop.apart or prop.at == "line")]
+    size = (floor.grid.columns + floor.grid.rows) * floor.grid.cell / 2
+    remoteness = (_AT_THE_HEAD if prop.at == "head" else _PRIVATE if prop.private else _FROM_THE_DOOR) / size
+    scored = []
+    for wall in floor.walls:
+        if prop.lift and not wall.is_flat:
+            continue
+        stretches = wall.stretches(floor.zones, prop.width + 2 * elbow, prop.depth, front, heights, layers)
+        panes = wall.panes() if stretches else []
+        for stretch in stretches:
+            for length, score in _along(wall, stretch, prop, elbow, panes, floor.tight):
+                centre = wall.at(length, prop.depth / 2)
+                score += remoteness * abs(centre - floor.entry) + _WHIM * chance.random()
+                if prop.at != "window" and _is_across(panes, length, prop.width, heights[1]):
+                    score += _ACROSS_A_WINDOW
+                if kin:
+                    score += _FROM_ITS_KIN * min(abs(centre - other) for other in kin)
+                if likes:
+                    score += _among_its_like(prop, centre, wall, likes)
+                scored.append((score, centre, wall.facing))
+    scored.sort(key=lambda entry: -entry[0])
+    for _, centre, facing in scored:
+        yield Placed(prop, centre, facing, prop.lift)
+
+
+def _along(
+    wall: Wall, stretch: Stretch, prop: Prop, elbow: float, panes: list[tuple[float, float, float]], tight: bool
+) -> Iterator[tuple[float, float]]:
+    """Places for a prop's middle, each with what it gains there."""
+    first, last = stretch.start + prop.width / 2, stretch.end - prop.width / 2
+    middle, slack = (first + last) / 2, last - first
+
+    def within(length: float) -> float:
+        return min(max(length, first + elbow), last - elbow)
+
+    def room_beside(length: float) -> float:
+        shares = (min(room / prop.sides, 1.0) for room in (length - first, last - length) if prop.sides)
+        return _ROOM_AT_ITS_SIDES * sum(share for share in shares if share > _NO_USE_BESIDE) / 2
+
+    if prop.at == "head":
+        length = within(wall.length / 2)
+        yield length, _OFF_CENTRE * abs(length - wall.length / 2)
+        return
+    if prop.at == "line":
+        inset = min(prop.sides, slack / 2)
+        yield from ((first + inset, 0.0), (last - inset, 0.0))
+        return
+    if prop.at == "corner":
+        yield first, _abutting(stretch.before, prop)
+        yield last, _abutting(stretch.after, prop)
+    else:
+        yield middle, _IN_THE_MIDDLE + room_beside(middle)
+        if slack > 2 * elbow:
+            inset = prop.sides if slack > 2 * prop.sides else elbow
+            for length, kind in ((first + inset, stretch.before), (last - inset, stretch.after)):
+                yield length, room_beside(length) + (_BY_ANOTHER_PROP if kind == "wall" else 0.0)
+    if prop.at == "window":
+        for start, end, _ in panes:
+            length = within((start + end) / 2)
+            if start < length < end:
+                yield length, _UNDER_A_WINDOW + room_beside(length)
+    if tight:
+        yield from ((first + number * _STEP, -1.0) for number in range(1, min(int(slack / _STEP) + 1, 12)))
+
+
+def _abutting(kind: str, prop: Prop) -> float:
+    if kind in (prop.joins or (prop.type,)) and not prop.apart:
+        return _BY_ITS_LIKE
+    if kind == "wall":
+        return _IN_A_CORNER
+    return 0.0 if kind in _NOT_PROPS or prop.apart else _BY_ANOTHER_PROP
+
+
+def _is_across(panes: list[tuple[float, float, float]], length: float, width: float, top: float) -> bool:
+    return any(start < length + width / 2 and end > length - width / 2 and sill < top for start, end, sill in panes)
+
+
+def _among_its_like(prop: Prop, centre: complex, wall: Wall, likes: list[Placed]) -> float:
+    """Beds in a line stand side by side, on one wall and then on the one across from it. Plants keep apart."""
+    nearest = min(abs(centre - other.centre) for other in likes)
+    if prop.apart:
+        return _APART * min(nearest, _FAR_APART)
+    is_parallel = abs((wall.facing / likes[0].facing).imag) < 0.1
+    return _FROM_ITS_KIN * min(nearest, _FAR_APART) + 2 * _BY_ITS_LIKE * is_parallel
