@@ -30,6 +30,7 @@ def _build(request: dict[str, Any]) -> dict[str, str]:
     from housediffusion_blender.house.model.access import access_fault
     from housediffusion_blender.house.model.house import lay_out_house
     from housediffusion_blender.plan.errors import HouseError
+    from housediffusion_blender.plan.progression import findings
     from housediffusion_blender.plan.reading import read_plan
     from housediffusion_blender.scene.design import settings_of
     from housediffusion_blender.scene.roots import new_root, show_plan
@@ -55,7 +56,8 @@ def _build(request: dict[str, Any]) -> dict[str, str]:
             export_house(bpy.context, root, out, options)
     except HouseError as error:
         return {"refusal": str(error)}
-    return {"warning": " ".join(filter(None, [root.housediffusion_house.problem, *notes]))}
+    traps = [finding.message for finding in findings(plan)]
+    return {"warning": " ".join(filter(None, [root.housediffusion_house.problem, *traps, *notes]))}
 
 
 def _play(level: Any) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .child import Child
-from .program import _is_program as is_program
+from .program import is_program
 from .steps import Failure, Steps
 
 OLDEST = (4, 4)  # the first that keeps a glTF's extras

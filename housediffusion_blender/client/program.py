@@ -14,7 +14,7 @@ INSTALLED_BY = Path(__file__).with_name("installed_by.txt")
 def find_program(preferred: str = "", own: Path | None = None) -> str:
     """The one chosen in the preferences, else the add-on's own, else the one that installed the add-on, else PATH's."""
     if preferred:
-        if _is_program(chosen := Path(preferred).expanduser()):
+        if is_program(chosen := Path(preferred).expanduser()):
             return str(chosen)
         raise Failure(f"{preferred} is not a program. Choose {PROGRAM} by its full path in the add-on's preferences.")
     installer = Path(INSTALLED_BY.read_text(encoding="utf-8")) if INSTALLED_BY.is_file() else None
@@ -24,7 +24,7 @@ def find_program(preferred: str = "", own: Path | None = None) -> str:
         Path.home() / ".local/bin",  # pipx's and uv's, which is not on the PATH of a program started from the desktop
     ]
     for path in (own, installer, *(folder / PROGRAM for folder in folders)):
-        if path and _is_program(path):
+        if path and is_program(path):
             return str(path)
     raise Failure(
         "The model server is not set up yet. Press Set Up Server in the add-on's preferences, "
@@ -32,6 +32,6 @@ def find_program(preferred: str = "", own: Path | None = None) -> str:
     )
 
 
-def _is_program(path: Path) -> bool:
+def is_program(path: Path) -> bool:
     """A relative path would search the folder that a .blend was opened from."""
     return path.is_absolute() and os.access(path, os.X_OK) and path.is_file()

@@ -4,11 +4,12 @@ Drawing asks; answers are remembered by the diagram's content, so they stay righ
 """
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bpy.types import Object
 
 from ..client.steps import Failure, Json, Steps
+from ..plan.progression import findings
 from . import background
 from .connection import SERVER
 from .document import fingerprint
@@ -25,6 +26,7 @@ class Verdict:
     notes: list[Json] = field(default_factory=list)
     asked_footprint: list[list[float]] | None = None
     used_footprint: list[list[float]] | None = None
+    traps: list[Json] = field(default_factory=list)  # what stops a player; the add-on finds these itself
 
     def tidied(self, footprint: list[list[float]]) -> list[list[float]] | None:
         """The outline that plans fill in place of this footprint. None if they fill it as it is, as far as is known."""
@@ -45,6 +47,7 @@ class Checks:
         self.trouble = ""  # why the server cannot be asked
         self._answers: dict[str, Verdict] = {}
         self._latest: dict[int, Verdict] = {}
+        self._traps: tuple[str, list[Json]] = "", []  # of the diagram that was last asked about
         self._asking = None
 
     def known_problems(self, document: Json) -> list[Json]:
@@ -56,6 +59,14 @@ class Checks:
         if not document["rooms"]:
             return Verdict()
         key = fingerprint(document)
+        if key != self._traps[0]:
+            self._traps = (
+                key,
+                [{"message": one.message, "rooms": [], "doors": [one.door]} for one in findings(document)],
+            )
+        return replace(self._servers_verdict(root, key, document), traps=self._traps[1])
+
+    def _servers_verdict(self, root: Object, key: str, document: Json) -> Verdict:
         if key in self._answers:
             self._latest[root.session_uid] = self._answers[key]
         elif self.trouble:

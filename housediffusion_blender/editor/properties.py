@@ -224,6 +224,8 @@ class HOUSEDIFFUSION_PG_variants(PropertyGroup):
         max=MAX_SEED,
         options=STILL,
     )
+    sort_by: StringProperty(description="The figure that they are shown in the order of; empty for none")
+    least_first: BoolProperty(name="Least First", description="Begin with the smallest figure", options=STILL)
     strength: FloatProperty(
         name="Strength",
         description="How far More Like This may stray from the plan on show",
@@ -244,6 +246,11 @@ class HOUSEDIFFUSION_PG_options(PropertyGroup):
 
     new_type: StringProperty(description="What a click on the ground adds", default="living_room")
     live: BoolProperty(name="Live", description="The house follows while you drag or resize a bubble", options=STILL)
+    figures: BoolProperty(
+        name="Show on the House",
+        description="Draw the longest walk, the longest sightline, the loops and the dead ends",
+        options=STILL,
+    )
     watch: BoolProperty(
         name="Watch Denoising", description="Play the model's work in the viewport, from noise to plan", options=STILL
     )

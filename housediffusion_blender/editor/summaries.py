@@ -1,6 +1,7 @@
 """What a card or a row says of a variant."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -8,6 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..client.steps import Json
+from ..plan.errors import HouseError
+from ..plan.figures import Figures, figures_of
+from ..plan.reading import read_plan
+from ..scene.tree import Object
 from . import naming
 from .known_types import type_of, types_in
 from .polygons import area_of
@@ -40,6 +45,12 @@ _CONTROL_WORDS = {
     "angled_walls": "angled walls",
 }
 _WORST = {"dark", "cramped"}  # the remarks that come first
+_SORT_KEYS: dict[str, Callable[[Figures], float]] = {
+    "walk": lambda figures: figures.walk.length,
+    "sightline": lambda figures: figures.sightline.length,
+    "loops": lambda figures: figures.loops,
+    "dead_ends": lambda figures: len(figures.dead_ends),
+}
 
 
 class MissedControl(NamedTuple):
@@ -60,6 +71,8 @@ class Summary:
     details: list[str]  # a sentence each
     remarked_rooms: set[str]
     misses: tuple[MissedControl, ...] = ()  # the gravest first; only a closest plan has any
+    figures: Figures | None = None  # a raw sample has none
+    figure_words: tuple[str, ...] = ()  # of the walk, the sightline, the loops and the dead ends
 
     @cached_property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -75,7 +88,19 @@ def summary_of(variant: Variant) -> Summary:
 
 def in_order(variants: Variants) -> list[int]:
     """Their places as they are shown: those that miss a control come after all the others."""
-    return sorted(range(len(variants.plans)), key=lambda place: bool(summary_of(variants.plans[place]).misses))
+    figure, sign = _SORT_KEYS.get(variants.sort_by), 1 if variants.least_first else -1
+
+    def standing(place: int) -> tuple[bool, float]:
+        summary = summary_of(variants.plans[place])
+        return bool(summary.misses), sign * figure(summary.figures) if figure and summary.figures else 0
+
+    return sorted(range(len(variants.plans)), key=standing)
+
+
+def summary_of_house(root: Object) -> Summary | None:
+    """Of the plan that is built, which is no variant's while a wall is being dragged."""
+    plan_json = root.housediffusion_house.plan
+    return _summarise(plan_json, Ruler.of(root)) if plan_json else None
 
 
 def caption_of(variant: Variant) -> str:
@@ -97,6 +122,7 @@ def _summarise(plan_json: str, ruler: Ruler) -> Summary:
     remarks = plan.get("report", {}).get("remarks", [])
     remarks = sorted(remarks, key=lambda remark: _in_a_word(remark, plan) not in _WORST)
     details = [naming.reworded(ruler.converted(remark["message"]), titles) for remark in remarks]
+    figures = _figures(plan_json)
     return Summary(
         plan,
         titles,
@@ -106,6 +132,29 @@ def _summarise(plan_json: str, ruler: Ruler) -> Summary:
         details=[_FALLBACK, *details] if _is_fallback(plan) else details,
         remarked_rooms={remark["room"] for remark in remarks if remark.get("room")},
         misses=tuple(_worded(miss, titles, ruler) for miss in plan.get("misses") or []),
+        figures=figures,
+        figure_words=_in_words(figures, ruler) if figures else (),
+    )
+
+
+@lru_cache(maxsize=128)
+def _figures(plan_json: str) -> Figures | None:
+    """None for a plan that cannot be built, whose card must still be drawn."""
+    try:
+        return figures_of(read_plan(json.loads(plan_json)))
+    except HouseError:
+        return None
+
+
+def _in_words(figures: Figures, ruler: Ruler) -> tuple[str, ...]:
+    def counted(number: int, thing: str) -> str:
+        return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
+
+    return (
+        f"Walk {ruler.rough_length(figures.walk.length)}",
+        f"Sight {ruler.rough_length(figures.sightline.length)}",
+        counted(figures.loops, "loop"),
+        counted(len(figures.dead_ends), "dead end"),
     )
 
 

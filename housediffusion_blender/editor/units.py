@@ -70,6 +70,11 @@ class Ruler:
             return f"{feet}' {inches}\"" if inches else f"{feet}'"
         return f"{round(built, 2):g} m"
 
+    def rough_length(self, metres: float) -> str:
+        """To the metre or the foot."""
+        built = metres * self.scale
+        return f"{built / FOOT:.0f} ft" if self.imperial else f"{built:.0f} m"
+
     def area(self, square_metres: float) -> str:
         """Small areas have a decimal."""
         shown = square_metres * self.area_factor

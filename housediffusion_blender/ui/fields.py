@@ -10,7 +10,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..catalog.room_types import ROOM_TYPES, RoomType, RoomTypes
-from ..editor import edits, storeys, tasks, variants
+from ..editor import edits, keys, storeys, tasks, variants
 from ..editor.known_types import ANY_USE
 from ..editor.properties import STILL, Diagram, Door, Options, Room, Variants, diagram_of, options_of, storey_property
 from ..editor.units import Ruler
@@ -30,6 +30,13 @@ MASSINGS = [
     ("box", "Box", "The outline is a rectangle"),
     ("wings", "Wings", "The outline is a few rectangles"),
     ("rambling", "Rambling", "The rooms set the outline"),
+]
+SORTINGS = [
+    ("rank", "As Drawn", "The best plan of each seed comes first"),
+    ("walk", "Walk", "From the entrance to the farthest room"),
+    ("sightline", "Sightline", "The longest line of sight, with the doors open"),
+    ("loops", "Loops", "How many rings of rooms there are"),
+    ("dead_ends", "Dead Ends", "How many rooms have one way in and out"),
 ]
 HOUSE_LENGTHS = (
     "player_width",
@@ -104,25 +111,29 @@ def _switch(stored: str, first_value: Callable[[Any], float], name: str, descrip
     )
 
 
-def _tag_switch(tag: str, description: str) -> Any:
-    def switch(self: Any, on: bool) -> None:
-        others = [other for other in self.tags if other != tag]
-        self.tags = [*others, tag] if on else others
+def _words_text(stored: str, name: str, description: str) -> Any:
+    """A list of words, with commas between them."""
 
-    return BoolProperty(
-        name=tag.capitalize(), description=description, get=lambda self: tag in self.tags, set=switch, options=STILL
+    def set_words(self: Any, text: str) -> None:
+        setattr(self, stored, [word.strip() for word in text.split(",") if word.strip()])
+
+    return StringProperty(
+        name=name, description=description, get=lambda self: ", ".join(getattr(self, stored)), set=set_words
     )
 
 
 def _tags_text() -> Any:
-    def joined(self: Any) -> str:
-        return ", ".join(self.tags)
+    description = "Words of your own, separated by commas. They travel through the plan to the objects"
+    return _words_text("tags", "Tags", description)
 
+
+def _key_choice() -> Any:
     return StringProperty(
-        name="Tags",
-        description="Words of your own, separated by commas. They travel through the plan to the objects",
-        get=joined,
-        set=lambda self, text: setattr(self, "tags", [tag.strip() for tag in text.split(",") if tag.strip()]),
+        name="Key",
+        description="The key that opens it. Give a room the same name under Keys",
+        get=lambda door: door.key,
+        set=lambda door, name: setattr(door, "key", name.strip()),
+        search=lambda door, _context, _typed: keys.names_in(diagram_of(door.id_data)),
     )
 
 
@@ -197,6 +208,7 @@ def _room_fields() -> dict[str, Any]:
             description="What the room is for",
         ),
         "tags_text": _tags_text(),
+        "keys_text": _words_text("key_names", "Keys", "The names of the keys that lie here, separated by commas"),
         "at_field": _position(),
         "area_field": _area(),
         "ceiling_height_field": _length(Room, "ceiling_height"),
@@ -215,7 +227,10 @@ def _door_fields() -> dict[str, Any]:
         "tags_text": _tags_text(),
         "width_field": _length(Door, "width", _units_per_plan_metre),
         "use_width": _switch("width", lambda _: 1.2, "Width", "Ask for a least width"),
-        "locked": _tag_switch("locked", "Tag the door as locked"),
+        "locked": BoolProperty(
+            name="Locked", description="It needs a key", get=keys.is_locked, set=keys.set_locked, options=STILL
+        ),
+        "key_choice": _key_choice(),
     }
 
 
@@ -223,7 +238,7 @@ def _fields() -> Iterator[tuple[Any, dict[str, Any]]]:
     yield Room, _room_fields()
     yield Door, _door_fields()
     yield Diagram, {"massing_choice": _choice("massing", MASSINGS, "wings", "Outline")}
-    yield Variants, {"choice": _variant_choice()}
+    yield Variants, {"choice": _variant_choice(), "sort_choice": _choice("sort_by", SORTINGS, "rank", "Sort By")}
     click_adds = _type_choice(
         "new_type",
         lambda _: types_at_hand(bpy.context),

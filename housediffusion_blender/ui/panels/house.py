@@ -77,6 +77,11 @@ class HOUSEDIFFUSION_PT_house(_HousePanel):
         row = export.row(align=True)
         for suffix, text in _FORMATS.items():
             row.operator("housediffusion.export_house", text=text, icon="EXPORT").suffix = suffix
+        row = self.layout.row(align=True)
+        row.scale_y = 1.3
+        row.operator("housediffusion.walk", icon="ARMATURE_DATA")
+        row.operator("housediffusion.play", icon="PLAY")
+        row.operator("housediffusion.play_in_folder", text="", icon="FILE_FOLDER")
 
     def _draw_notices(self, context: Any, root: Any, settings: Any) -> None:
         if reason := why_read_only(root):

@@ -53,6 +53,7 @@ class HOUSEDIFFUSION_MT_export(Menu):
         self.layout.operator_context = "INVOKE_DEFAULT"
         for suffix, name in _HOUSE_FORMATS.items():
             self.layout.operator("housediffusion.export_house", text=f"House as {name} ({suffix})…").suffix = suffix
+        self.layout.operator("housediffusion.play_in_folder", text="House as a Godot Project…")
         self.layout.separator()
         self.layout.operator("housediffusion.export_plan", text="Plan (.json)…")
         self.layout.operator("housediffusion.export_diagram", text="Diagram (.json)…")

@@ -9,7 +9,7 @@ from ...editor.checks import CHECKS, Verdict
 from ...editor.connection import ADDON
 from ...editor.document import as_document, fingerprint
 from ...editor.properties import diagram_of, options_of, variants_of
-from ...editor.summaries import caption_of, in_order, summary_of
+from ...editor.summaries import caption_of, in_order, summary_of, summary_of_house
 from ...editor.units import in_designers_words
 from ...editor.upkeep import UPKEEP
 from ...scene.roots import active_root, why_read_only
@@ -66,6 +66,8 @@ class HOUSEDIFFUSION_PT_plans(SidebarPanel):
             paragraph(self.layout, context, in_designers_words(problem["message"], root), "ERROR", alert=True)
         if not verdict.problems and (reason := HOUSEDIFFUSION_OT_generate.why_not(context)):
             paragraph(self.layout, context, reason, "INFO")
+        for trap in verdict.traps[:MOST_PROBLEMS]:
+            paragraph(self.layout, context, in_designers_words(trap["message"], root), "KEY_HLT")
         for note in verdict.notes[:MOST_PROBLEMS]:
             paragraph(self.layout, context, in_designers_words(note["message"], root), "INFO")
 
@@ -122,6 +124,28 @@ class HOUSEDIFFUSION_PT_variants(SidebarPanel):
             paragraph(layout, context, detail, "DOT")
 
 
+class HOUSEDIFFUSION_PT_figures(SidebarPanel):
+    bl_label = "Figures"
+    bl_parent_id = "HOUSEDIFFUSION_PT_plans"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not needs_plan(active_root(context))
+
+    def draw(self, context: Context) -> None:
+        root: Any = active_root(context)
+        summary = summary_of_house(root)
+        grid = self.layout.grid_flow(row_major=True, columns=2, even_columns=True)
+        for words in summary.figure_words if summary else ():
+            grid.label(text=words, translate=False)
+        self.layout.prop(options_of(context), "figures")
+        variants = variants_of(root)
+        row = self.layout.row(align=True)
+        row.prop(variants, "sort_choice")
+        row.prop(variants, "least_first", text="", icon="SORT_ASC" if variants.least_first else "SORT_DESC")
+
+
 class HOUSEDIFFUSION_PT_refine(SidebarPanel):
     bl_label = "Refine"
     bl_parent_id = "HOUSEDIFFUSION_PT_plans"
@@ -170,6 +194,7 @@ CLASSES = (
     HOUSEDIFFUSION_UL_variants,
     HOUSEDIFFUSION_PT_plans,
     HOUSEDIFFUSION_PT_variants,
+    HOUSEDIFFUSION_PT_figures,
     HOUSEDIFFUSION_PT_refine,
     HOUSEDIFFUSION_PT_options,
 )

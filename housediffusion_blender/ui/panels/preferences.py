@@ -28,6 +28,11 @@ class HOUSEDIFFUSION_preferences(AddonPreferences):
         subtype="FILE_PATH",
         update=lambda _, context: stop_server(),
     )
+    godot: StringProperty(
+        name="Godot",
+        description="The full path of Godot 4.4 or later, for Play in Godot. Leave it empty to have it found",
+        subtype="FILE_PATH",
+    )
     use_gpu: BoolProperty(
         name="Use the GPU",
         description=(
@@ -46,6 +51,7 @@ class HOUSEDIFFUSION_preferences(AddonPreferences):
             _draw_state(layout, context)
         layout.prop(self, "program")
         layout.prop(self, "weights")
+        layout.prop(self, "godot")
         layout.prop(self, "use_gpu")
         has_own_folder = release.WHEEL and server_folder().exists()
         if self.use_gpu and has_own_folder and not self.program and environment.lacks_cuda(server_folder()):

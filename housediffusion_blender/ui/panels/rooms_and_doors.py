@@ -30,6 +30,7 @@ def _list(layout: Any, diagram: Diagram, kind: str, rows: int) -> Any:
 def _draw_room(column: Any, room: Room) -> None:
     column.prop(room, "label")
     column.prop(room, "tags_text")
+    column.prop(room, "keys_text")
     optional_number(column, room, "area", f"Area {Ruler.of(room.id_data).area_symbol}")
     optional_number(column, room, "min_width", "Least Width")
 
@@ -37,9 +38,12 @@ def _draw_room(column: Any, room: Room) -> None:
 def _draw_door(layout: Any, door: Door) -> None:
     layout.row().prop(door, "kind_choice", expand=True)
     row = layout.row(align=True)
-    for tag in ("locked", "secret", "one_way"):
-        row.prop(door, tag, toggle=True)
+    row.enabled = door.kind == "door" or door.locked or door.secret or door.one_way  # only a leaf can shut
+    for switch in ("locked", "secret", "one_way"):
+        row.prop(door, switch, toggle=True)
     column = property_column(layout)
+    if door.locked:
+        column.prop(door, "key_choice")
     column.prop(door, "tags_text")
     optional_number(column, door, "width", "Least Width")
 

@@ -15,8 +15,8 @@ from .view import Box, Viewport
 
 # Unscaled pixels.
 WIDEST = 156
-NARROWEST = 112
-CAPTION = 54  # the height of a card's words
+NARROWEST = 132
+CAPTION = 82  # the height of a card's words
 GAP = 8
 APART = 24  # more gap, before the closest plans
 BANNER = 18  # the height of the strip that marks one
@@ -136,9 +136,12 @@ def _draw_words(canvas: Canvas, variant: Variant, box: Box) -> None:
     summary = summary_of(variant)
     x = left + 9 * ui
     width = right - left - 16 * ui
-    canvas.text(summary.headline, (x, bottom + 43 * ui), 13, colours.PAPER, align=0)
+    canvas.text(summary.headline, (x, bottom + 71 * ui), 13, colours.PAPER, align=0)
     origin_line = canvas.clipped(caption_of(variant), 10, width)
-    canvas.text(origin_line, (x, bottom + 26 * ui), 10, colours.FAINT_PAPER, align=0)
+    canvas.text(origin_line, (x, bottom + 54 * ui), 10, colours.FAINT_PAPER, align=0)
+    for row, pair in enumerate((summary.figure_words[:2], summary.figure_words[2:])):
+        line = canvas.clipped(" · ".join(pair), 10, width)
+        canvas.text(line, (x, bottom + (40 - 14 * row) * ui), 10, colours.PAPER, align=0)
     if faults := [miss.words for miss in summary.misses] or summary.remarks:
         others = f" +{len(faults) - 1}" if len(faults) > 1 else ""
         first = canvas.clipped(faults[0], 10, width - canvas.width_of(others, 10)) + others

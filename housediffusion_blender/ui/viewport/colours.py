@@ -1,5 +1,8 @@
 """The overlay's colours, in sRGB."""
 
+import colorsys
+import hashlib
+
 from ...catalog.finishes import srgb
 from ...catalog.room_types import RoomType
 from .canvas import Colour
@@ -22,10 +25,18 @@ LOCK_TINT = from_hex("#5b9bff", 0.28)
 PLOT = from_hex("#7fe0a8")
 PLOT_TINT = from_hex("#7fe0a8", 0.08)
 COVERED_PLOT = from_hex("#2fa866", 0.45)
+SIGHT = from_hex("#4fe3ff")
 GREEN = from_hex("#3ecf6e")
 YELLOW = from_hex("#ffd23e")
 RED = from_hex("#ff4d4d")
 DARK_RED = from_hex("#8f1d1d", 0.96)
+DARK_YELLOW = from_hex("#6b5200", 0.96)
+
+
+def of_key(name: str) -> Colour:
+    """The colour of a key and its locks, as the Godot project's `key.gd` works it out."""
+    hue = hashlib.md5(name.encode(), usedforsecurity=False).digest()[0] / 256
+    return (*colorsys.hsv_to_rgb(hue, 0.75, 0.95), 1.0)
 
 
 def of_type(room_type: RoomType, alpha: float = 1.0) -> Colour:

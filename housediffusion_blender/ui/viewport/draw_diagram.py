@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...client.steps import Json
-from ...editor import naming
+from ...editor import keys, naming
 from ...editor.checks import Verdict
 from ...editor.polygons import to_the_right, unit
 from ...editor.units import Ruler, in_designers_words
@@ -14,6 +14,7 @@ from ...plan.model import OUTSIDE
 from . import colours
 from .bubbles import Bubbles
 from .canvas import Canvas, Colour, wrapped
+from .draw_keys import draw_keys_and_locks
 from .labels import draw_labels
 from .pointer import Pointer
 
@@ -47,12 +48,15 @@ def draw_diagram(canvas: Canvas, bubbles: Bubbles, document: Json, verdict: Verd
     labels = [(titles[room["id"]], _details(room, ruler)) for room in rooms]
     draw_labels(canvas, labels, middles, radii, bubbles.doors)
     _draw_door_notes(canvas, bubbles, ruler)
+    draw_keys_and_locks(canvas, bubbles)
     _draw_stairs_marks(canvas, bubbles)
     draw_pins(canvas, (middles + np.outer(radii, (0, PIN_RISE)))[pinned])
     badges = bubbles.plane.pixels(bubbles.centres + DIAGONAL * bubbles.radii[:, None])
     draw_badges(canvas, badges[faulty], colours.RED)
     _draw_pointer(canvas, bubbles, [title for title, _ in labels], pointer)
-    _draw_reasons(canvas, [in_designers_words(problem["message"], root) for problem in verdict.problems[:MOST_REASONS]])
+    reasons = (verdict.problems or verdict.traps)[:MOST_REASONS]
+    ground = colours.DARK_RED if verdict.problems else colours.DARK_YELLOW
+    _draw_reasons(canvas, [in_designers_words(reason["message"], root) for reason in reasons], ground)
 
 
 def draw_badges(canvas: Canvas, centres: np.ndarray, colour: Colour, radius: float = 8) -> None:
@@ -87,6 +91,8 @@ def _details(room: Json, ruler: Ruler) -> tuple[str, ...]:
         details.append(f"≥ {ruler.length(room['min_width'])} wide")
     if "tags" in room:
         details.append(" ".join(f"#{tag}" for tag in room["tags"]))
+    if "keys" in room:
+        details.append(f"key: {', '.join(room['keys'])}")
     if "corners" in room:
         details.append(f"{room['corners']} corners")
     if "polygon" in room or "pinned" in room:
@@ -144,7 +150,7 @@ def _draw_doors(canvas: Canvas, bubbles: Bubbles, verdict: Verdict, pointer: Poi
         return
     ends = bubbles.doors
     wrong = _named_in(verdict.problems, doors)
-    noted = _named_in(verdict.notes, doors) & ~wrong
+    noted = _named_in(verdict.notes + verdict.traps, doors) & ~wrong
     tints = np.tile(colours.PAPER, (len(doors), 1))
     tints[noted] = colours.YELLOW
     tints[wrong] = colours.RED
@@ -175,10 +181,12 @@ def _draw_door_notes(canvas: Canvas, bubbles: Bubbles, ruler: Ruler) -> None:
     if np.nan_to_num(bubbles.magnification).max() < NOTED_METRE * canvas.ui:  # they would hide the bubbles
         return
     for door, ends in zip(bubbles.diagram.doors, bubbles.doors, strict=True):
-        if door.width or door.tags_json != "[]":
-            words = [ruler.length(door.width), *door.tags] if door.width else door.tags
+        if door.width or door.key or door.tags_json != "[]":
+            words = [door.key, *(tag for tag in door.tags if tag != keys.LOCKED)] if door.key else door.tags
+            words = [ruler.length(door.width), *words] if door.width else words
+            rise = 28 if door.key or door.secret else 8  # above its marks
             text = canvas.clipped(", ".join(words), 9, 90 * canvas.ui)
-            canvas.note([text], np.add(ends.mean(0), (0, 8 * canvas.ui)), 9, colours.PAPER, colours.SLATE)
+            canvas.note([text], np.add(ends.mean(0), (0, rise * canvas.ui)), 9, colours.PAPER, colours.SLATE)
 
 
 def _draw_discs(canvas: Canvas, bubbles: Bubbles, faulty: np.ndarray, pointer: Pointer) -> None:
@@ -218,12 +226,12 @@ def _draw_pointer(canvas: Canvas, bubbles: Bubbles, titles: list[str], pointer: 
             canvas.note([text], below, 11, colours.PAPER, colours.SLATE)
 
 
-def _draw_reasons(canvas: Canvas, messages: list[str]) -> None:
+def _draw_reasons(canvas: Canvas, messages: list[str], ground: Colour) -> None:
     left, _, right, top = canvas.viewport.free
     top -= 10 * canvas.ui
     width = min(560 * canvas.ui, 0.62 * (right - left))
     for message in messages:
         sentences = re.split(r"(?<=\.) ", message)
         lines = [line for sentence in sentences for line in wrapped(sentence, 12 * canvas.ui, width)]
-        _, bottom, _, _ = canvas.note(lines[:5], ((left + right) / 2, top), 12, colours.PAPER, colours.DARK_RED)
+        _, bottom, _, _ = canvas.note(lines[:5], ((left + right) / 2, top), 12, colours.PAPER, ground)
         top = bottom - 4 * canvas.ui

@@ -8,13 +8,13 @@ from ...editor.naming import titles_in
 from ...editor.units import Ruler
 from . import colours
 from .built_plan import BuiltPlan
-from .canvas import Canvas, circle
+from .canvas import Canvas
 from .draw_diagram import draw_arrowheads, draw_pins
+from .draw_keys import draw_padlock
 from .plan_shapes import rooms_on, shapes_of
 from .pointer import Pointer
 
 _HINTS = {"wall": "Drag to move the wall", "opening": "Drag to slide the door"}
-_SHACKLE = circle(12)[:7] * 3.5 + (0, 2)
 
 
 def draw_on_house(canvas: Canvas, built: BuiltPlan, document: Json, pointer: Pointer) -> None:
@@ -29,20 +29,13 @@ def draw_on_house(canvas: Canvas, built: BuiltPlan, document: Json, pointer: Poi
     canvas.triangles(plane.pixels(locked.triangles), colours.LOCK_TINT)
     canvas.lines(plane.pixels(locked.walls), colours.CHOSEN, 2.5)
     for middle in locked.middles.values():
-        _draw_padlock(canvas, plane.pixels(middle))
+        draw_padlock(canvas, plane.pixels(middle), colours.PAPER)
     if built.diagram.beside_house and built.diagram.shift:  # otherwise the bubbles themselves show the pins
         draw_pins(canvas, plane.pixels(np.reshape([room["at"] for room in rooms if "pinned" in room], (-1, 2))))
     if pointer.slide is not None:
         _draw_slide(canvas, built, pointer.slide)
     elif pointer.over.part in {"built_room", *_HINTS}:
         _draw_handles(canvas, built, document["rooms"], pointer)
-
-
-def _draw_padlock(canvas: Canvas, spot: np.ndarray) -> None:
-    canvas.dots(spot, 11, colours.INK)
-    shackle = spot + _SHACKLE * canvas.ui
-    canvas.lines(np.stack([shackle[:-1], shackle[1:]], 1), colours.PAPER, 1.5)
-    canvas.fill((spot + np.array([(-5, -6), (5, -6), (5, 2), (-5, 2)]) * canvas.ui)[None], colours.PAPER)
 
 
 def _draw_slide(canvas: Canvas, built: BuiltPlan, slide: np.ndarray) -> None:

@@ -10,9 +10,11 @@ from ...editor import ground
 from ...editor.checks import CHECKS
 from ...editor.document import as_document
 from ...editor.playback import playback_of
-from ...editor.properties import diagram_of, variants_of
+from ...editor.properties import diagram_of, options_of, variants_of
+from ...editor.summaries import summary_of_house
 from ...editor.units import Ruler
 from ...editor.variants import raw_sample_on_show
+from ...editor.walking import is_walking
 from ...scene.roots import active_root
 from . import colours
 from .bubbles import GROUND, Bubbles, Hit
@@ -20,6 +22,7 @@ from .built_plan import BuiltPlan
 from .canvas import Canvas
 from .cards import draw_cards
 from .draw_diagram import draw_diagram
+from .draw_figures import draw_figures
 from .draw_footprint import draw_footprint, draw_footprint_through_bubbles, draw_new_outline
 from .draw_house import draw_on_house
 from .draw_sample import dim_scene, draw_playback, draw_raw_sample
@@ -39,7 +42,7 @@ def tool_is_active(context: Context) -> bool:
 def is_showing(context: Context) -> bool:
     """The overlay keeps out of other work: it needs the tool in hand or the add-on's tab open."""
     space: Any = context.space_data
-    if context.mode != "OBJECT" or not space.overlay.show_overlays:
+    if context.mode != "OBJECT" or not space.overlay.show_overlays or is_walking(context.window):
         return False
     tabs = (region.active_panel_category for region in context.area.regions if region.type == "UI")  # type: ignore[union-attr]
     return tool_is_active(context) or (space.show_region_ui and TAB in tabs)
@@ -73,7 +76,10 @@ def compose(canvas: Canvas, root: Object, pointer: Pointer, with_cards: bool = T
     elif sample:
         draw_raw_sample(canvas, plan_plane, sample, diagram.storey)
     else:
-        draw_on_house(canvas, BuiltPlan(canvas.viewport, root), document, pointer)
+        built = BuiltPlan(canvas.viewport, root)
+        if options_of(bpy.context).figures and (summary := summary_of_house(root)):
+            draw_figures(canvas, built, summary)
+        draw_on_house(canvas, built, document, pointer)
     if not playback or diagram.shift:
         draw_diagram(canvas, bubbles, document, verdict, pointer)
         draw_footprint_through_bubbles(canvas, bubbles, verdict)
