@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import bpy
@@ -76,5 +76,6 @@ def _set(owner: Any, **values: Any) -> Iterator[None]:
     try:
         yield
     finally:
-        for name, value in before.items():
-            setattr(owner, name, value)
+        with suppress(ReferenceError):  # its owner has gone meanwhile
+            for name, value in before.items():
+                setattr(owner, name, value)

@@ -66,7 +66,7 @@ class _Level:
                 self._ways[door.end].append((door.start, door.key))
         self._start = _starting_room(document, self.doors)
         self._reached, self._found = self._explore(self._start)
-        self._unlocked, _ = self._explore(self._start, held={door.key for door in self.doors})
+        self._unlocked, self._unlocked_keys = self._explore(self._start, held={door.key for door in self.doors})
         self._without = {key: self._explore(self._start, shunned=key)[0] for key in self._found}
 
     def lock_faults(self, door: _Door) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ class _Level:
             yield Finding(Trap.NO_KEY, between, f"No room holds the key {key}, which opens {name}.")
         elif self._reached.isdisjoint(between):
             return  # an earlier door is to blame
-        elif door.key in self._explore(self._start, held={door.key})[1]:
+        elif door.key in self._unlocked_keys - self._explore(self._start, held=self._all_keys - {door.key})[1]:
             if not self._reached.issuperset(between):
                 yield Finding(Trap.KEY_BEHIND_ITS_DOOR, between, f"The key {key} lies behind its own door, {name}.")
         else:
