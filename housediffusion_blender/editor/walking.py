@@ -18,14 +18,15 @@ from ..scene.tree import Object, place_in
 from . import background
 
 _EYES = 0.93  # of the player's height
+_PAST_THE_LEAF = 0.35  # metres beyond the start, so that the open front door does not fill the view
 _LENS = 28.0  # millimetres: about as wide as a game's view
 _NEAREST = 0.05  # metres from the eyes that are drawn
 _ORBIT = 1.0  # metres ahead of the eyes, about which the view turns afterwards
 _LEVEL = Matrix.Rotation(math.pi / 2, 4, "X")  # turns a view from looking down to looking along y
 
 
-def is_walking(window: Any) -> bool:
-    return bool(window) and any(operator.bl_idname == "VIEW3D_OT_walk" for operator in window.modal_operators)
+def _is_walking(window: Any) -> bool:
+    return any(operator.bl_idname == "VIEW3D_OT_walk" for operator in window.modal_operators)
 
 
 def stand_at_start(view: Any, root: Object) -> None:
@@ -34,7 +35,11 @@ def stand_at_start(view: Any, root: Object) -> None:
     if not start:
         raise Failure("The house's player_start has been deleted. Restore it under Edits.")
     units = built_units(root)
-    eyes = squared(place_in(None, start)) @ Matrix.Translation((0, 0, _eye_height(root) * units)) @ _LEVEL
+    eyes = (
+        squared(place_in(None, start))
+        @ Matrix.Translation(Vector((0, _PAST_THE_LEAF, _eye_height(root))) * units)
+        @ _LEVEL
+    )
     view.view_perspective = "PERSP"
     view.view_rotation = eyes.to_quaternion()
     view.view_distance = _ORBIT * units
@@ -49,6 +54,7 @@ def walk(context: Any, root: Object) -> None:
     stand_at_start(region.data, root)
     with ExitStack() as undo:
         undo.enter_context(_set(space, lens=_LENS, clip_start=_NEAREST * built_units(root)))
+        undo.enter_context(_set(space.overlay, show_overlays=False))
         if not why_read_only(root):
             undo.enter_context(_set(root.housediffusion_house, cutaway=False, top_storey=STOREYS[-1]))
         navigation = context.preferences.inputs.walk_navigation
@@ -63,7 +69,7 @@ def _eye_height(root: Object) -> float:
 
 def _afterwards(undo: ExitStack) -> Steps[None]:
     with undo:
-        while any(map(is_walking, bpy.context.window_manager.windows)):  # type: ignore[union-attr]
+        while any(map(_is_walking, bpy.context.window_manager.windows)):  # type: ignore[union-attr]
             yield
 
 

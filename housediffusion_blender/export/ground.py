@@ -1,6 +1,6 @@
 """The ground around houses, with a hole under each so that it runs through no floor and no stair to a cellar."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import bmesh
@@ -34,14 +34,18 @@ def floor_plan_of(root: Object, place: Matrix) -> list[Loop]:
     return [loop if area(loop) > 0 else loop[::-1] for loop in loops]
 
 
-def stage_ground(context: Any, stage: ExportScene, ground: Object | float, holes: list[Loop], engine: Engine) -> Object:
-    """The designer's ground, or a flat one at a height. It collides by its faces, in engines that can be told so."""
-    mesh = _flat(stage, holes, ground) if isinstance(ground, float) else _evaluated(context, ground)
-    _cut(mesh, holes)
-    mesh.transform(Matrix.Scale(stage.units_per_metre, 4))
-    obj = stage.add(f"ground{engine.ground_suffix}", mesh)
-    obj["marker"] = "ground"
-    return obj
+def stage_ground(
+    context: Any, stage: ExportScene, grounds: Sequence[Object | float], holes: list[Loop], engine: Engine
+) -> Object:
+    """A marker with the designer's meshes under it, and a flat one for each height. They collide by their faces."""
+    marker = stage.add("ground")
+    marker["marker"] = "ground"
+    for number, ground in enumerate(grounds, 1):
+        mesh = _flat(stage, holes, ground) if isinstance(ground, float) else _evaluated(context, ground)
+        _cut(mesh, holes)
+        mesh.transform(Matrix.Scale(stage.units_per_metre, 4))
+        stage.add(f"ground_{number}{engine.ground_suffix}", mesh).parent = marker
+    return marker
 
 
 def _evaluated(context: Any, ground: Object) -> Any:

@@ -3,7 +3,7 @@
 The houses may be made one at a time: nothing is asked of one after the next has been taken.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,19 @@ MERGED = ExportOptions(merge=True)
 
 
 def export_street(
-    context: Any, roots: Iterable[Object], path: Path, ground: Object | None = None, options: ExportOptions = MERGED
+    context: Any,
+    roots: Iterable[Object],
+    path: Path,
+    ground: Object | None = None,
+    options: ExportOptions = MERGED,
+    scenery: Sequence[Object] = (),
 ) -> Iterator[None]:
-    """Steps, one for each house. A file is written for the first house's engine; `project.godot` makes a project."""
+    """Steps, one for each house. A file is written for the first house's engine; `project.godot` makes a project.
+
+    `scenery` holds further meshes to walk on, such as roads.
+    """
     if is_project(path):
-        yield from write_project(context, roots, path, "street", ground, options)
+        yield from write_project(context, roots, path, "street", ground, options, scenery)
         return
     file_format, engine = FORMATS[checked_suffix(path.suffix)], None
     if file_format.is_live:
@@ -47,9 +55,9 @@ def export_street(
     if not engine:
         raise HouseError("There is no house to export.")
     units = file_format.units_for(engine)
-    if ground:
+    if grounds := [ground, *scenery] if ground else scenery:
         with new_stage(units) as stage:
-            obj = stage_ground(context, stage, ground, holes, engine if file_format.has_collision else ENGINES["none"])
+            obj = stage_ground(context, stage, grounds, holes, engine if file_format.has_collision else ENGINES["none"])
             packed.add(stage, obj.name, Matrix())
     apart = needs_one_body(engine, file_format)
     with drafted(path) as draft:

@@ -2,6 +2,7 @@
 
 import cmath
 
+from ..catalog.key_colours import key_colour
 from ..plan.geometry.loops import area
 from ..plan.model import Kind, Opening, Room
 from .model.house import House
@@ -73,5 +74,6 @@ def door_name(between: tuple[str, str]) -> str:
 def door_properties(door: Opening) -> Properties:
     """What the markers of doors, open doorways and stairs have in common."""
     locks: Properties = {"key": door.key, "one_way": door.one_way, "secret": door.secret}
+    locks["colour"] = door.key and key_colour(door.key)
     common: Properties = {"marker": "door", "type": door.kind.value, "tags": door.tags}
     return common | {"connections": list(door.between)} | {name: lock for name, lock in locks.items() if lock}

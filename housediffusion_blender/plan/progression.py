@@ -73,16 +73,18 @@ class _Level:
         if not door.key or door.key in self._found:
             return
         between, key = (door.start, door.end), f"“{door.key}”"
-        name = f"the door between '{door.start}' and '{door.end}'"
+        place = f"between '{door.start}' and '{door.end}'"
         if door.key not in self._all_keys:
-            yield Finding(Trap.NO_KEY, between, f"No room holds the key {key}, which opens {name}.")
+            yield Finding(Trap.NO_KEY, between, f"No room holds the key {key}, which opens the door {place}.")
         elif self._reached.isdisjoint(between):
             return  # an earlier door is to blame
         elif door.key in self._unlocked_keys - self._explore(self._start, held=self._all_keys - {door.key})[1]:
             if not self._reached.issuperset(between):
-                yield Finding(Trap.KEY_BEHIND_ITS_DOOR, between, f"The key {key} lies behind its own door, {name}.")
+                yield Finding(Trap.KEY_BEHIND_ITS_DOOR, between, f"The key {key} lies behind its own door, {place}.")
         else:
-            yield Finding(Trap.KEY_OUT_OF_REACH, between, f"The player cannot get to the key {key} for {name}.")
+            yield Finding(
+                Trap.KEY_OUT_OF_REACH, between, f"The player cannot get to the key {key} for the door {place}."
+            )
 
     def way_faults(self, door: _Door) -> Iterator[Finding]:
         if not door.one_way:

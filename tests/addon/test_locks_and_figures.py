@@ -40,7 +40,7 @@ def test_a_locked_door_gets_a_key_and_the_editor_says_where_it_must_not_lie(root
 def test_cards_show_their_figures_and_are_sorted_by_them(root, variants):
     for plan in (flat(), villa()):
         variants.plans.add().plan_json = json.dumps(plan)
-    assert "Walk 7 m · Sight 8 m 0 loops · 3 dead ends" in on_screen(root)
+    assert "Walk 7 m · Sight 9 m 0 loops · 3 dead ends" in on_screen(root)
     assert in_order(variants) == [0, 1]
     variants.sort_choice = "walk"
     assert in_order(variants) == [1, 0]

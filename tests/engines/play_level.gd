@@ -44,7 +44,7 @@ func watch(house: Node) -> void:
 	for start in Markers.find(house, "player_start"):
 		here = here if here else named.call(Markers.extras(start).connections[0])
 	house.room_entered.connect(func(room, _body): events.append(["entered", named.call(room.id)]))
-	house.key_taken.connect(func(key, _body): events.append(["took", key]))
+	house.key_taken.connect(func(key, _body): events.append(["took", key.key]))
 	house.door_opened.connect(func(door, _body): events.append(["opened"] + door.connections))
 	house.door_refused.connect(func(door, _body, _reason): events.append(["refused"] + door.connections))
 

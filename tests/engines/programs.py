@@ -20,7 +20,7 @@ SCRIPTS = Path(__file__).parent
 MOST_SECONDS = 300
 
 needs_godot = pytest.mark.skipif(not GODOT, reason="needs Godot 4: set HOUSEDIFFUSION_TEST_GODOT")
-needs_node = pytest.mark.skipif(not NODE_FOLDER, reason="needs gltf-validator and Recast: set HOUSEDIFFUSION_TEST_NODE")
+needs_node = pytest.mark.skipif(not NODE_FOLDER, reason="needs the npm packages: set HOUSEDIFFUSION_TEST_NODE")
 
 
 class Visit(NamedTuple):
@@ -42,13 +42,32 @@ def visit_in_godot(house: Path, walk: bool = False) -> Visit:
         return Visit(**json.loads((project / "report.json").read_bytes()))
 
 
-def _godot(project: Path, *words: str) -> None:
+class Game(NamedTuple):
+    events: list[list[str]]  # entered, took, opened or refused, and then the room, the key or the door's two sides
+    stuck: list[str]
+    texts: list[str]  # on the screen at the end
+    lamps: int
+
+    def of(self, kind: str) -> list[list[str]]:
+        return [event[1:] for event in self.events if event[0] == kind]
+
+
+def play_in_godot(project: Path) -> Game:
+    """Import a project, and have a script play its main scene. Godot must have no error and no warning."""
+    shutil.copy(SCRIPTS / "play_level.gd", project)
+    for words in (["--import"], ["--fixed-fps", "60", "--script", "play_level.gd"]):
+        assert "WARNING" not in (said := _godot(project, *words)), said
+    return Game(**json.loads((project / "report.json").read_bytes()))
+
+
+def _godot(project: Path, *words: str) -> str:
     # Godot's settings and caches stay out of the user's own.
     environment = os.environ | {f"XDG_{kind}_HOME": str(project / ".home") for kind in ("CONFIG", "DATA", "CACHE")}
     command = [GODOT, "--headless", "--path", project, *words]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=MOST_SECONDS)
     assert done.returncode == 0, done.stderr
     assert "ERROR" not in done.stderr, done.stderr
+    return done.stderr
 
 
 def run_node(script: str, *words: str | Path):

@@ -133,7 +133,7 @@ def test_a_street_has_its_houses_in_place_with_shared_meshes_and_holes_in_the_gr
     assert meshes["1_structure"].bounds - meshes["0_structure"].bounds == pytest.approx(np.array([[20, 0, 0]] * 2))
     assert blocks(meshes["1_structure"], (18, 2.2, 2), (18, 2.2, 0.99))
     assert nodes["0_structure"]["mesh"] == nodes["1_structure"]["mesh"]
-    assert meshes["ground-col"].area == pytest.approx(100**2 - 2 * (7 * 5 + 3 * 1.5))
+    assert meshes["2_ground_1-col"].area == pytest.approx(100**2 - 2 * (7 * 5 + 3 * 1.5))
     assert len(ground.data.polygons) == 49
     content = path.read_bytes()
     materials = json.loads(content[20 : 20 + int.from_bytes(content[12:16], "little")])["materials"]

@@ -7,7 +7,7 @@ addons/housediffusion/  the scripts
 """
 
 import json
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
@@ -59,12 +59,18 @@ def write_house_project(context: Any, root: Object, path: Path, options: ExportO
     with scratch_beside(path) as drafts:
         site = _Site(context, drafts, options)
         site.add_house(root, f"{name}.glb", Matrix(), stretch_of(root))
-        site.add_ground(None)
+        site.add_ground(None, ())
         return site.install(path.parent, name)
 
 
 def write_project(
-    context: Any, roots: Iterable[Object], path: Path, name: str, ground: Object | None, options: ExportOptions
+    context: Any,
+    roots: Iterable[Object],
+    path: Path,
+    name: str,
+    ground: Object | None,
+    options: ExportOptions,
+    scenery: Sequence[Object] = (),
 ) -> Generator[None, None, Level]:
     """Many houses where they stand, in a step for each. They are .gltf files, which share their textures."""
     with scratch_beside(path) as drafts:
@@ -73,7 +79,7 @@ def write_project(
             file_name = f"{names.claim(file_stem(root).lower())}.gltf"
             site.add_house(root, file_name, standing_place(root, 1.0), place_in(None, root))
             yield
-        site.add_ground(ground)
+        site.add_ground(ground, scenery)
         return site.install(path.parent, name)
 
 
@@ -99,12 +105,13 @@ class _Site:
         self._levels.append(place.translation.z + ground_level(settings_of(root)) * lengths_of(in_the_world)[2])
         self._player = self._player or Player.of(settings_of(root))
 
-    def add_ground(self, ground: Object | None) -> None:
+    def add_ground(self, ground: Object | None, scenery: Sequence[Object]) -> None:
         if not self._player:
             raise HouseError("There is no house to export.")
         draft = self._drafts / "_ground.glb"
         with new_stage(1.0) as stage:
-            marker = stage_ground(self._context, stage, ground or max(self._levels), self._holes, ENGINES["godot"])
+            grounds = [ground or max(self._levels), *scenery]
+            marker = stage_ground(self._context, stage, grounds, self._holes, ENGINES["godot"])
             marker["player_width"], marker["player_height"] = self._player.width, self._player.height
             write_stage(self._context, stage, draft, ENGINES["godot"])
         self._places[draft.name] = Matrix()

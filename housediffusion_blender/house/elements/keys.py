@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...catalog.key_colours import key_colour
 from ...plan.model import Room
 from ..furnishing import free_point
 from ..naming import safe_name
@@ -16,5 +17,5 @@ class Keys(Element):
         """In a row on free floor, as near to the room's marker as may be."""
         for number, key in enumerate(room.keys):
             point = free_point(self.house, room, parent.origin) + _APART * (number - (len(room.keys) - 1) / 2)
-            properties: Properties = {"marker": "key", "key": key, "room": room.id}
+            properties: Properties = {"marker": "key", "key": key, "colour": key_colour(key), "room": room.id}
             yield parent.marker(f"key_{safe_name(key)}", point, properties=properties)

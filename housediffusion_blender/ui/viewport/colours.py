@@ -1,9 +1,7 @@
 """The overlay's colours, in sRGB."""
 
-import colorsys
-import hashlib
-
 from ...catalog.finishes import srgb
+from ...catalog.key_colours import key_colour
 from ...catalog.room_types import RoomType
 from .canvas import Colour
 
@@ -34,9 +32,7 @@ DARK_YELLOW = from_hex("#6b5200", 0.96)
 
 
 def of_key(name: str) -> Colour:
-    """The colour of a key and its locks, as the Godot project's `key.gd` works it out."""
-    hue = hashlib.md5(name.encode(), usedforsecurity=False).digest()[0] / 256
-    return (*colorsys.hsv_to_rgb(hue, 0.75, 0.95), 1.0)
+    return from_hex(key_colour(name))
 
 
 def of_type(room_type: RoomType, alpha: float = 1.0) -> Colour:

@@ -64,7 +64,7 @@ def _draw_walk(canvas: Canvas, built: BuiltPlan, figures: Figures) -> None:
 def _draw_legend(canvas: Canvas, lines: tuple[str, ...]) -> None:
     _, _, right, top = canvas.viewport.free
     ui = canvas.ui
-    left, top = right - 200 * ui, top - 10 * ui  # clear of Blender's own gizmos
+    left, top = right - 220 * ui, top - 10 * ui  # clear of Blender's own gizmos
     canvas.box((left, top - (20 * len(lines) + 8) * ui, left + 112 * ui, top), colours.SLATE)
     for row, (words, colour) in enumerate(zip(lines, _COLOURS, strict=True)):
         y = top - (14 + 20 * row) * ui

@@ -14,7 +14,6 @@ from ...editor.properties import diagram_of, options_of, variants_of
 from ...editor.summaries import summary_of_house
 from ...editor.units import Ruler
 from ...editor.variants import raw_sample_on_show
-from ...editor.walking import is_walking
 from ...scene.roots import active_root
 from . import colours
 from .bubbles import GROUND, Bubbles, Hit
@@ -42,7 +41,7 @@ def tool_is_active(context: Context) -> bool:
 def is_showing(context: Context) -> bool:
     """The overlay keeps out of other work: it needs the tool in hand or the add-on's tab open."""
     space: Any = context.space_data
-    if context.mode != "OBJECT" or not space.overlay.show_overlays or is_walking(context.window):
+    if context.mode != "OBJECT" or not space.overlay.show_overlays:
         return False
     tabs = (region.active_panel_category for region in context.area.regions if region.type == "UI")  # type: ignore[union-attr]
     return tool_is_active(context) or (space.show_region_ui and TAB in tabs)

@@ -1,4 +1,4 @@
-"""A dungeon gets a locked door and its key, is measured, and is walked through."""
+"""A flat gets a locked door and its key, is measured, and is walked through."""
 
 import bpy
 import driver as d
@@ -20,28 +20,31 @@ def steps():
     door.locked = True
     d.diagram().rooms["bedroom_1"].keys_text = door.key
     assert len(traps()) == 1
+    d.area().tag_redraw()
     yield from d.screenshot("key-behind-its-door")
     d.diagram().rooms["bedroom_1"].keys_text = ""
     d.diagram().rooms["kitchen_1"].keys_text = door.key
     next(door for door in d.diagram().doors if "bedroom_2" in door.between).secret = True
     assert not traps()
+    d.variants().count = 4 if d.KEEPS_PICTURES else 1
     yield from d.press_button("generate")
     yield from d.at_rest()
     assert d.root().housediffusion_house.parts["key_brass"].object["room"] == "kitchen_1"
     bpy.context.scene.housediffusion_options.figures = True
     d.variants().sort_choice = "walk"
+    d.area().tag_redraw()
     yield from d.screenshot("figures", wait=1)
 
     house, navigation = d.root().housediffusion_house, bpy.context.preferences.inputs.walk_navigation
     yield from d.press_button("walk")
     yield from d.settle()
     start = house.parts["player_start"].object.matrix_world
-    assert (eyes().xy - start.translation.xy).length < 0.05
+    assert (eyes().xy - start.translation.xy).length < 0.4
     assert abs(eyes().z - 1.63) < 0.05
     assert not house.cutaway
     yield from d.screenshot("walking")
     yield from d.send("W", "PRESS")
-    yield from d.until(lambda: (start.inverted() @ eyes()).y > 0.3, patience=60)
+    yield from d.until(lambda: (start.inverted() @ eyes()).y > 0.6, patience=60)
     yield from d.send("W", "RELEASE")
     yield from d.press("ESC")
     yield from d.until(lambda: house.cutaway, patience=60)

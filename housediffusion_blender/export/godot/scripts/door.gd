@@ -181,7 +181,7 @@ func _fit_out(leaf: Node3D, bounds: AABB) -> void:
 	body.add_child(_colliders[-1])
 	leaf.add_child(body)
 	if is_locked and not properties.get("secret", false):
-		var lock := _block(Vector3(LOCK_SIZE, LOCK_SIZE, bounds.size.z + 0.01), Key.colour_of(properties.key))
+		var lock := _block(Vector3(LOCK_SIZE, LOCK_SIZE, bounds.size.z + 0.01), Color(properties.colour))
 		lock.position = bounds.get_center()
 		lock.position.y = minf(LOCK_HEIGHT, bounds.end.y - LOCK_SIZE)
 		_locks.append(lock)

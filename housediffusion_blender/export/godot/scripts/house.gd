@@ -6,7 +6,8 @@ extends Node3D
 ## `room` holds the marker's properties, such as `id`, `type`, `label` and `tags`.
 signal room_entered(room: Dictionary, body: Node3D)
 signal room_exited(room: Dictionary, body: Node3D)
-signal key_taken(key: String, body: Node3D)
+## `key` holds the marker's properties: its name under `key`, its `colour` and its `room`.
+signal key_taken(key: Dictionary, body: Node3D)
 ## `door` holds the marker's properties, such as `connections` and `key`.
 signal door_opened(door: Dictionary, body: Node3D)
 signal door_refused(door: Dictionary, body: Node3D, reason: Door.Refusal)
@@ -40,8 +41,8 @@ func _ready() -> void:
 		if Markers.extras(marker).type == "door":
 			_add_door(marker, player)
 	for marker in Markers.find(self, "key"):
-		var key := Key.new(Markers.extras(marker).key, player)
-		key.taken.connect(func(body: Node3D): key_taken.emit(key.key, body))
+		var key := Key.new(Markers.extras(marker), player)
+		key.taken.connect(func(body: Node3D): key_taken.emit(Markers.extras(marker), body))
 		_adopt(marker, key)
 	for distant in Markers.find(self, "distant"):
 		_show_from_afar(distant)

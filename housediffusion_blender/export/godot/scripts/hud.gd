@@ -3,7 +3,6 @@ extends CanvasLayer
 
 const Door := preload("door.gd")
 const House := preload("house.gd")
-const Key := preload("key.gd")
 
 const HELP := "W A S D  walk     Shift  run     Space  jump     E  use a door     Esc  free the mouse"
 const NOTICE_SECONDS := 2.5
@@ -50,17 +49,18 @@ func _name_the_room() -> void:
 	_room.text = room.label if room.label else room.type.capitalize()
 
 
-func _on_key_taken(key: String, body: Node3D) -> void:
+func _on_key_taken(key: Dictionary, body: Node3D) -> void:
 	if body == _player:
-		var label := _label(22, "Key: " + key)
-		label.add_theme_color_override("font_color", Key.colour_of(key))
+		var label := _label(22, "Key: " + key.key)
+		label.add_theme_color_override("font_color", Color(key.colour))
 		_keys.add_child(label)
 
 
 func _on_door_refused(door: Dictionary, body: Node3D, reason: Door.Refusal) -> void:
 	if body != _player:
 		return
-	_notice.text = "Locked. It needs the key: " + door.key if reason == Door.Refusal.LOCKED else "It opens from the other side."
+	var is_locked := reason == Door.Refusal.LOCKED
+	_notice.text = "Locked. It needs the key: " + door.key if is_locked else "It opens from the other side."
 	_notice.modulate.a = 1
 	if _fading:
 		_fading.kill()

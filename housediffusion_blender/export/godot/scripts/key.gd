@@ -14,21 +14,16 @@ static func held_by(body: Node) -> Array:
 	return body.get_meta("keys", [])
 
 
-## A key and its locks have one colour, which Blender's editor gives them too.
-static func colour_of(key_name: String) -> Color:
-	return Color.from_hsv(key_name.md5_buffer()[0] / 256.0, 0.75, 0.95)
-
-
-func _init(key_name: String, player: Vector2) -> void:
+func _init(properties: Dictionary, player: Vector2) -> void:
 	name = "Key"
-	key = key_name
+	key = properties.key
 	monitorable = false
 	position.y = HOVER * player.y
 	var collider := CollisionShape3D.new()
 	collider.shape = SphereShape3D.new()
 	collider.shape.radius = player.x
 	add_child(collider)
-	_model()
+	_model(Color(properties.colour))
 	body_entered.connect(_give_to)
 
 
@@ -43,9 +38,9 @@ func _give_to(body: Node3D) -> void:
 		taken.emit(body)
 
 
-func _model() -> void:
+func _model(colour: Color) -> void:
 	var metal := StandardMaterial3D.new()
-	metal.albedo_color = colour_of(key)
+	metal.albedo_color = colour
 	metal.emission_enabled = true
 	metal.emission = metal.albedo_color * 0.4
 	var bow := TorusMesh.new()

@@ -18,6 +18,7 @@ const CLIMB := 0.14  # of the player's height
 const GROUND_VOXEL := 0.25
 const MOST_GROUND_VOXELS := 2000  # along one side
 const GROUND_VOXEL_HEIGHT := 0.1
+const BEYOND_THE_HOLE := 0.75  # metres that a wall, its plinth and a voxel's error may take of the ground
 const DETOUR := 0.15  # the metres of descent that a metre of walking is worth
 const REACH := 0.5  # from a marker to the mesh, in the player's widths
 
@@ -65,7 +66,7 @@ static func add_to_ground(ground: Node3D) -> void:
 	var voxel := maxf(GROUND_VOXEL, maxf(extent.x, extent.z) / MOST_GROUND_VOXELS)
 	var sizes := Markers.extras(Markers.find(ground, "ground")[0])
 	var player := Vector2(sizes.player_width, sizes.player_height)
-	var clear_voxels := ceili(player.x / 2 / voxel) + 1
+	var clear_voxels := ceili((player.x / 2 + BEYOND_THE_HOLE) / voxel)
 	_add_region(ground, _bake(source, player, Vector2(voxel, GROUND_VOXEL_HEIGHT), clear_voxels, WATERSHED))
 
 
