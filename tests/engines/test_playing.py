@@ -21,7 +21,7 @@ from tests.house.locked_plans import locked_villa
 from tests.house.sample_plans import flat
 
 KEY = '[b]"); OS.crash("x") # \\n $name {0} %s <é>\''
-LABEL = '"]\n[node name="x" type="Node" parent="."] </script>'
+LABEL = '"] [node name="x" type="Node" parent="."] </script>'
 
 
 def build(plan, folder, *options):

@@ -10,6 +10,7 @@ const STEP := 0.18
 const JUMP := 0.25
 const ARM := 1.4
 const STEEPEST := deg_to_rad(50)
+const LEAST_STEP := 0.03  # metres: it rolls over anything lower
 const GRAVITY := 14.0
 const LONGEST_FALL := 100.0  # metres below the start, to which it then returns
 const KEYS := {
@@ -88,14 +89,18 @@ func door_in_reach() -> Door:
 
 ## Climbs a kerb or a doorstep.
 func _step_up(heading: Vector3) -> void:
-	var up := Vector3.UP * STEP * _size.y
-	var ahead := heading * _size.x / 2
-	if test_move(global_transform, up) or test_move(global_transform.translated(up), ahead):
-		return
+	var up := _free_travel(global_transform, Vector3.UP * STEP * _size.y)
+	var ahead := _free_travel(global_transform.translated(up), heading * _size.x / 2)
 	var landing := KinematicCollision3D.new()
 	if test_move(global_transform.translated(up + ahead), -up, landing) and landing.get_angle() < STEEPEST:
-		if landing.get_position().y < global_position.y + up.y:
+		var rise := landing.get_position().y - global_position.y
+		if rise < up.y and (up + landing.get_travel()).y > LEAST_STEP:
 			global_position += up + ahead + landing.get_travel()
+
+
+func _free_travel(from: Transform3D, motion: Vector3) -> Vector3:
+	var hit := KinematicCollision3D.new()
+	return hit.get_travel() if test_move(from, motion, hit) else motion
 
 
 func _build_body() -> void:
