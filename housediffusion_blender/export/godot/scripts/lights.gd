@@ -8,6 +8,7 @@ const BELOW_CEILING := 0.5  # metres
 const ENERGY := 0.9  # of a room's only lamp
 const FALLOFF := 0.6
 const OVERREACH := 1.5  # times the distance to the farthest corner
+const LEAST_RANGE := 3.0
 const SHADOWS_WITHIN := 15.0  # metres from the camera
 const SHINES_WITHIN := 35.0
 
@@ -17,14 +18,16 @@ static func light(room: Node3D) -> void:
 	var lamps := Markers.find(room, "light").filter(func(lamp: Node): return lamp is OmniLight3D)
 	if not lamps and not properties.get("open_air", false):
 		lamps.append(_new_lamp(room))
+	var total: float = lamps.reduce(func(sum: float, lamp: OmniLight3D): return sum + lamp.light_energy, 0.0)
 	for lamp: OmniLight3D in lamps:
+		var share := lamp.light_energy / total if total else 0.0
 		var place := room.to_local(lamp.global_position)
 		var farthest := 0.0
 		for corner in Markers.outline(room):
 			farthest = maxf(farthest, place.distance_to(Vector3(corner.x, 0, corner.y)))
-		lamp.omni_range = maxf(OVERREACH * farthest / sqrt(lamps.size()), 2 * place.y)
+		lamp.omni_range = max(OVERREACH * farthest * sqrt(share), LEAST_RANGE, 2 * place.y)
 		lamp.omni_attenuation = FALLOFF
-		lamp.light_energy = ENERGY / sqrt(sqrt(lamps.size()))
+		lamp.light_energy = ENERGY * pow(share, 0.25)
 		lamp.shadow_enabled = true
 		lamp.distance_fade_enabled = true
 		lamp.distance_fade_shadow = SHADOWS_WITHIN
