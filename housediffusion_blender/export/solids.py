@@ -102,6 +102,8 @@ class PartSolid:
 
     @cached_property
     def _is_as_built(self) -> bool:
+        if self.part.asset:  # the designer's own mesh, which stands in the prop's box
+            return True
         built = self.part.mesh
         if self.is_cut or len(self.base.polygons) != len(built.face_starts) or not self.shown.polygons:
             return False

@@ -127,8 +127,13 @@ func follow(path: PackedVector3Array) -> void:
 			await step_towards(waypoint)
 			seconds_left -= 1.0 / Engine.physics_ticks_per_second
 			if seconds_left < 0:
-				stuck.append("in %s at %s, on the way to %s" % [here, player.global_position, waypoint])
+				stuck.append("in %s at %s, on the way to %s, against %s" % [here, player.global_position, waypoint, hits()])
 	Input.action_release("player_forward")
+
+
+func hits() -> Array:
+	var collisions := range(player.get_slide_collision_count()).map(player.get_slide_collision)
+	return collisions.map(func(hit): return [hit.get_collider().name, hit.get_position(), hit.get_normal()])
 
 
 func step_towards(goal: Vector3) -> void:

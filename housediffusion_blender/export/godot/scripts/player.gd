@@ -90,7 +90,7 @@ func door_in_reach() -> Door:
 ## Climbs a kerb or a doorstep.
 func _step_up(heading: Vector3) -> void:
 	var up := _free_travel(global_transform, Vector3.UP * STEP * _size.y)
-	var ahead := _free_travel(global_transform.translated(up), heading * _size.x / 2)
+	var ahead := _free_travel(global_transform.translated(up), heading * _size.x / 2, 1)
 	var landing := KinematicCollision3D.new()
 	if test_move(global_transform.translated(up + ahead), -up, landing) and landing.get_angle() < STEEPEST:
 		var rise := landing.get_position().y - global_position.y
@@ -98,9 +98,13 @@ func _step_up(heading: Vector3) -> void:
 			global_position += up + ahead + landing.get_travel()
 
 
-func _free_travel(from: Transform3D, motion: Vector3) -> Vector3:
+func _free_travel(from: Transform3D, motion: Vector3, slides := 0) -> Vector3:
 	var hit := KinematicCollision3D.new()
-	return hit.get_travel() if test_move(from, motion, hit) else motion
+	if not test_move(from, motion, hit):
+		return motion
+	var rest := hit.get_remainder().slide(hit.get_normal()).slide(Vector3.UP)
+	var slid := _free_travel(from.translated(hit.get_travel()), rest, slides - 1) if slides else Vector3.ZERO
+	return hit.get_travel() + slid
 
 
 func _build_body() -> void:
