@@ -12,16 +12,13 @@ from ...model.storey import Storey
 from ...model.walls import face_loop, line_loop
 from ...parts import Parent, Part
 from ..element import Element
+from .layout import Wing, main_slopes, outer_faces, region_inside, wings_of
 from .pitched import add_pitched_roof
 from .slopes import FLUSH, slopes_over
 
 _PARAPET = 0.4  # its height
 _PARAPET_INSET = 0.01  # from the wall's line to the parapet's inner face
-_LEDGE = 0.2  # a strip narrower than this on average needs no roof
 _CLEAR = 0.004  # keeps a soffit out of the plane of the slab beside it
-_FLASHING = 0.06  # from a lower roof up to a sill
-_BESIDE_RAILING = 0.6  # how high a lower roof may stand beside a terrace
-_FLATTEST = 7.0  # degrees
 
 
 class Roofs(Element):
@@ -32,7 +29,7 @@ class Roofs(Element):
     def _roof(self, storey: Storey) -> Shape:
         settings = self.settings
         above = self.house.storeys.get(storey.number + 1)
-        walls = _outer_faces(storey)
+        walls = outer_faces(storey)
         shape = Shape()
         if settings.look == MASSING:  # elsewhere the ceilings and the walls' tops close it from below
             shape.level(fill(walls), storey.wall_height, "facade", up=False)
@@ -41,55 +38,31 @@ class Roofs(Element):
             return shape
         shape.walls(storey.split_at_facade_edges(walls), storey.wall_height, _deck_height(storey), "facade")
         if not above:
-            slopes = slopes_over(walls, settings.eaves)
+            slopes = main_slopes(self.house, storey)
             add_pitched_roof(shape, slopes, _deck_height(storey), settings.roof_pitch, settings.roof == GABLED)
             return shape
         _add_deck(shape, storey, [*walls, *self.house.slab_holes(above)])
         if storey.number >= 0:  # people walk over a basement
-            self._add_lower_roof(shape, storey, above)
+            for wing in wings_of(self.house, storey, above):
+                self._add_wing_roof(shape, storey, wing)
         return shape
 
-    def _add_lower_roof(self, shape: Shape, storey: Storey, above: Storey) -> None:
-        """Over what the storey above leaves open: pitched if that can stay under its windows, else with a parapet."""
-        settings = self.settings
-        walls = _outer_faces(storey)
-        built_over = _region_inside(above.rim)
-        bare = difference(_region_inside(walls), built_over, FLUSH)
-        if all(2 * area(loop) <= _LEDGE * perimeter(loop) for loop in bare):
-            return
-        if settings.roof != FLAT:
-            slopes = slopes_over(walls, settings.eaves).without(built_over)
-            pitch = min(settings.roof_pitch, slopes.pitch_under(_height_limits(above), settings.outer_depth))
-            if pitch >= min(_FLATTEST, settings.roof_pitch):
-                add_pitched_roof(shape, slopes, _deck_height(storey) + _CLEAR, pitch, settings.roof == GABLED)
-                return
-        _add_lower_parapet(shape, storey, bare)
-
-
-def _height_limits(above: Storey) -> list[tuple[Segment, float]]:
-    """Stretches of an upper storey's lines, and how high above the deck a roof may reach there."""
-    walls = above.facade_sides
-    limits = [((cut.start, cut.end), cut.low - _FLASHING) for side in walls for cut in side.cuts]
-    limits += [(line, _BESIDE_RAILING) for line in above.railings]
-    limits += [((side.start, side.end), above.wall_height / 2) for side in walls]
-    return [(line, height + SLAB / 2) for line, height in limits]
+    def _add_wing_roof(self, shape: Shape, storey: Storey, wing: Wing) -> None:
+        if wing.slopes:
+            add_pitched_roof(
+                shape, wing.slopes, _deck_height(storey) + _CLEAR, wing.pitch, self.settings.roof == GABLED
+            )
+        else:
+            _add_lower_parapet(shape, storey, wing.region)
 
 
 def _deck_height(storey: Storey) -> float:
     return storey.wall_height + SLAB / 2
 
 
-def _outer_faces(storey: Storey) -> list[Loop]:
-    return [face_loop(ring) for ring in storey.facade]
-
-
 def _parapet_inner_faces(storey: Storey) -> list[Loop]:
     loops, _ = offset([line_loop(ring) for ring in storey.facade], _PARAPET_INSET)
     return loops
-
-
-def _region_inside(clockwise: list[Loop]) -> list[Loop]:
-    return reversed_loops([without_repeats(loop) for loop in clockwise])
 
 
 def _add_deck(shape: Shape, storey: Storey, loops: list[Loop]) -> None:
@@ -99,7 +72,7 @@ def _add_deck(shape: Shape, storey: Storey, loops: list[Loop]) -> None:
 
 
 def _add_flat_roof(shape: Shape, storey: Storey) -> None:
-    outer, inner = _outer_faces(storey), _parapet_inner_faces(storey)
+    outer, inner = outer_faces(storey), _parapet_inner_faces(storey)
     deck = _deck_height(storey)
     top = deck + _PARAPET
     shape.walls(storey.split_at_facade_edges(outer), storey.wall_height, top, "facade")
@@ -110,7 +83,7 @@ def _add_flat_roof(shape: Shape, storey: Storey) -> None:
 
 
 def _add_lower_parapet(shape: Shape, storey: Storey, bare: list[Loop]) -> None:
-    parapet = difference(bare, _region_inside(_parapet_inner_faces(storey)), FLUSH)
+    parapet = difference(bare, region_inside(_parapet_inner_faces(storey)), FLUSH)
     faces = fill(parapet)
     deck = _deck_height(storey)
     shape.walls(reversed_loops(parapet), deck, deck + _PARAPET, "facade")
