@@ -6,12 +6,14 @@ from dataclasses import replace
 from ..catalog.settings import Settings
 from ..plan.model import Plan
 from .elements.ceilings import Ceilings
+from .elements.columns import Columns
 from .elements.doors import Doors
 from .elements.floors import Floors
 from .elements.keys import Keys
 from .elements.kit import KitSlots
 from .elements.lights import Lights
 from .elements.overlooks import Overlooks
+from .elements.pavement import Pavement
 from .elements.player_start import PlayerStart
 from .elements.props import Props, with_free_floor
 from .elements.railings import Railings
@@ -19,6 +21,7 @@ from .elements.roofs import Roofs
 from .elements.secret_doors import SecretDoors
 from .elements.slabs import Slabs
 from .elements.stairs import StairMarkers, Stairs
+from .elements.stairs.outside import OutsideStairs
 from .elements.volumes import Volumes
 from .elements.walls import Walls
 from .elements.windows import Windows
@@ -41,6 +44,9 @@ ELEMENTS = (
     Slabs,
     Railings,
     Overlooks,
+    Columns,
+    OutsideStairs,
+    Pavement,
     StairMarkers,
     Props,
     Lights,

@@ -55,6 +55,12 @@ def unreachable(plan: Plan, passable: Iterable[Opening]) -> list[str]:
     return [room.id for room in plan.rooms if room.id not in reached]
 
 
+def has_separate_units(plan: Plan) -> bool:
+    """Whether some rooms can be reached only by way of the outside."""
+    inner_doors = [door for door in plan.doors if OUTSIDE not in door.between]
+    return len(unreachable(plan, inner_doors)) > len(unreachable(plan, plan.doors))
+
+
 def cut_off_message(rooms: list[str], cause: str = "Add a door.") -> str:
     """Says that rooms cannot be reached."""
     return f"{'Rooms' if len(rooms) > 1 else 'Room'} {listed(rooms)} cannot be reached. {cause}"

@@ -92,7 +92,7 @@ def test_no_leaf_swings_into_the_stairs():
     assert not [leaf for leaf in leaves if "stairs" in leaf.properties["opens_into"]]
 
 
-@pytest.mark.parametrize(("roof", "angle"), list(zip(ROOFS, (0.6, 0.0, 1.0), strict=True)))
+@pytest.mark.parametrize(("roof", "angle"), [("flat", 0.6), ("hipped", 0.0), ("gabled", 1.0)])
 def test_a_lower_roof_covers_the_wing_but_not_the_terrace_or_a_window(roof, angle):
     model = Model(turned(villa(), angle), Settings(roof=roof))
     assert_clean(model)
@@ -102,7 +102,9 @@ def test_a_lower_roof_covers_the_wing_but_not_the_terrace_or_a_window(roof, angl
     assert top["terrace"][0].z == pytest.approx(2.8)
     assert top["wing"][0].z == pytest.approx(2.7) if roof == "flat" else top["wing"][0].z > 3
     outwards = Vector((math.cos(angle), math.sin(angle), 0))
-    assert not bare.ray_cast(model.place(model.parts["window_bed"]) + 0.02 * UP, outwards)[0]
+    sill = model.place(model.parts["window_bed"])
+    assert not bare.ray_cast(sill + 0.02 * UP, outwards, 1.0)[0]
+    assert not bare.ray_cast(sill + 0.7 * UP, outwards)[0]  # at eye level
     gables = [face for face in model.faces["storey_0_roof"] if len(face) == 3 and abs(area_vector(face)[2]) < 1e-6]
     assert bool(gables) == (roof == "gabled")
 

@@ -7,9 +7,7 @@ from ...plan.model import Kind
 from ..model.storey import BuiltOpening
 from ..parts import Parent, Part
 from .element import WALKABLE_LOOKS, Element
-from .railings import balustrade, parapet
-
-_SHARE_OF_WALL = 0.4  # a parapet's thickness, which keeps it on its own room's floor
+from .railings import railing
 
 
 class Overlooks(Element):
@@ -18,8 +16,6 @@ class Overlooks(Element):
     def in_opening(self, opening: BuiltOpening, parent: Parent) -> Iterator[Part]:
         if opening.kind != Kind.OVERLOOK:
             return
-        side = 0.5j * opening.depths[0]
-        lines = [(side - opening.width / 2, side + opening.width / 2)]
-        finished = self.settings.look == FINISHED
-        shape = balustrade(lines) if finished else parapet(lines, _SHARE_OF_WALL * self.settings.inner_wall)
-        yield parent.part("railings", shape, snags=finished)
+        half = complex(opening.width / 2)
+        shape = railing([(-half, half)], self.settings, indoors=True)
+        yield parent.part("railings", shape, snags=self.settings.look == FINISHED)

@@ -1,8 +1,9 @@
 """Whether a player can walk to every room of a house as it is built, and if not, why."""
 
 from ...catalog.settings import MASSING
-from ...plan.access import cut_off_message, unreachable
+from ...plan.access import cut_off_message, inner_side, unreachable
 from ...plan.model import Kind, Opening
+from ...plan.stairs.outside import without_a_stair
 from .house import House
 from .stairs import is_ladder, is_narrow
 
@@ -26,6 +27,13 @@ def stair_warning(house: House, stairs: Opening) -> str:
     if fault and not set(stairs.between).isdisjoint(_lost_rooms(house, _barriers(house))):
         return ""
     return fault
+
+
+def no_outside_stair(door: Opening) -> str:
+    """Says that an upper entrance opens onto the air."""
+    return (
+        f"No outside stair fits at the entrance of '{inner_side(door)}'. Move it to an open wall, or raise the scale."
+    )
 
 
 def _lost_rooms(house: House, barriers: dict[Opening, str]) -> list[str]:
@@ -52,6 +60,8 @@ def _barriers(house: House) -> dict[Opening, str]:
         elif widths.get(door, 0.0) < player:
             first, second = door.between
             barriers[door] = f"The door between '{first}' and '{second}' is too narrow for the player. {_DOOR_CURE}"
+    for door in without_a_stair(house.plan, house.outside_stairs):
+        barriers[door] = no_outside_stair(door)
     return barriers
 
 

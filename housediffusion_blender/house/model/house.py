@@ -9,12 +9,14 @@ from ...plan.geometry.loops import Loop, area, contains, distance, sides, simpli
 from ...plan.geometry.offset import without_repeats
 from ...plan.model import FRONTS, Plan, Room
 from ...plan.stairs.forms import Stair
+from ...plan.stairs.outside import OutsideStair, outside_stairs
 from ...plan.stairs.stairwells import stairwells_of
 from ..geometry.fill import fill
 from .grid import snapped
 from .heights import settle_heights
 from .leaves import Leaf
 from .openings import cut_openings
+from .stair_windows import clear_windows
 from .stairs import Well, fit_stair
 from .storey import STRAIGHT, BuiltOpening, Storey, lay_out_storey, room_edges
 from .swings import hang_doors
@@ -43,6 +45,11 @@ class House:
         return next(
             (one for storey in self.storeys.values() for one in storey.openings if one.planned is planned), None
         )
+
+    @cached_property
+    def outside_stairs(self) -> list[OutsideStair]:
+        """To the entrances of the upper storeys."""
+        return [] if self.settings.look == MASSING else outside_stairs(self.plan, self.settings)
 
     @cached_property
     def front(self) -> complex:
@@ -107,12 +114,13 @@ def lay_out_house(plan: Plan, settings: Settings, from_kit: frozenset[str] = fro
         cut_openings(storey, storey_plan.openings, settings)
         storeys[number] = storey
 
-    rings = {room: ring for storey in storeys.values() for room, ring in storey.rings.items()}
     stairwells = [] if settings.look == MASSING else stairwells_of(built)
     stairs_up: dict[str, Stair] = {}
     stairs_down: dict[str, Stair] = {}
     for stairwell in stairwells:
-        if stair := fit_stair(plan, stairwell, [rings[room] for room in stairwell], settings):
+        if stair := fit_stair(plan, stairwell, [storeys[floors[room]] for room in stairwell], settings):
+            for room in stairwell[:-1]:
+                clear_windows(storeys[floors[room]], room, stair, settings)
             stairs_up |= dict.fromkeys(stairwell[:-1], stair)
             stairs_down |= dict.fromkeys(stairwell[1:], stair)
     return House(built, settings, from_kit, storeys, stairs_up, stairs_down, heights.ceilings, heights.warnings)

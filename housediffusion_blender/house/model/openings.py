@@ -9,6 +9,7 @@ from ...plan.geometry.clearance import Span, free_spans
 from ...plan.geometry.loops import Segment, distance, dot, sides, unit
 from ...plan.limits import TOLERANCE
 from ...plan.model import Kind, Opening
+from ...plan.stairs.stairwells import is_grand
 from .storey import BuiltOpening, Storey
 from .walls import Cut, WallSide, side_under
 
@@ -153,7 +154,7 @@ def _most_overlapping(spans: list[Span], wanted: Span) -> Span:
 def _heights(storey: Storey, opening: Opening, settings: Settings) -> Span:
     """Of an opening's sill and head."""
     ceiling = min(storey.ceilings[side] for side in opening.between if side in storey.ceilings)
-    if opening.kind == Kind.OVERLOOK:
+    if opening.kind == Kind.OVERLOOK or is_grand(opening, storey.rooms):
         return 0.0, round(ceiling - _LINTEL, 3)
     head = round(min(settings.door_height, ceiling - _LINTEL), 3)
     if opening.kind != Kind.WINDOW:

@@ -8,14 +8,16 @@ from ...catalog.settings import Settings
 from ...plan.geometry.loops import Loop, Segment, all_sides, simplified
 from ...plan.geometry.offset import without_repeats
 from ...plan.model import Plan
-from ...plan.stairs.fitting import Floor, doors_are_joined, fitting_stairs
-from ...plan.stairs.forms import Stair, StairSize, run_at
-from ...plan.stairs.rule import STEEPEST, WALL_DEPTH, least_stair_in
-from ...plan.stairs.stairwells import chosen_form
+from ...plan.stairs.choosing import STEEPEST, Site, shorter_runs
+from ...plan.stairs.fitting import Floor, distinct_floors
+from ...plan.stairs.forms import Stair, run_at
+from ...plan.stairs.rule import WALL_DEPTH, least_stair_in
+from ...plan.stairs.stairwells import chosen_form, is_grand
 from ..geometry.network import split_edges, trace, unpaired
-from .walls import Ring, face_loop
+from .stair_windows import window_in
+from .storey import Storey
+from .walls import face_loop
 
-_STEEPER = (35, 39, STEEPEST)  # degrees: what is tried when the settings' run is too long for the room
 _LADDERS = (55, 70)  # the last resort, which shows the designer what is wrong; such a house is an error
 _NARROWER = 0.75  # of the door width
 _NARROWEST = 0.7
@@ -39,13 +41,19 @@ class Well:
         return simplified(trace(self.edges)[0], _ROUNDING)
 
 
-def fit_stair(plan: Plan, stairwell: list[str], rings: list[Ring], settings: Settings) -> Stair | None:
-    """The easiest stair for a stairwell of a plan that is not yet scaled, given the walls built around its rooms."""
+def fit_stair(plan: Plan, stairwell: list[str], storeys: list[Storey], settings: Settings) -> Stair | None:
+    """The easiest stair for a stairwell of a plan that is not yet scaled, given the storeys of its rooms."""
+    rings = [storey.rings[room] for room, storey in zip(stairwell, storeys, strict=True)]
     floors = [
         Floor(without_repeats(face_loop(ring)), [door for side in ring for door in side.doorways(walked=True)])
         for ring in rings
     ]
-    return next(_easiest_first(plan, stairwell, floors, settings), None)
+    windows = dict.fromkeys(
+        window_in(side, cut) for ring in rings[:-1] for side in ring for cut in side.cuts if cut.low
+    )
+    halls = (_opening_onto_hall(room, storey) for room, storey in zip(stairwell[:-1], storeys, strict=False))
+    site = Site(distinct_floors(floors), list(windows), next(filter(None, halls), None), settings)
+    return next(_easiest_first(plan, stairwell, site), None)
 
 
 def is_ladder(stair: Stair, settings: Settings) -> bool:
@@ -58,33 +66,27 @@ def is_narrow(stair: Stair, width: float) -> bool:
     return stair.clearance < width - _ROUNDING
 
 
-def _easiest_first(plan: Plan, stairwell: list[str], floors: list[Floor], settings: Settings) -> Iterator[Stair]:
+def _opening_onto_hall(room: str, storey: Storey) -> Segment | None:
+    for opening in storey.openings:
+        if room in opening.planned.between and is_grand(opening.planned, storey.rooms):
+            start, end = opening.cut.start, opening.cut.end
+            return (start, end) if opening.room == room else (end, start)
+    return None
+
+
+def _easiest_first(plan: Plan, stairwell: list[str], site: Site) -> Iterator[Stair]:
     """Steeper before another form than the chosen one, that before narrower, and a ladder last."""
-    runs = [settings.step_run, *_shorter_runs(_STEEPER, settings)]
+    settings = site.settings
     form = chosen_form(plan, stairwell)
-    yield from _fitting(floors, settings, settings.door_width, runs, form)
+    yield from site.proper_stairs(settings.door_width, form)
     yield from _from_the_rule(plan, stairwell, settings)
     if form:
-        yield from _fitting(floors, settings, settings.door_width, runs)
+        yield from site.proper_stairs(settings.door_width)
     narrowest = min(_NARROWEST, settings.door_width)
     for clearance in dict.fromkeys((max(_NARROWER * settings.door_width, narrowest), narrowest)):
         if clearance < settings.door_width:
-            yield from _fitting(floors, settings, clearance, runs)
-    yield from _fitting(floors, settings, narrowest, _shorter_runs(_LADDERS, settings))
-
-
-def _shorter_runs(slopes: tuple[int, ...], settings: Settings) -> list[float]:
-    runs = (run_at(slope, settings.rise) for slope in slopes)
-    return [run for run in runs if run < settings.step_run]
-
-
-def _fitting(
-    floors: list[Floor], settings: Settings, clearance: float, runs: list[float], form: str | None = None
-) -> Iterator[Stair]:
-    if doors_are_joined(floors, clearance):
-        for run in runs:
-            size = StairSize(settings.risers, run, clearance, settings.stair_width, form)
-            yield from fitting_stairs(floors, size, settings.allowance, grows=True)
+            yield from site.proper_stairs(clearance)
+    yield from site.stairs(narrowest, shorter_runs(_LADDERS, settings))
 
 
 def _from_the_rule(plan: Plan, stairwell: list[str], settings: Settings) -> Iterator[Stair]:

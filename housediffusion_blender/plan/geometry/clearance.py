@@ -43,9 +43,14 @@ class _FreeSpace:
     def __init__(self, barriers: list[Loop], radius: float) -> None:
         self.radius = radius
         self.barriers = all_sides(barriers)
+        self._reaches = [(*_reach(*side, radius), *side) for side in self.barriers]
 
     def holds(self, point: complex) -> bool:
-        return all(distance(point, start, end) >= self.radius for start, end in self.barriers)
+        x, y = point.real, point.imag
+        for left, right, bottom, top, start, end in self._reaches:
+            if left < x < right and bottom < y < top and distance(point, start, end) < self.radius:
+                return False
+        return True
 
     def is_clear(self, here: complex, there: complex) -> bool:
         """Whether the disc can go straight from one free point to another."""
@@ -59,6 +64,13 @@ class _FreeSpace:
             if first.imag * second.imag < 0 and crosses(here, there, start, end):
                 return False
         return True
+
+
+def _reach(start: complex, end: complex, radius: float) -> tuple[float, float, float, float]:
+    """The left, right, bottom and top of the box beyond which no disc touches a barrier."""
+    left, right = (start.real, end.real) if start.real < end.real else (end.real, start.real)
+    bottom, top = (start.imag, end.imag) if start.imag < end.imag else (end.imag, start.imag)
+    return left - radius, right + radius, bottom - radius, top + radius
 
 
 def blocked_shifts(box: Segment, barriers: list[Segment]) -> list[Span]:

@@ -5,7 +5,7 @@ Every storey repeats one stair, which keeps the headroom.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..geometry.clearance import blocked_shifts, gaps, joined
 from ..geometry.loops import Loop, Segment, all_sides, bounds, contains, sides, unit
@@ -60,20 +60,24 @@ def fitting_stairs(
     `allowance` gives a flight's extra width beside a wall of some direction. One that `grows` may fill its room.
     """
     for stair in placements(floors, size, allowance, grows):
-        if all(leaves_a_way(floors, number, stair) for number in range(len(floors))):
+        if serves(floors, stair):
             yield stair
 
 
 def placements(
-    floors: list[Floor], size: StairSize, allowance: Callable[[complex], float] = lambda _: 0.0, grows: bool = False
+    floors: list[Floor],
+    size: StairSize,
+    allowance: Callable[[complex], float] = lambda _: 0.0,
+    grows: bool = False,
+    free_standing: bool = True,
 ) -> Iterator[Stair]:
     """Stairs along the walls, then a passage away from them, that are clear of the walls and in front of no door."""
     boundaries = [sides(floor.walls) for floor in floors]
-    for inset in (0.0, size.clearance):
+    for inset in (0.0, size.clearance) if free_standing else (0.0,):
         options = []
         for frame in _frames(floors, size.clearance, inset):
             widened = replace(size, width=max(size.width, size.clearance) + allowance(frame.y_axis))
-            for rank, stair in enumerate(forms(widened, frame.spans() if grows else [])):
+            for rank, stair in enumerate(_forms(widened, tuple(frame.spans()) if grows else ())):
                 options.append((stair.form != U_SHAPED, rank, stair, frame))
         for *_, stair, frame in sorted(options, key=lambda option: option[:2]):
             for shift in _shifts(stair, frame):
@@ -81,6 +85,17 @@ def placements(
                 middles = [stretch.middle for stretch in (placed.foot, *placed.stretches, placed.head)]
                 if all(contains(boundary, middle) for boundary in boundaries for middle in middles):
                     yield placed
+
+
+def serves(floors: list[Floor], stair: Stair) -> bool:
+    """Whether a stair leaves a way on every floor."""
+    return all(leaves_a_way(floors, number, stair) for number in range(len(floors)))
+
+
+def distinct_floors(floors: list[Floor]) -> list[Floor]:
+    """The lowest, the highest, and one of each kind between them: they hold the same stairs as all do."""
+    between = [floor for number, floor in enumerate(floors[1:-1], 1) if floor not in floors[1:number]]
+    return [floors[0], *between, floors[-1]] if len(floors) > 1 else floors
 
 
 def leaves_a_way(floors: list[Floor], number: int, stair: Stair) -> bool:
@@ -98,6 +113,11 @@ def leaves_a_way(floors: list[Floor], number: int, stair: Stair) -> bool:
 def doors_are_joined(floors: list[Floor], clearance: float) -> bool:
     """Whether there is a way of that width between the doors of each floor before any stair stands in it."""
     return all(joined(_door_places(floor, clearance), [floor.walls], clearance / 2) for floor in floors)
+
+
+@lru_cache(maxsize=64)  # every wall of every stairwell tries the same few
+def _forms(size: StairSize, spans: tuple[float, ...]) -> tuple[Stair, ...]:
+    return tuple(forms(size, list(spans)))
 
 
 def _frames(floors: list[Floor], clearance: float, inset: float) -> Iterator[_Frame]:

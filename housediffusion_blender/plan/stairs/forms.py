@@ -13,6 +13,8 @@ SPIRAL_TURN = 1.5 * math.pi  # from floor to floor. The last quarter of the circ
 _WALKING_LINE = 0.62  # of a spiral's radius: where the depth of its steps is measured
 _NEWEL = 0.3  # the part of a spiral's radius that is too steep to tread on
 
+WAIST = 0.14  # the thickness of a flight under its steps' inner corners
+
 _MOST_GROWTH = 1.6  # how much wider than asked a flight may get to fill its room
 # No flight grows wider than this. Recast takes one that is nearly as wide as its room for part of the floor, and that
 # region, which then overlaps itself, drops out of the navigation mesh.
@@ -59,6 +61,20 @@ class Stretch:
         """The last one is the edge of the landing or of the floor above."""
         return self.treads + 1 if self.treads else 0
 
+    def placed(self, origin: complex, x_axis: complex, y_axis: complex) -> "Stretch":
+        """Moved into a frame, which may be a mirrored one."""
+
+        def turned(vector: complex) -> complex:
+            return vector.real * x_axis + vector.imag * y_axis
+
+        return Stretch(origin + turned(self.start), turned(self.direction), self.length, self.width, self.treads)
+
+    def grown(self, margin: float) -> "Stretch":
+        """Larger on every side."""
+        return Stretch(
+            self.start - margin * self.direction, self.direction, self.length + 2 * margin, self.width + 2 * margin
+        )
+
 
 @dataclass(frozen=True)
 class Stair:
@@ -95,17 +111,16 @@ class Stair:
         first, second, _ = self.stretches
         return first.start + second.direction * first.width / 2
 
+    def levels(self, rise: float) -> Iterator[tuple[Stretch, float]]:
+        """Each stretch with the height at which it starts."""
+        level = 0.0
+        for stretch in self.stretches:
+            yield stretch, level
+            level += rise * stretch.risers
+
     def placed(self, origin: complex, x_axis: complex, y_axis: complex) -> "Stair":
         """Moved into a frame, which may be a mirrored one."""
-
-        def turned(vector: complex) -> complex:
-            return vector.real * x_axis + vector.imag * y_axis
-
-        stretches = [
-            Stretch(origin + turned(one.start), turned(one.direction), one.length, one.width, one.treads)
-            for one in self.stretches
-        ]
-        return Stair(self.form, stretches, self.clearance)
+        return Stair(self.form, [one.placed(origin, x_axis, y_axis) for one in self.stretches], self.clearance)
 
     def scaled(self, factor: float, risers: int) -> "Stair":
         """On the same floor in a scaled plan, with another number of risers shared among its flights."""
@@ -150,6 +165,11 @@ def forms(size: StairSize, spans: list[float]) -> Iterator[Stair]:
     return (stair for stair in _with_flights(size, spans) if size.form in (None, stair.form))
 
 
+def widest_flight(width: float) -> float:
+    """What a flight that is asked to be so wide may grow to."""
+    return max(min(_MOST_GROWTH * width, _WIDEST_GROWN), width)
+
+
 def spiral_radius(size: StairSize) -> float:
     """The least that gives a spiral its run and its clearance."""
     return max(size.run * (size.risers - 1) / SPIRAL_TURN / _WALKING_LINE, size.clearance + _NEWEL)
@@ -173,10 +193,10 @@ def _with_flights(size: StairSize, spans: list[float]) -> Iterator[Stair]:
     for width in _widths(size, spans, abreast=2):
         deepest = min(width, size.width)
         for depth in dict.fromkeys((deepest, (deepest + size.clearance) / 2, size.clearance)):
-            yield _u_stair(size, width, depth)
+            yield u_stair(size, width, depth)
     total = size.risers
     for width in _widths(size, spans, abreast=1):
-        yield Stair(STRAIGHT, [_flight(size, 0.5j * width, 1, total, width)], size.clearance)
+        yield straight_stair(size, width)
         for before in (total // 2, 2 * total // 3, total // 3, total - _SHORTEST_FLIGHT, _SHORTEST_FLIGHT):
             yield _l_stair(size, width, before)
 
@@ -184,7 +204,7 @@ def _with_flights(size: StairSize, spans: list[float]) -> Iterator[Stair]:
 def _widths(size: StairSize, spans: list[float], abreast: int) -> list[float]:
     """Of a flight, best first. One of the least width loses too much of it if it has a railing on each side."""
     railed = min(size.clearance + _SECOND_RAILING, size.width)
-    widest = max(min(_MOST_GROWTH * size.width, _WIDEST_GROWN), size.width)
+    widest = widest_flight(size.width)
     filling = [span / abreast for span in spans if size.clearance <= span / abreast <= widest]
     return list(dict.fromkeys([*filling, size.width, railed, size.clearance]))
 
@@ -193,7 +213,13 @@ def _flight(size: StairSize, start: complex, direction: complex, risers: int, wi
     return Stretch(start, direction, (risers - 1) * size.run, width, risers - 1)
 
 
-def _u_stair(size: StairSize, width: float, landing_depth: float) -> Stair:
+def straight_stair(size: StairSize, width: float) -> Stair:
+    """Along x, with its right side on y = 0."""
+    return Stair(STRAIGHT, [_flight(size, 0.5j * width, 1, size.risers, width)], size.clearance)
+
+
+def u_stair(size: StairSize, width: float, landing_depth: float) -> Stair:
+    """Along x with its right side on y = 0, and back beside that."""
     up = _flight(size, 0.5j * width, 1, size.risers // 2, width)
     landing = Stretch(up.end + 0.5j * width, 1, landing_depth, 2 * width)
     back = _flight(size, up.end + 1j * width, -1, size.risers // 2, width)

@@ -18,15 +18,14 @@ from ..geometry.clearance import Span, blocked_shifts, free_spans
 from ..geometry.loops import Loop, Segment, area, distance, dot, sides, simplified, unit
 from ..geometry.offset import offset, without_repeats
 from ..limits import TOLERANCE
-from ..model import Plan
-from .fitting import Floor, doors_are_joined, fitting_stairs, leaves_a_way, placements
+from ..model import Kind, Plan
+from .choosing import STEEPEST, Site, Window
+from .fitting import Floor, distinct_floors, doors_are_joined, fitting_stairs, leaves_a_way, placements, serves
 from .forms import L_SHAPED, SPIRAL, STRAIGHT, U_SHAPED, Stair, StairSize, run_at, spiral_radius
-from .stairwells import chosen_form
+from .stairwells import chosen_form, is_grand
 
 Points = Iterable[Iterable[float]]  # a polygon, or the two ends of a segment
 Wall = tuple[tuple[float, float], tuple[float, float]]
-
-STEEPEST = 43  # degrees; anything steeper is a ladder
 
 _TRUE_SIZE = Settings()
 WALL_DEPTH = _TRUE_SIZE.inner_depth
@@ -82,7 +81,7 @@ def door_walls(
             else:
                 way = _reached(way, loop, floors, storey, stair)
                 found = [[_wall(part) for part in parts] for parts in way]
-                if all(way) and found not in seen and _serves(floors, stair):
+                if all(way) and found not in seen and serves(floors, stair):
                     seen.append(found)
                     yield found
 
@@ -112,20 +111,40 @@ def least_size(storeys: int, form: str | None = None) -> tuple[float, float]:
 
 def least_stair_in(plan: Plan, stairwell: list[str]) -> Stair | None:
     """The stair by which a stairwell of a plan passes the rule, if it does."""
+    return _least_stair(_floors_in(plan, stairwell), chosen_form(plan, stairwell))
+
+
+def usual_stair_in(plan: Plan, stairwell: list[str]) -> Stair | None:
+    """The stair that a stairwell of a plan gets at true size, as far as the plan alone can tell."""
+    rooms = {room.id: room for room in plan.rooms}
+    floors = _floors_in(plan, stairwell)
+    windows, halls = [], []
+    for name, floor in zip(stairwell[:-1], floors, strict=False):
+        room = rooms[name]
+        sill = _TRUE_SIZE.door_height - _TRUE_SIZE.window_height * room.type.window_height
+        for opening in plan.openings:
+            if opening.segment and name in opening.between:
+                (face,) = _on_faces(room.polygon, floor.walls, [opening.segment])
+                if opening.kind == Kind.WINDOW:
+                    windows.append(Window(face, sill, _TRUE_SIZE.door_height))
+                elif is_grand(opening, rooms):
+                    halls.append(face)
+    site = Site(distinct_floors(floors), list(dict.fromkeys(windows)), next(iter(halls), None), _TRUE_SIZE)
+    return next(site.proper_stairs(_WAY, chosen_form(plan, stairwell)), None) or least_stair_in(plan, stairwell)
+
+
+def _floors_in(plan: Plan, stairwell: list[str]) -> list[Floor]:
     polygons = {room.id: room.polygon for room in plan.rooms}
-    floors = [
-        _floor(polygons[room], [door.segment for door in plan.doors if door.segment and room in door.between])
+    doors = plan.doors
+    return [
+        _floor(polygons[room], [door.segment for door in doors if door.segment and room in door.between])
         for room in stairwell
     ]
-    return _least_stair(floors, chosen_form(plan, stairwell))
 
 
 def _least_stair(floors: list[Floor], form: str | None) -> Stair | None:
+    floors = distinct_floors(floors)
     return next(fitting_stairs(floors, replace(_LEAST, form=form)), None) if doors_are_joined(floors, _WAY) else None
-
-
-def _serves(floors: list[Floor], stair: Stair) -> bool:
-    return all(leaves_a_way(floors, number, stair) for number in range(len(floors)))
 
 
 def _reached(

@@ -1,9 +1,10 @@
 """Which rooms stairs may join, and the stairwells that they make. These hold for diagrams as for plans."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import permutations
 
 from ...catalog.room_types import STAIRS
-from ..model import Kind, Plan
+from ..model import Kind, Opening, Plan, Room
 
 Ends = tuple[str, str]  # the ids on the two sides of a door
 
@@ -48,6 +49,13 @@ def stairwells(stairs: Iterable[Ends], storeys: Mapping[str, int]) -> list[list[
         while column[-1] in above:
             column.append(above[column[-1]])
     return columns
+
+
+def is_grand(opening: Opening, rooms: Mapping[str, Room]) -> bool:
+    """Whether it opens a stairs room onto a tall room, whose grand staircase that then is."""
+    joined = [rooms[side] for side in opening.between if side in rooms]
+    joins_them = any(low.type.base == STAIRS and tall.storeys > 1 for low, tall in permutations(joined, 2))
+    return opening.kind == Kind.OPEN and joins_them
 
 
 def chosen_form(plan: Plan, stairwell: list[str]) -> str | None:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from ....catalog.settings import FLAT, GABLED, MASSING, SLAB
-from ....plan.geometry.loops import Loop, Segment, area, perimeter, reversed_loops
-from ....plan.geometry.offset import offset, without_repeats
+from ....plan.geometry.loops import Loop, reversed_loops
+from ....plan.geometry.offset import offset
 from ...geometry.fill import fill
 from ...geometry.regions import difference
 from ...geometry.shape import Shape
 from ...model.storey import Storey
-from ...model.walls import face_loop, line_loop
+from ...model.walls import line_loop
 from ...parts import Parent, Part
 from ..element import Element
 from .layout import Wing, main_slopes, outer_faces, region_inside, wings_of
 from .pitched import add_pitched_roof
-from .slopes import FLUSH, slopes_over
+from .slopes import FLUSH
 
 _PARAPET = 0.4  # its height
 _PARAPET_INSET = 0.01  # from the wall's line to the parapet's inner face
@@ -53,7 +53,7 @@ class Roofs(Element):
                 shape, wing.slopes, _deck_height(storey) + _CLEAR, wing.pitch, self.settings.roof == GABLED
             )
         else:
-            _add_lower_parapet(shape, storey, wing.region)
+            _add_lower_parapet(shape, storey, wing.with_gaps)
 
 
 def _deck_height(storey: Storey) -> float:

@@ -1,5 +1,6 @@
 """Which pitched roofs a storey has: one over all of it, or one over each wing that the storey above leaves open."""
 
+import math
 from dataclasses import dataclass
 
 from ....catalog.settings import FLAT, SLAB, Settings
@@ -25,13 +26,14 @@ from ...geometry.shape import rectangle
 from ...model.house import House
 from ...model.storey import Storey
 from ...model.walls import face_loop
-from .slopes import FLUSH, Slopes, slopes_over
+from .slopes import FASCIA, FLUSH, Slopes, slopes_over
 
 _LEDGE = 0.2  # a strip narrower than this on average needs no roof
 _LEAN_TO = 1.8  # and one narrower than this has no room for a ridge of its own
 _FLASHING = 0.06  # from a lower roof up to a sill
 _UNDER_THE_EAVES = 0.4  # from a lower roof up to the top of the wall that it leans on
 _BESIDE_RAILING = 0.6  # how high a lower roof may stand beside a terrace
+_EYE_SHARE = 0.7  # of a door's height: a ridge below this leaves the upper windows their view
 _FLATTEST = 7.0  # degrees
 _NEARLY_AS_STEEP = 0.6  # of the house's pitch: a flatter wing looks like another building's
 _BEYOND_EAVES = 0.05
@@ -47,6 +49,12 @@ class Wing:
     region: list[Loop]  # to the outer faces of its walls
     slopes: Slopes | None  # without any, it is flat behind a parapet
     pitch: float
+    bridges: list[Loop]  # that cross it from a door of the storey above to an outside stair
+
+    @property
+    def with_gaps(self) -> list[Loop]:
+        """Its region less the bridges, which a parapet must leave free."""
+        return difference(self.region, self.bridges, FLUSH)
 
 
 def outer_faces(storey: Storey) -> list[Loop]:
@@ -81,19 +89,23 @@ def wings_of(house: House, storey: Storey, above: Storey) -> list[Wing]:
     bare = difference(region_inside(outer_faces(storey)), built_over, FLUSH)
     regions = [region for region in _connected(bare) if _mean_width(region) > _LEDGE]
     settings = house.settings
+    bridges = [one.bridge.base for one in house.outside_stairs if one.bridge and above.number in one.doors]
     if not regions or settings.roof == FLAT:
-        return [Wing(region, None, 0.0) for region in regions]
+        return [Wing(region, None, 0.0, bridges) for region in regions]
     open_slopes = main_slopes(house, storey).without(built_over)
     wings = []
     for region in regions:
         reach, _ = offset(reversed_loops(region), settings.eaves + _BEYOND_EAVES)
         own_ground = region_inside(reach)
-        wings.append(_wing(house, region, open_slopes.without(_all_but(own_ground)), above))
+        is_crossed = any(share_area(region[0], bridge, FLUSH) for bridge in bridges)
+        leaning = open_slopes.without(_all_but(own_ground))
+        slopes, pitch = (None, 0.0) if is_crossed else _wing_roof(house, region, leaning, above)
+        wings.append(Wing(region, slopes, pitch, bridges))
         open_slopes = open_slopes.without(own_ground)
     return wings
 
 
-def _wing(house: House, region: list[Loop], leaning: Slopes, above: Storey) -> Wing:
+def _wing_roof(house: House, region: list[Loop], leaning: Slopes, above: Storey) -> tuple[Slopes | None, float]:
     """Its roof leans on the storey above, or else slopes down to it, or else is flat: whichever clears the windows."""
     settings = house.settings
     openings = _opening_limits(above)
@@ -101,9 +113,17 @@ def _wing(house: House, region: list[Loop], leaning: Slopes, above: Storey) -> W
     is_steep = pitch >= _NEARLY_AS_STEEP * settings.roof_pitch
     if not is_steep and _mean_width(region) > _LEAN_TO and not _party_faces(house, above):
         detached = slopes_over(reversed_loops(region), settings.eaves).without(region_inside(above.rim))
-        if (own_pitch := _pitch(detached, openings, settings)) > max(pitch, _FLATTEST):
-            return Wing(region, detached, own_pitch)
-    return Wing(region, leaning if pitch >= min(_FLATTEST, settings.roof_pitch) else None, pitch)
+        own_pitch = _pitch(detached, openings, settings)
+        if _pitch(leaning, openings, settings) < settings.roof_pitch:  # windows look out on it
+            own_pitch = min(own_pitch, _pitch_with_ridge_at(detached, _EYE_SHARE * settings.door_height))
+        if own_pitch > max(pitch, _FLATTEST):
+            return detached, own_pitch
+    return leaning if pitch >= min(_FLATTEST, settings.roof_pitch) else None, pitch
+
+
+def _pitch_with_ridge_at(slopes: Slopes, height: float) -> float:
+    deepest = max(slope.depth(point) for slope, loops in slopes.regions.items() for loop in loops for point in loop)
+    return math.degrees(math.atan2(height - FASCIA, deepest))
 
 
 def _pitch(slopes: Slopes, limits: Limits, settings: Settings) -> float:

@@ -30,9 +30,9 @@ class Stairs(Element):
         railings = Shape()
         if up:
             yield parent.part("steps", steps(up, height), ramp=True)
-            add_stair_railings(railings, up, ring, height, finished)
+            add_stair_railings(railings, up, ring, height, self.settings)
         if down:
-            add_well_railing(railings, down, ring, finished, goes_on=up is not None)
+            add_well_railing(railings, down, ring, self.settings, goes_on=up is not None)
         if railings.sheets:
             yield parent.part("railings", railings, snags=finished)
 

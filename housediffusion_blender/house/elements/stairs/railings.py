@@ -2,44 +2,57 @@
 
 from collections.abc import Callable
 
+from ....catalog.settings import Settings
 from ....plan.geometry.loops import Segment, distance, dot, sides, unit
 from ....plan.geometry.offset import mitre
-from ....plan.stairs.forms import Stair, Stretch
+from ....plan.stairs.forms import SPIRAL, Stair, Stretch
 from ...geometry.shape import Shape
 from ...model.stairs import Well
 from ...model.walls import Ring, solid_runs
-from ..railings import balustrade, parapet
-from .steps import with_levels
+from ..railings import railing
+from .spiral import Helix
 
 _INSET = 0.05  # from an edge to the middle of its railing
-_PANEL = 0.08  # the thickness of a blockout's railing
 _SAME_LINE = 0.01
 _BESIDE_A_WALL = 0.15  # a gap that needs no railing
 
 
-def add_stair_railings(shape: Shape, stair: Stair, ring: Ring, height: float, finished: bool) -> None:
-    """On every side of the flights and the landing that has no wall beside it."""
+def add_stair_railings(
+    shape: Shape, stair: Stair, walls: Ring, height: float, settings: Settings, indoors: bool = True
+) -> None:
+    """On every side of the flights and the landing that has no wall beside it, and all around a spiral."""
     rise = height / stair.risers
-    for stretch, level in with_levels(stair, rise):
+    if stair.form == SPIRAL:
+        helix = Helix(stair, rise)
+        shape.add(railing(helix.rim(_INSET), settings, -rise, indoors), lift=helix.pitch_line())
+        return
+    for stretch, level in stair.levels(rise):
         if stretch.treads:
             edges = _flanks(stretch)
             first_rise = rise
         else:
-            edges = [edge for edge in Well(stair).edges if _lies_on(edge, sides(stretch.base), _SAME_LINE)]
+            edges = [edge for edge in Well(stair).edges if lies_on(edge, sides(stretch.base))]
             first_rise = 0.0
-        lines = _moved_left(_without_walls(edges, ring), _INSET)
-        railing = _railing(lines, finished, low=-first_rise)
-        shape.add(railing, lift=_pitch_line(stretch, level + first_rise, rise))
+        guard = railing(inset_edges(edges, walls), settings, -first_rise, indoors)
+        shape.add(guard, lift=_pitch_line(stretch, level + first_rise, rise))
 
 
-def add_well_railing(shape: Shape, stair: Stair, ring: Ring, finished: bool, goes_on: bool) -> None:
+def add_well_railing(shape: Shape, stair: Stair, ring: Ring, settings: Settings, goes_on: bool) -> None:
     """Around the hole in a floor, but for where the stair arrives and, if it `goes_on`, where it leaves."""
     ways = [stair.head.near_side]
     if goes_on:
         ways.append(stair.foot.far_side)
-    edges = [edge for edge in Well(stair).edges if not _lies_on(edge, ways, _SAME_LINE)]
-    lines = _moved_left(_without_walls(edges, ring), -_INSET)
-    shape.add(_railing(lines, finished, low=0.0))
+    edges = [edge for edge in Well(stair).edges if not lies_on(edge, ways)]
+    shape.add(railing(_moved_left(_without_walls(edges, ring), -_INSET), settings, indoors=True))
+
+
+def inset_edges(edges: list[Segment], walls: Ring) -> list[Segment]:
+    """The lines of the railings along the edges of a floor on their left, where no wall stands beside them."""
+    return _moved_left(_without_walls(edges, walls), _INSET)
+
+
+def lies_on(edge: Segment, lines: list[Segment], reach: float = _SAME_LINE) -> bool:
+    return any(all(distance(point, *line) < reach for point in edge) for line in lines)
 
 
 def _flanks(flight: Stretch) -> list[Segment]:
@@ -55,18 +68,10 @@ def _pitch_line(stretch: Stretch, start_height: float, rise: float) -> Callable[
     return lambda point: start_height + slope * dot(point - stretch.start, stretch.direction)
 
 
-def _railing(lines: list[Segment], finished: bool, low: float) -> Shape:
-    return balustrade(lines) if finished else parapet(lines, _PANEL, low)
-
-
-def _lies_on(edge: Segment, lines: list[Segment], reach: float) -> bool:
-    return any(all(distance(point, *line) < reach for point in edge) for line in lines)
-
-
 def _without_walls(edges: list[Segment], ring: Ring) -> list[Segment]:
     """The edges that have no wall beside them."""
     walls = solid_runs(ring)
-    return [edge for edge in edges if not _lies_on(edge, walls, _BESIDE_A_WALL)]
+    return [edge for edge in edges if not lies_on(edge, walls, _BESIDE_A_WALL)]
 
 
 def _moved_left(edges: list[Segment], depth: float) -> list[Segment]:

@@ -1,11 +1,9 @@
 """A stair's flights and landings, and the ramps that stand in for them in collisions."""
 
-from collections.abc import Iterator
-
-from ....plan.stairs.forms import Stair, Stretch
+from ....plan.stairs.forms import SPIRAL, WAIST, Stair, Stretch
 from ...geometry.shape import Face, Point3, Shape
+from .spiral import spiral_steps
 
-_WAIST = 0.14  # under the steps' inner corners
 _LEFT, _RIGHT = 1, -1
 
 _ProfilePoint = tuple[int, float]  # of a flight seen from the side: how many runs along it, and how high
@@ -13,26 +11,21 @@ _ProfilePoint = tuple[int, float]  # of a flight seen from the side: how many ru
 
 def steps(stair: Stair, height: float) -> Shape:
     """A stair that climbs so high."""
+    if stair.form == SPIRAL:
+        return spiral_steps(stair, height)
     shape = Shape()
     rise = height / stair.risers
-    for stretch, level in with_levels(stair, rise):
+    for stretch, level in stair.levels(rise):
         if stretch.treads:
             _add_flight(shape, stretch, level, rise)
         else:
-            _add_landing(shape, stretch, level, rise)
+            add_landing(shape, stretch, level, rise)
     return shape
 
 
-def with_levels(stair: Stair, rise: float) -> Iterator[tuple[Stretch, float]]:
-    """Each stretch with the height at which it starts."""
-    level = 0.0
-    for stretch in stair.stretches:
-        yield stretch, level
-        level += rise * stretch.risers
-
-
-def _add_landing(shape: Shape, landing: Stretch, level: float, rise: float) -> None:
-    underside = level - rise - _WAIST
+def add_landing(shape: Shape, landing: Stretch, level: float, rise: float) -> None:
+    """Thick enough to be the last riser of the flight that comes up to it."""
+    underside = level - rise - WAIST
     shape.walls([landing.base[::-1]], underside, level, "stair")
     shape.level([landing.base], level, "tread")
     shape.level([landing.base], underside, "stair", up=False)
@@ -51,7 +44,7 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float) -> Non
         return step, level + (step + 1) * rise
 
     def soffit(step: int) -> _ProfilePoint:
-        return step, level + step * rise - _WAIST
+        return step, level + step * rise - WAIST
 
     def on_side(point: _ProfilePoint, side: int) -> Point3:
         runs, height = point
