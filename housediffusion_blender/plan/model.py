@@ -32,6 +32,7 @@ class Room:
     windows: bool
     storeys: int = 1  # that it rises through
     stair: str | None = None  # the form that is chosen for a stairs room's stair
+    min_width: float | None = None  # that its diagram asked for
     keys: tuple[str, ...] = ()  # that lie in it
 
     @property

@@ -28,7 +28,8 @@ def read_plan(document: Json) -> Plan:
         types = room_types(diagram.get("types"))
         front = _choice(document.get("front") or diagram.get("front"), FRONTS, "The plan's front")
         party_walls = [_segment(ends) for ends in document.get("party_walls") or diagram.get("party_walls") or []]
-        rooms = [_room(room, types) for room in document["rooms"]]
+        widths = {_id(room["id"]): room.get("min_width") for room in diagram.get("rooms") or []}
+        rooms = [_room(room, types, widths.get(_id(room["id"]))) for room in document["rooms"]]
         doors = [_door(door) for door in document.get("doors") or []]
         windows = [_window(window) for window in document.get("windows") or []]
     except HouseError:
@@ -169,7 +170,7 @@ def _room_type(room: Json, types: RoomTypes) -> RoomType:
         raise HouseError(f"Room '{room['id']}' has the {error}") from error
 
 
-def _room(room: Json, types: RoomTypes) -> Room:
+def _room(room: Json, types: RoomTypes, min_width: float | None) -> Room:
     name = _id(room["id"])
     room_type = _room_type(room, types)
     ceiling = room.get("ceiling_height")
@@ -196,5 +197,6 @@ def _room(room: Json, types: RoomTypes) -> Room:
         windows=room.get("windows") is not False,
         storeys=int(storeys),
         stair=stair if room_type.base == STAIRS else None,
+        min_width=float(min_width) if min_width else None,
         keys=tuple(str(key).strip() for key in room.get("keys") or []),
     )

@@ -16,6 +16,7 @@ class Element:
     """One kind of thing in a house. It overrides the methods for the places in which it has parts."""
 
     looks: Collection[str] = LOOKS  # in which it is built
+    repeats = True  # whether a storey may take copies of its parts from a like one that lies between like storeys
 
     def __init__(self, house: House) -> None:
         self.house = house

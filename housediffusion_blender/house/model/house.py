@@ -15,6 +15,7 @@ from ..geometry.fill import fill
 from .grid import snapped
 from .heights import settle_heights
 from .leaves import Leaf
+from .likeness import Likeness, likeness_of, place_of, renaming
 from .openings import cut_openings
 from .stair_windows import clear_windows
 from .stairs import Well, fit_stair
@@ -92,9 +93,21 @@ class House:
         """How each door in a wall is hung."""
         stairs = self.stairs_up | self.stairs_down
         hung: dict[BuiltOpening, list[Leaf]] = {}
-        for storey in self.storeys.values():
-            hung |= hang_doors(storey, stairs, self.settings.leaf_angle)
+        for number, storey in self.storeys.items():
+            original = self.storeys[self.likeness.same_build[number]]
+            if original is storey:
+                hung |= hang_doors(storey, stairs, self.settings.leaf_angle)
+                continue
+            rooms = renaming(original, storey)
+            below = {place_of(door): hung[door] for door in original.openings if door in hung}
+            for door in (door for door in storey.openings if place_of(door) in below):
+                hung[door] = [replace(leaf, room=rooms.get(leaf.room, leaf.room)) for leaf in below[place_of(door)]]
         return hung
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        """Which storeys repeat others."""
+        return likeness_of(self.storeys, self.stairs_up, self.stairs_down)
 
     @cached_property
     def _wells(self) -> dict[str, Loop]:

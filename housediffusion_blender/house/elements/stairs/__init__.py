@@ -39,6 +39,7 @@ class Stairs(Element):
 
 class StairMarkers(Element):
     looks = WALKABLE_LOOKS
+    repeats = False
 
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
         for door in self.house.plan.doors:
