@@ -25,7 +25,9 @@ class Repeats:
             if original != number
         }
 
-    def parts(self, element: Element, place: Hashable, parent: Parent, build: Callable[[], Iterable[Part]]) -> Iterable[Part]:
+    def parts(
+        self, element: Element, place: Hashable, parent: Parent, build: Callable[[], Iterable[Part]]
+    ) -> Iterable[Part]:
         """What `build` gives for an element in a place of the parent's storey, or copies of the same from below."""
         likeness, number = self._house.likeness, parent.storey
         if not likeness.is_repeated(number):

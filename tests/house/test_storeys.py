@@ -21,12 +21,15 @@ UP = Vector((0, 0, 1))
 AROUND = [Vector((math.cos(k * math.pi / 4), math.sin(k * math.pi / 4), 0)) for k in range(8)]
 
 
-def walk(model, start, pace=0.2):
-    """Where someone 0.5 wide and 2 tall can stand, who steps up or down by 0.25 at most. Fails at an open drop."""
+def walk(model, start, pace=0.2, fenced=None):
+    """Where someone 0.5 wide and 2 tall can stand, who steps up or down by 0.25 at most. Fails at an open drop.
+
+    `fenced` says of a place whether the walk may go on from it.
+    """
     tree, found, waiting = model.tree(without=("leaf",)), {}, deque([start])
     while waiting:
         here = waiting.popleft()
-        for way in AROUND[::2]:
+        for way in AROUND[::2] if not fenced or fenced(here) else ():
             ground = tree.ray_cast(here + 0.5 * UP + pace * way, -UP)[0]
             if tree.ray_cast(here + 0.6 * UP, way, pace)[0] or tree.ray_cast(here + 1.0 * UP, way, pace)[0]:
                 continue

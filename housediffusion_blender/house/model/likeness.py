@@ -23,7 +23,9 @@ def likeness_of(storeys: dict[int, Storey], up: Mapping[str, Stair], down: Mappi
     same_plan = _first_alike({number: _plan_of(storey) for number, storey in storeys.items()})
     builds = {}
     for number, storey in storeys.items():
-        stairs = frozenset((place_of(room), id(up.get(name)), id(down.get(name))) for name, room in storey.rooms.items())
+        stairs = frozenset(
+            (place_of(room), id(up.get(name)), id(down.get(name))) for name, room in storey.rooms.items()
+        )
         neighbours = same_plan.get(number - 1), same_plan.get(number + 1)
         near_the_ground = min(number, 2)  # the ground storey and the one on it have things of their own
         builds[number] = same_plan[number], neighbours, stairs, near_the_ground

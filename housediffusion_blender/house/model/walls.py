@@ -63,9 +63,9 @@ class WallSide:
         cuts = [cut for cut in self.ordered_cuts() if not cut.low and not (walked and cut.railed)]
         return [(self.on_face(cut.start), self.on_face(cut.end)) for cut in cuts]
 
-    def solid_runs(self) -> list[Segment]:
-        """The stretches of the face that reach the floor."""
-        doorways = self.doorways()
+    def solid_runs(self, or_railed: bool = False) -> list[Segment]:
+        """The stretches of the face that reach the floor, or also those that have a railing."""
+        doorways = self.doorways(walked=or_railed)
         starts = [self.face[0], *(end for _, end in doorways)]
         ends = [*(start for start, _ in doorways), self.face[1]]
         return [(start, end) for start, end in zip(starts, ends, strict=True) if abs(end - start) > _SHORTEST_RUN]
@@ -93,9 +93,9 @@ def face_loop(ring: Ring) -> Loop:
     return [side.face[0] for side in ring]
 
 
-def solid_runs(walls: list[WallSide]) -> list[Segment]:
+def solid_runs(walls: list[WallSide], or_railed: bool = False) -> list[Segment]:
     """The stretches of these walls' faces that reach the floor."""
-    return [run for side in walls for run in side.solid_runs()]
+    return [run for side in walls for run in side.solid_runs(or_railed)]
 
 
 def side_under(point: complex, candidates: list[WallSide]) -> WallSide | None:

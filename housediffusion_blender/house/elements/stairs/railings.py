@@ -12,7 +12,7 @@ from ...model.walls import Ring, solid_runs
 from ..railings import railing
 from .spiral import Helix
 
-_INSET = 0.05  # from an edge to the middle of its railing
+_INSET = 0.053  # from an edge to the middle of its railing
 _SAME_LINE = 0.01
 _BESIDE_A_WALL = 0.15  # a gap that needs no railing
 
@@ -43,12 +43,14 @@ def add_well_railing(shape: Shape, stair: Stair, ring: Ring, settings: Settings,
     if goes_on:
         ways.append(stair.foot.far_side)
     edges = [edge for edge in Well(stair).edges if not lies_on(edge, ways)]
-    shape.add(railing(_moved_left(_without_walls(edges, ring), -_INSET), settings, indoors=True))
+    shape.add(
+        railing(_moved_left(_beside_none(edges, solid_runs(ring, or_railed=True)), -_INSET), settings, indoors=True)
+    )
 
 
 def inset_edges(edges: list[Segment], walls: Ring) -> list[Segment]:
     """The lines of the railings along the edges of a floor on their left, where no wall stands beside them."""
-    return _moved_left(_without_walls(edges, walls), _INSET)
+    return _moved_left(_beside_none(edges, solid_runs(walls)), _INSET)
 
 
 def lies_on(edge: Segment, lines: list[Segment], reach: float = _SAME_LINE) -> bool:
@@ -68,9 +70,7 @@ def _pitch_line(stretch: Stretch, start_height: float, rise: float) -> Callable[
     return lambda point: start_height + slope * dot(point - stretch.start, stretch.direction)
 
 
-def _without_walls(edges: list[Segment], ring: Ring) -> list[Segment]:
-    """The edges that have no wall beside them."""
-    walls = solid_runs(ring)
+def _beside_none(edges: list[Segment], walls: list[Segment]) -> list[Segment]:
     return [edge for edge in edges if not lies_on(edge, walls, _BESIDE_A_WALL)]
 
 
