@@ -1,13 +1,16 @@
 """The list of a house's elements, and the walk through its storeys, rooms and openings that collects their parts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ..catalog.settings import Settings
-from ..plan.model import Plan
+from ..plan.model import Plan, Room
 from .elements.ceilings import Ceilings
 from .elements.columns import Columns
 from .elements.doors import Doors
+from .elements.element import Element
 from .elements.floors import Floors
 from .elements.keys import Keys
 from .elements.kit import KitSlots
@@ -27,8 +30,13 @@ from .elements.walls import Walls
 from .elements.windows import Windows
 from .markers import opening_marker, room_marker, storey_marker
 from .model.house import lay_out_house
+from .model.likeness import place_of
+from .model.storey import BuiltOpening, Storey
 from .naming import Names, safe_name
 from .parts import Parent, Part
+from .repeats import Repeats
+
+Hook = Callable[[Any, Parent], Iterable[Part]]  # a method of an element
 
 ELEMENTS = (
     Volumes,
@@ -64,24 +72,35 @@ def assemble(plan: Plan, settings: Settings, from_kit: frozenset[str]) -> Iterat
     """The same parts, each built when it is asked for."""
     house = lay_out_house(plan, settings, from_kit)
     elements = [element(house) for element in ELEMENTS if settings.look in element.looks]
-    names = Names()
+    names, repeats = Names(), Repeats(house)
+
+    def collected(
+        hook: Callable[[Element], Hook], thing: Room | BuiltOpening | Storey, parent: Parent
+    ) -> Iterator[Part]:
+        place = None if isinstance(thing, Storey) else place_of(thing)
+        for element in elements:
+            parts = repeats.parts(element, place, parent, partial(hook(element), thing, parent))
+            yield from map(named, parts)
 
     def named(part: Part) -> Part:
         part.name = names.claim(part.name)
+        if not house.storeys[part.storey].rooms:  # only tall rooms rise into it, so it is cut away with the roof
+            part.storey = max(room.storey for room in house.plan.rooms if room.storey < part.storey)
+            part.overhead = True
         return part
 
     for storey in house.storeys.values():
-        yield (marker := named(storey_marker(house, storey)))
+        marker = storey_marker(house, storey)
         on_storey = Parent.of(marker)
+        yield named(marker)
         for room in storey.rooms.values():
             yield (marker := named(with_free_floor(room_marker(house, room, on_storey), house, room)))
-            in_room = Parent.of_room(marker, room)
-            yield from (named(part) for element in elements for part in element.in_room(room, in_room))
+            yield from collected(lambda element: element.in_room, room, Parent.of_room(marker, room))
         for void in storey.voids.values():
             in_void = replace(on_storey, stem=f"{safe_name(void.id)}_upper")
-            yield from (named(part) for element in elements for part in element.in_void(void, in_void))
+            yield from collected(lambda element: element.in_void, void, in_void)
         for opening in storey.openings:
             yield (marker := named(opening_marker(opening, on_storey)))
-            in_opening = Parent.of(marker)
-            yield from (named(part) for element in elements for part in element.in_opening(opening, in_opening))
-        yield from (named(part) for element in elements for part in element.on_storey(storey, on_storey))
+            in_opening = replace(Parent.of(marker), storey=storey.number)
+            yield from collected(lambda element: element.in_opening, opening, in_opening)
+        yield from collected(lambda element: element.on_storey, storey, on_storey)

@@ -16,7 +16,12 @@ def storey_marker(house: House, storey: Storey) -> Part:
     number = storey.number
     name = f"storey_{number}" if number >= 0 else f"basement_{-number}"
     location = (0.0, 0.0, number * house.settings.storey_height)
-    return Part(name, None, location=location, storey=number, properties={"marker": "storey", "storey": number})
+    properties: Properties = {"marker": "storey", "storey": number}
+    if number == 0 and house.plan.front:
+        properties["front"] = house.plan.front
+    if (original := house.likeness.same_plan[number]) != number:
+        properties["repeats"] = original
+    return Part(name, None, location=location, storey=number, properties=properties)
 
 
 def room_marker(house: House, room: Room, parent: Parent) -> Part:
@@ -41,6 +46,8 @@ def room_marker(house: House, room: Room, parent: Parent) -> Part:
         properties["keys"] = list(room.keys)
     if room.type.base != room.type.name:
         properties["base"] = room.type.base
+    if room.min_width:
+        properties["min_width"] = round(room.min_width * house.settings.scale, 3)
     if room.storeys > 1:
         properties["storeys"] = room.storeys
     name, problem = f"room_{safe_name(room.id)}", house.warnings.get(room.id, "")

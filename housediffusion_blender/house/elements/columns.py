@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...catalog.settings import FINISHED, SLAB
 from ...catalog.styles import ground_level
-from ...plan.geometry.loops import Loop, all_sides, contains
-from ..geometry.shape import Shape, rectangle
+from ...plan.geometry.loops import all_sides, contains
+from ..geometry.shape import Shape
 from ..model.columns import Column, columns_under
 from ..model.storey import Storey
 from ..parts import Parent, Part
@@ -39,7 +39,7 @@ class Columns(Element):
         )
 
     def _add_column(self, shape: Shape, column: Column, low: float, high: float) -> None:
-        whole = _square(column, 1.0)
+        whole = column.square()
         shape.solid([whole], low, high)
         if self.settings.look != FINISHED:
             shape.box(whole, low, high, "dressing")
@@ -47,10 +47,5 @@ class Columns(Element):
         block = _BLOCK * column.width
         base_top = max(low, -column.storeys * self.settings.storey_height) + block
         shape.box(whole, low, base_top, "dressing")
-        shape.walls([_square(column, _SHAFT)[::-1]], base_top, high - block, "dressing")
+        shape.walls([column.square(_SHAFT)[::-1]], base_top, high - block, "dressing")
         shape.box(whole, high - block, high, "dressing")
-
-
-def _square(column: Column, share: float) -> Loop:
-    corner = share * column.width * (0.5 + 0.5j)
-    return [column.centre + column.direction * point for point in rectangle(-corner, corner)]

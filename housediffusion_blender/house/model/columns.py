@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...plan.geometry.loops import Loop, all_sides, contains, corners, cross, distance, reversed_loops, unit
+from ...plan.geometry.loops import Loop, all_sides, contains, corners, cross, distance, reversed_loops, sides, unit
 from ...plan.geometry.offset import offset, without_repeats
+from ...plan.model import Room
+from ..geometry.shape import rectangle
 from .house import House
 from .storey import Storey
 from .walls import face_loop
@@ -28,6 +30,22 @@ class Column:
     width: float
     storeys: int  # that it goes down through
     on_roof: bool  # or else on a floor or the ground
+
+    def square(self, share: float = 1.0) -> Loop:
+        """Its base, or a smaller square about its centre."""
+        corner = share * self.width * (0.5 + 0.5j)
+        return [self.centre + self.direction * point for point in rectangle(-corner, corner)]
+
+
+def columns_in(house: House, room: Room) -> list[Loop]:
+    """The bases of the columns that stand on a balcony or in a courtyard."""
+    if not room.open_air:
+        return []
+    above = (storey for number, storey in house.storeys.items() if number > room.storey)
+    standing = (
+        one for storey in above for one in columns_under(house, storey) if storey.number - one.storeys == room.storey
+    )
+    return [column.square() for column in standing if contains(sides(room.polygon), column.centre)]
 
 
 def columns_under(house: House, storey: Storey) -> list[Column]:

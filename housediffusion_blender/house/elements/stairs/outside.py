@@ -17,7 +17,7 @@ from ...model.storey import BuiltOpening, Storey
 from ...parts import Parent, Part
 from ..element import WALKABLE_LOOKS, Element
 from ..railings import railing
-from .railings import add_stair_railings, inset_edges, lies_on
+from .railings import add_edge_railing, add_stair_railings, lies_on
 from .steps import add_landing, steps
 
 _POST = 0.13
@@ -76,7 +76,7 @@ class OutsideStairs(Element):
         corners = [point for way in ways for point in way]
         edges = unpaired([edge for chain in chains(boundary, _ROUNDING, corners) for edge in pairwise(chain)])
         open_edges = [edge for edge in edges if not lies_on(edge, ways)]
-        railings.add(railing(inset_edges(open_edges, storey.facade_sides), self.settings))
+        add_edge_railing(railings, open_edges, storey.facade_sides, self.settings)
 
     def _posts(self, outside: OutsideStair, number: int) -> Shape:
         """Under the corners of the landings, but for those that a wall carries."""

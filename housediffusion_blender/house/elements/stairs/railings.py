@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from ....catalog.settings import Settings
+from ....catalog.settings import FINISHED, Settings
 from ....plan.geometry.loops import Segment, distance, dot, sides, unit
 from ....plan.geometry.offset import mitre
 from ....plan.stairs.forms import SPIRAL, Stair, Stretch
 from ...geometry.shape import Shape
 from ...model.stairs import Well
 from ...model.walls import Ring, solid_runs
-from ..railings import railing
+from ..railings import parapet, railing
 from .spiral import Helix
 
-_INSET = 0.053  # from an edge to the middle of its railing
+_INSET = 0.05  # from an edge to the middle of its railing
+_PANEL = 0.08  # the thickness of a blockout's railing, which stands clear of the steps' ends
 _SAME_LINE = 0.01
 _BESIDE_A_WALL = 0.15  # a gap that needs no railing
 
@@ -24,7 +25,7 @@ def add_stair_railings(
     rise = height / stair.risers
     if stair.form == SPIRAL:
         helix = Helix(stair, rise)
-        shape.add(railing(helix.rim(_INSET), settings, -rise, indoors), lift=helix.pitch_line())
+        shape.add(_railing(helix.rim(_INSET), settings, -rise, indoors), lift=helix.pitch_line())
         return
     for stretch, level in stair.levels(rise):
         if stretch.treads:
@@ -33,7 +34,7 @@ def add_stair_railings(
         else:
             edges = [edge for edge in Well(stair).edges if lies_on(edge, sides(stretch.base))]
             first_rise = 0.0
-        guard = railing(inset_edges(edges, walls), settings, -first_rise, indoors)
+        guard = _railing(_inset_edges(edges, walls), settings, -first_rise, indoors)
         shape.add(guard, lift=_pitch_line(stretch, level + first_rise, rise))
 
 
@@ -48,13 +49,22 @@ def add_well_railing(shape: Shape, stair: Stair, ring: Ring, settings: Settings,
     )
 
 
-def inset_edges(edges: list[Segment], walls: Ring) -> list[Segment]:
+def add_edge_railing(shape: Shape, edges: list[Segment], walls: Ring, settings: Settings) -> None:
+    """Along the edges of a landing in the open air, which has them counter-clockwise around it."""
+    shape.add(_railing(_inset_edges(edges, walls), settings, indoors=False))
+
+
+def _inset_edges(edges: list[Segment], walls: Ring) -> list[Segment]:
     """The lines of the railings along the edges of a floor on their left, where no wall stands beside them."""
     return _moved_left(_beside_none(edges, solid_runs(walls)), _INSET)
 
 
 def lies_on(edge: Segment, lines: list[Segment], reach: float = _SAME_LINE) -> bool:
     return any(all(distance(point, *line) < reach for point in edge) for line in lines)
+
+
+def _railing(lines: list[Segment], settings: Settings, low: float = 0.0, indoors: bool = True) -> Shape:
+    return railing(lines, settings, low, indoors) if settings.look == FINISHED else parapet(lines, _PANEL, low)
 
 
 def _flanks(flight: Stretch) -> list[Segment]:
