@@ -33,6 +33,7 @@ def _build(request: dict[str, Any]) -> dict[str, str]:
     from housediffusion_blender.plan.progression import findings
     from housediffusion_blender.plan.reading import read_plan
     from housediffusion_blender.scene.design import settings_of
+    from housediffusion_blender.scene.props import use_asset_library
     from housediffusion_blender.scene.roots import new_root, show_plan
     from housediffusion_blender.scene.settings import configure
 
@@ -44,6 +45,8 @@ def _build(request: dict[str, Any]) -> dict[str, str]:
         return {"refusal": f"The plan cannot be read: {error}."}
     try:
         root = new_root(bpy.context, "House")
+        if library := request["settings"].pop("props", None):
+            use_asset_library(root, Path(library), plan)
         configure(root, **request["settings"])
         if fault := access_fault(lay_out_house(read_plan(plan), settings_of(root))):
             return {"refusal": fault}

@@ -12,7 +12,7 @@ from ..house.furnishing import furniture_of
 from ..house.model.house import lay_out_house
 from ..house.naming import safe_name
 from ..plan.errors import HouseError
-from ..plan.reading import read_plan
+from ..plan.reading import Json, read_plan
 from .assets import load_assets
 from .design import built_units, design_of, plan_of, room_key
 from .prop_choices import StoredLock, locks_in, move_of, prop_names, store_locks
@@ -77,7 +77,7 @@ def unlock_props(root: Object, objects: Iterable[Object]) -> None:
     rebuild(root)
 
 
-def use_asset_library(root: Object, path: Path, plan: Any = None) -> None:
+def use_asset_library(root: Object, path: Path, plan: Json | None = None) -> None:
     """Brings the props of a .blend file or an asset library's folder into this file, and furnishes with them."""
     if not path.exists():
         raise HouseError(f"There is no {path}.")

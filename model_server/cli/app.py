@@ -49,13 +49,18 @@ def generate(
     closest: Annotated[
         bool, Option("--closest", help="Also write plans that miss a control, if too few meet all.")
     ] = False,
+    furnish: Annotated[bool, Option("--furnish", help="Draw furniture in the SVG files.")] = False,
     weights: Weights = WEIGHTS,
     device: Annotated[str | None, Option(help=DEVICES, show_default=f"cpu; auto above {MAX_COUNT} plans")] = None,
 ) -> None:
     """Draw floor plans, as JSON and SVG, best first."""
     from model_server.cli.plan_files import generate_files
 
-    raise typer.Exit(generate_files(diagrams, out, count, weights, device, seed=seed, raw=raw, closest=closest))
+    if raw and furnish:
+        raise typer.BadParameter("raw samples have no exact walls to furnish.", param_hint="--furnish")
+    raise typer.Exit(
+        generate_files(diagrams, out, count, weights, device, furnish, seed=seed, raw=raw, closest=closest)
+    )
 
 
 @app.command()
@@ -94,6 +99,9 @@ def build(
     furnish: Annotated[bool, Option("--furnish", help="Furnish and light the rooms.")] = False,
     prop_density: Annotated[float | None, Option(help="From 0 to 2; the usual is 1. Implies --furnish.")] = None,
     prop_seed: Annotated[int | None, Option(help="Each gives another arrangement. Implies --furnish.")] = None,
+    props: Annotated[
+        Path | None, Option(help="Your own props: a .blend file, or an asset library's folder. Implies --furnish.")
+    ] = None,
     merge: Annotated[
         bool | None, Option(help="Join the fixed meshes into one.", show_default="only in an FBX for Unreal")
     ] = None,
@@ -120,7 +128,8 @@ def build(
             player_height=player_height,
             scale=scale,
             storey_height=storey_height,
-            furnish=furnish or prop_density is not None or prop_seed is not None,
+            furnish=furnish or any(choice is not None for choice in (prop_density, prop_seed, props)),
+            props=props and str(props.absolute()),
             prop_density=prop_density,
             prop_seed=prop_seed,
         )

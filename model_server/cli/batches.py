@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from model_server.errors import explained
+from model_server.floorplan.furniture import furnisher
 from model_server.floorplan.svg import draw_plan
 from model_server.limits import MAX_COUNT
 from model_server.parallel import CRASHED, MOST_WORKERS, spread
@@ -26,6 +27,7 @@ class BatchRequest(NamedTuple):
     request: Request
     weights: Path
     device: str
+    furnish: bool = False  # the drawings
 
 
 class BatchFiles(NamedTuple):
@@ -78,7 +80,7 @@ def draw(batch: BatchRequest) -> BatchFiles:
         plan_name, drawing_name = file_names(batch.path, number, closest=bool(plan.misses))
         try:
             files[plan_name] = json.dumps(plan.as_json(), ensure_ascii=False) + "\n"
-            files[drawing_name] = draw_plan(plan)
+            files[drawing_name] = draw_plan(plan, furnisher(plan) if batch.furnish else None)
         except Exception as error:
             message = f"Plan {number} could not be drawn. {explained(error)}"
     return BatchFiles(batch.path, files, message)

@@ -85,7 +85,9 @@ class DiagramFile:
         return plans
 
 
-def generate_files(paths: list[Path], out: Path, count: int, weights: Path, device: str | None, **keys: Any) -> int:
+def generate_files(
+    paths: list[Path], out: Path, count: int, weights: Path, device: str | None, furnish: bool = False, **keys: Any
+) -> int:
     """Write the plans of every diagram that has any, and return the exit status. `keys` are those of a `Request`."""
     files = _read(paths, out, count)
     readable = {file.path: file for file in files if not file.stopped}
@@ -94,7 +96,7 @@ def generate_files(paths: list[Path], out: Path, count: int, weights: Path, devi
             file.set_aside()
     try:
         if readable:
-            _draw(readable, count, weights, device, keys)
+            _draw(readable, count, weights, device, furnish, keys)
     finally:
         for file in files:
             if file.has_set_aside and not file.plans_written:
@@ -115,7 +117,9 @@ def _read(paths: list[Path], out: Path, count: int) -> list[DiagramFile]:
     return files
 
 
-def _draw(files: dict[Path, DiagramFile], count: int, weights: Path, device: str | None, keys: dict[str, Any]) -> None:
+def _draw(
+    files: dict[Path, DiagramFile], count: int, weights: Path, device: str | None, furnish: bool, keys: dict[str, Any]
+) -> None:
     bulk = batches.is_bulk(count)
     device = device or ("auto" if bulk else "cpu")
     # Bad weights, or a device that is not there, end the run here, and a GPU has its trial.
@@ -127,7 +131,7 @@ def _draw(files: dict[Path, DiagramFile], count: int, weights: Path, device: str
                 if file.stopped or not file.diagram:
                     break
                 request = Request(diagram=file.diagram, count=size, batch=number, **keys)
-                yield batches.BatchRequest(file.path, request, weights, device)
+                yield batches.BatchRequest(file.path, request, weights, device, furnish)
 
     if bulk:
         results = batches.draw_on_all_cores(to_draw(tried_device), tried_device)

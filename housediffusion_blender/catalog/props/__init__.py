@@ -57,6 +57,7 @@ class Prop:
     run: tuple[str, ...] = ()  # the units that a run of it holds
     joins: tuple[str, ...] = ()  # the types that it stands next to
     most: int = 0  # in a room of usual size; 0 for any number
+    first: bool = False  # as an extra, it takes its place before what is needed, if that leaves room
     private: bool = False  # keeps away from the door
     apart: bool = False  # keeps away from its like
     shuns_windows: bool = False
@@ -201,7 +202,7 @@ _READERS: dict[str, Reader] = {
     "run": _names,
     "joins": _names,
     "most": _whole(0, MOST_OF_ONE),
-    **dict.fromkeys(("private", "apart", "shuns_windows", "as_wide", "decor"), switch),
+    **dict.fromkeys(("first", "private", "apart", "shuns_windows", "as_wide", "decor"), switch),
     "glow": _several(number(0, 1000), "a height and watts", 2, 2),
     "instead": _name,
     "rustic": _name,

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from ...catalog.props import PROPS, Prop
+from ...catalog.props import PROPS, Prop, Wish
 from ...catalog.props.choices import Lock, RoomChoices
 from ...catalog.settings import FINISHED, MASSING
 from ...catalog.styles import style_of
@@ -76,6 +76,7 @@ class _Furnisher:
         rustic = style_of(replace(settings, look=FINISHED)).furniture == "rustic"  # the blockout has the same props
         self._survey = Survey(house)
         self._choices = {choices.room: choices for choices in settings.prop_choices.rooms}
+        self._types = {room.id: room.type for room in house.plan.rooms}
         self._rooms: dict[str, RoomFurniture] = {}
         self.stock = _stock(Stock.of(settings, rustic, settings.prop_choices.assets))
 
@@ -88,7 +89,7 @@ class _Furnisher:
         site, frame = self._survey.site(room)
         choices = self._choices.get(room.id) or RoomChoices(room.id)
         roll = self._settings.prop_seed + choices.seed, round(self._settings.prop_density * choices.density, 3)
-        brief = Brief(room.type.props, room.type.extra_props, self.stock, f"{room.id!a} {roll[0]}", roll[1])
+        brief = Brief(room.type.props, self._extras_of(room), self.stock, f"{room.id!a} {roll[0]}", roll[1])
         walls = _key_of(site, frame)
         locks = [lock for lock in choices.locks if lock.walls == walls and self._prop_of(lock, room)]
 
@@ -102,6 +103,16 @@ class _Furnisher:
                 break
         lamps = [frame.outside(point) for point in arrangement.lamps]
         return RoomFurniture(props, lamps, arrangement.missing, site.area, self.stock, walls, roll, arrangement, frame)
+
+    def _extras_of(self, room: Room) -> tuple[Wish, ...]:
+        """Without what one room has enough of and the next one needs, such as a dining table."""
+        neighbours = (self._types.get(other) for other in self.house.connections[room.id])
+        next_door = {wish.prop.model for other in neighbours if other for wish in other.props}
+        return tuple(
+            wish
+            for wish in room.type.extra_props
+            if not (wish.prop.most == 1 and wish.prop.model in next_door and wish.prop.at == "middle")
+        )
 
     def _prop_of(self, lock: Lock, room: Room) -> Prop | None:
         wishes = (*room.type.props, *room.type.extra_props)

@@ -18,7 +18,7 @@ from .site import Site
 from .stock import Stock
 from .zones import Placed, footprint
 
-_FULLEST = 0.42  # the share of the floor that is covered before extras stop, at the usual density
+_FULLEST = 0.4  # the share of the floor that is covered before extras stop, at the usual density
 _USUAL_ROOM = 70.0  # square metres: a prop's `most` counts for each so many
 _MOST_PROPS = 400  # beyond which a room gets no more extras
 _MOST_EXTRAS = 40  # of one kind
@@ -34,13 +34,16 @@ _LAMP_DROP = 0.25  # the share of a high room that a lamp hangs down through
 class _Effort:
     """One go at a room. Each that fails is followed by a more modest one."""
 
+    firsts: int | None = None  # which of the stand-ins of the first extra goes in before the needs
     tight: bool = False
     smallest: bool = False  # begins with the least of each prop's stand-ins
     shuffled: bool = False  # and takes its places in no order
 
 
 _EFFORTS = (
-    _Effort(),
+    _Effort(firsts=0),
+    _Effort(firsts=0),
+    _Effort(firsts=1),
     _Effort(),
     _Effort(tight=True),
     _Effort(tight=True, smallest=True),
@@ -90,6 +93,7 @@ class _Attempt:
         self.lamps: list[complex] = []
         self._brief, self._stock, self._effort, self._chance = brief, brief.stock, effort, chance
         self._members: list[Member] = []
+        self._has = Counter({wish.prop.name: int(wish.amount) for wish in brief.needs})
         self._locked = []
         for placed in brief.locked:
             group = self.floor.new_group()
@@ -99,6 +103,12 @@ class _Attempt:
 
     def put_needs(self) -> None:
         tries = _TRIES_IF_TIGHT if self._effort.tight else _TRIES
+        first = next((wish for wish in self._brief.extras if wish.prop.first and self._count_of(wish) > 0), None)
+        if first and self._effort.firsts is not None and self.floor.is_usable:
+            chain = self._stock.with_stand_ins(first.prop)
+            self._has[first.prop.name] += self._adopts_a_lock(chain) or self._put_one_of(
+                chain[self._effort.firsts :], tries
+            )
         for wish in self._brief.needs:
             chain = self._stock.with_stand_ins(wish.prop)
             if self._effort.smallest:
@@ -136,17 +146,7 @@ class _Attempt:
     def _put_extras(self) -> None:
         """In rounds, so that each kind has had one before any gets a second."""
         floor, density = self.floor, self._brief.density
-        area = floor.site.area / self._stock.across**2
-        has = Counter(wish.prop.name for wish in self._brief.needs for _ in range(int(wish.amount)))
-        waiting = []
-        for wish in self._brief.extras:
-            chain = self._stock.with_stand_ins(wish.prop)
-            count = min(round(area * density / wish.amount), _MOST_EXTRAS) - has[wish.prop.name]
-            if chain and chain[0].most:
-                count = min(count, chain[0].most * math.ceil(area / _USUAL_ROOM))
-            if chain and chain[0].at in ("rows", "columns"):
-                count = min(count, 1)
-            waiting.append((chain, count))
+        waiting = [(self._stock.with_stand_ins(wish.prop), self._count_of(wish)) for wish in self._brief.extras]
         fullest = _FULLEST * math.sqrt(density) * floor.site.area
         while waiting := [(chain, count - 1) for chain, count in waiting if chain and count > 0]:
             for index, (chain, _) in enumerate(waiting):
@@ -156,6 +156,12 @@ class _Attempt:
                 if is_full or len(floor.placed) > _MOST_PROPS or not self._put_one_of(chain, _TRIES_FOR_AN_EXTRA):
                     waiting[index] = chain, 0
                 self._add_companions()
+
+    def _count_of(self, extra: Wish) -> int:
+        """How many more the room should get."""
+        prop, area = extra.prop, self.floor.site.area / self._stock.across**2
+        most = 1 if prop.at in ("rows", "columns") else prop.most * math.ceil(area / _USUAL_ROOM) or _MOST_EXTRAS
+        return min(round(area * self._brief.density / extra.amount), most) - self._has[prop.name]
 
     def _covered(self) -> float:
         props = (placed.prop for placed in self.floor.placed if not placed.prop.decor)

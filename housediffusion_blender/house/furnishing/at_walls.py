@@ -26,6 +26,7 @@ _FAR_APART = 4.0
 _WHIM = 0.9
 
 _NO_USE_BESIDE = 0.6  # less than this share of the room that it wants at a side is as good as none
+_FREE_BEYOND = 0.7  # the floor before a door counts as this share of it
 _LEAST_ELBOW = 0.07  # beside a prop that wants any
 _STEP = 0.15  # between the places that are tried in a tight room
 _NOT_PROPS = ("", "wall", "corner", "door", "window")
@@ -69,12 +70,14 @@ def _along(
     """Places for a prop's middle, each with what it gains there."""
     first, last = stretch.start + prop.width / 2, stretch.end - prop.width / 2
     middle, slack = (first + last) / 2, last - first
+    beyond_start, beyond_end = (prop.sides * _FREE_BEYOND * (kind == "door") for kind in stretch[2:])
 
     def within(length: float) -> float:
         return min(max(length, first + elbow), last - elbow)
 
     def room_beside(length: float) -> float:
-        shares = (min(room / prop.sides, 1.0) for room in (length - first, last - length) if prop.sides)
+        rooms = length - first + beyond_start, last - length + beyond_end
+        shares = (min(room / prop.sides, 1.0) for room in rooms if prop.sides)
         return _ROOM_AT_ITS_SIDES * sum(share for share in shares if share > _NO_USE_BESIDE) / 2
 
     if prop.at == "head":
@@ -86,8 +89,8 @@ def _along(
         yield from ((first + inset, 0.0), (last - inset, 0.0))
         return
     if prop.at == "corner":
-        yield first, _abutting(stretch.before, prop)
-        yield last, _abutting(stretch.after, prop)
+        ends = ((first, stretch.before), (last, stretch.after))
+        yield from ((length, _abutting(kind, prop)) for length, kind in ends if kind == "wall" or not prop.apart)
     else:
         yield middle, _IN_THE_MIDDLE + room_beside(middle)
         if slack > 2 * elbow:

@@ -128,11 +128,11 @@ class Floor:
             return True
         return self._joins(self.walkable, self._ends + self._uses)
 
-    def open_cells(self) -> Cells:
-        """The floor on which nothing stands, and which is not kept free."""
+    def open_cells(self, layers: int = WALL | BODY | DOOR | FRONT | WORKTOP) -> Cells:
+        """The floor on which nothing stands, and which is not kept free; or that outside some layers."""
         taken = 0
         for each in self.zones[len(self.sides) :]:
-            if each.low < FRONT_HEIGHTS[1] and not each.layer & (RUG | PANE | VIEW):
+            if each.low < FRONT_HEIGHTS[1] and each.layer & layers:
                 is_rectangle = len(each.corners) == 4
                 taken |= self.grid.around(each.corners, 0.0) if is_rectangle else self.grid.box(*each[:4])
         return self.inside & ~taken

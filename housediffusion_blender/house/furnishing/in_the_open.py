@@ -9,7 +9,7 @@ from ...plan.geometry.loops import bounds
 from .companions import extent
 from .floor import Floor
 from .stock import Stock
-from .zones import Placed
+from .zones import DOOR, RUG, WALL, Placed
 
 _AROUND = 0.25  # the least free floor round a group in the middle
 _TRIES = 14  # of points for a scattered prop
@@ -24,7 +24,7 @@ def places_in_the_middle(floor: Floor, stock: Stock, prop: Prop) -> Iterator[Pla
     """In the heart of the open floor, and lengthwise if it can be. Then off to its ends."""
     low, high = extent(prop, stock)
     grid = floor.grid
-    free = floor.inside if prop.is_flat and not floor.placed else floor.open_cells()
+    free = floor.open_cells(WALL | DOOR | RUG) if prop.is_flat else floor.open_cells()
     clear = 0.0 if prop.is_flat else prop.clear if floor.tight else max(prop.clear, _AROUND)
     deep, wide = (high - low).real + 2 * clear, (high - low).imag + 2 * clear
     is_lengthwise = (wide >= deep) == (grid.columns >= grid.rows)

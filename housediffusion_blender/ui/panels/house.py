@@ -38,7 +38,7 @@ class _HousePanel(SidebarPanel):
         return column
 
 
-class _HouseSubpanel(_HousePanel):
+class HouseSubpanel(_HousePanel):
     bl_parent_id = "HOUSEDIFFUSION_PT_house"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -122,7 +122,7 @@ class HOUSEDIFFUSION_UL_deleted_parts(UIList):
         return [self.bitflag_filter_item if entry.name in deleted else 0 for entry in settings.parts], []
 
 
-class HOUSEDIFFUSION_PT_house_edits(_HouseSubpanel):
+class HOUSEDIFFUSION_PT_house_edits(HouseSubpanel):
     bl_label = "Edits"
     bl_options: Any = set()
 
@@ -145,7 +145,7 @@ def _list(layout: Any, kind: str, settings: Any, name: str, count: int) -> None:
     layout.template_list(kind, "", settings, name, settings, f"{name}_index", rows=min(count, _ROWS), maxrows=_ROWS)
 
 
-class HOUSEDIFFUSION_PT_house_sizes(_HouseSubpanel):
+class HOUSEDIFFUSION_PT_house_sizes(HouseSubpanel):
     bl_label = "Sizes"
 
     def draw_house(self, context: Any, root: Any, settings: Any) -> None:
@@ -166,7 +166,7 @@ class HOUSEDIFFUSION_PT_house_sizes(_HouseSubpanel):
             box.label(text="Click a room's floor to set it up", icon="RESTRICT_SELECT_OFF")
 
 
-class HOUSEDIFFUSION_PT_house_kit(_HouseSubpanel):
+class HOUSEDIFFUSION_PT_house_kit(HouseSubpanel):
     bl_label = "Kit"
 
     def draw_house(self, context: Any, root: Any, settings: Any) -> None:
