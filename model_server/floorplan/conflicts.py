@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import prod
 
 import numpy as np
@@ -12,7 +12,7 @@ from shapely import LineString, Point, Polygon
 from housediffusion_blender.plan.model import Kind
 from housediffusion_blender.plan.stairs.forms import FORMS
 from housediffusion_blender.plan.stairs.rule import holds_stair, least_size, usual_size
-from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room
+from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, Room, Void
 from model_server.floorplan.facades import facing, open_walls
 from model_server.floorplan.footprints import area_inside, on_used_footprint, used_footprint
 from model_server.floorplan.geometry import TOLERANCE, corners, offset, wall_lines, walls_of
@@ -64,6 +64,7 @@ def contradictions(diagram: Diagram) -> Iterator[Problem]:
         if diagram.footprint and level >= 0:
             yield from _against_footprint(part, locks, Polygon(diagram.footprint))
     yield from _closed_front(diagram)
+    yield from _top_heavy(diagram)
     for column in diagram.stairwells():
         yield from _unlike_stairs(column)
         yield from _cramped_stairs(column)
@@ -183,6 +184,24 @@ def _against_footprint(part: Diagram, locks: dict[str, Polygon], footprint: Poly
             yield _about(f"The pin of room '{room.id}' lies outside the footprint. Move it inside.", room)
         if room.id in locks and not reach.covers(locks[room.id]):
             yield _about(f"The locked room '{room.id}' reaches outside the footprint. Unlock it, or move it.", room)
+
+
+def _top_heavy(diagram: Diagram) -> Iterator[Problem]:
+    """A storey that cannot stand on the one below, however far that one's rooms grow."""
+    types = diagram.room_types()
+    wells = diagram.stairwells()
+    passing = {room.id for well in wells for room in well[:-1]}  # stairs that go on upwards
+    arriving = {room.id for well in wells for room in well[1:]}
+    for (level, lower), (_, upper) in pairwise(diagram.storeys().items()):
+        covered = passing.union(room.id for room in upper.rooms)
+        bearers = [room for room in lower.rooms if room.id not in covered and not types[room.id].open_air]
+        carried = [room for room in upper.rooms if room.id not in arriving and not isinstance(room, Void)]
+        most = sum(_area_range(room)[1] for room in bearers)
+        least = sum(_area_range(room)[0] for room in carried)
+        if level >= 0 and least > most:
+            cause = f"Storey {level + 1} needs {least:.1f} m² to stand on, beside its stairs and any tall rooms"
+            cure = f"Give storey {level} another room or larger ones, or the storey above fewer."
+            yield _about(f"{cause}, but storey {level} has {most:.1f} m² at most. {cure}", *bearers, *carried)
 
 
 def _closed_front(diagram: Diagram) -> Iterator[Problem]:

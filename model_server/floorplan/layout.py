@@ -112,6 +112,11 @@ class Controls:
         return self.support if self.footprint is None else self.footprint
 
     @property
+    def sized(self) -> set[int]:
+        """The rooms whose size is not free."""
+        return {*self.areas, *self.locks, *self.stairwells}
+
+    @property
     def columns(self) -> set[int]:
         """The rooms that have the same polygon on other storeys."""
         return self.tall.union(self.stairwells)

@@ -41,7 +41,7 @@ def load_fault(tiling: Tiling, conditioning: Conditioning) -> str | None:
     if not (load := conditioning.controls.load):
         return None
     floor = bearing_floor(tiling, conditioning)
-    if floor.area < load.area:
+    if floor.area < load.area and conditioning.controls.footprint is None:
         return "is too small for the storey above"
     if load.placed and not shapely.covers(offset(floor, TOLERANCE), load.placed).all():
         return "does not reach under the locks and pins above"

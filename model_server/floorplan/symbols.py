@@ -8,12 +8,13 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
+from housediffusion_blender.catalog.key_colours import key_colour
 from housediffusion_blender.plan.stairs.forms import SPIRAL, SPIRAL_TURN, Stair
 from model_server.floorplan.geometry import TOLERANCE, as_points, left_of, length, offset
 from model_server.floorplan.pen import INK, LETTER, UNITS, path, text
 
 FAINT = 0.35  # the opacity of treads and of what lies below
-BRASS, SECRET, ONE_WAY = "#9a6700", "#7a3fb0", "#c0392b"
+SECRET, ONE_WAY = "#7a3fb0", "#c0392b"
 TREAD = 0.28
 ARROW_HEAD = 0.16
 HATCH_STEP, HATCH_DEPTH = 0.25, 0.4
@@ -74,26 +75,27 @@ def party_walls(svg: Element, walls: Any, building: Any) -> None:
 
 def lock(svg: Element, at: np.ndarray, name: str) -> None:
     """A padlock on a door, over the name of its key."""
-    middle = complex(*at)
-    _badge(svg, middle, BRASS)
+    middle, colour = complex(*at), key_colour(name)
+    _badge(svg, middle, INK)
     body = middle + 0.5 * BADGE * np.array([-1 - 1.1j, 1 - 1.1j, 1 + 0.2j, -1 + 0.2j])
     arch = RING[: len(RING) // 2 + 1]
     shackle = middle + BADGE * (0.1j + 0.3 * arch.real + 0.5j * arch.imag)
-    path(svg, _lines([shackle]), stroke=BRASS, stroke_width=3)
-    path(svg, _lines([body]), "Z", fill=BRASS)
+    path(svg, _lines([shackle]), stroke=INK, stroke_width=3)
+    path(svg, _lines([body]), "Z", fill=colour, stroke=INK)
     below = at - [0, 2.1 * BADGE]
     text(svg, below, name, BADGE_FONT, font_weight="bold", fill="white", stroke="white", stroke_width=6)
-    text(svg, below, name, BADGE_FONT, font_weight="bold", fill=BRASS)
+    text(svg, below, name, BADGE_FONT, font_weight="bold")
 
 
 def key(svg: Element, at: np.ndarray, name: str, size: float) -> None:
     """A key and its name, as one line of text."""
-    height = size / UNITS
+    height, colour = size / UNITS, key_colour(name)
     bow = complex(*at) - LETTER * size * len(name) / 2 - 0.5 * height + 0.3j * height
     shank = bow + height * np.array([0.22, 0.95, 0.95 - 0.28j])
     tooth = bow + height * np.array([0.68, 0.68 - 0.22j])
-    path(svg, _lines([bow + 0.22 * height * RING, shank, tooth]), stroke=BRASS, stroke_width=size / 8)
-    text(svg, at + np.array([0.6 * height, 0]), name, size, font_weight="bold", fill=BRASS)
+    for ink, width in ((INK, size / 4), (colour, size / 8)):
+        path(svg, _lines([bow + 0.22 * height * RING, shank, tooth]), stroke=ink, stroke_width=width)
+    text(svg, at + np.array([0.6 * height, 0]), name, size, font_weight="bold")
 
 
 def secret(svg: Element, ends: np.ndarray, is_locked: bool) -> None:

@@ -14,12 +14,15 @@ from model_server.pipeline.anchors import STEP_IN, front_pins, landing_pins, lan
 from model_server.pipeline.prompts import StoreyPrompt, prompt_for
 from model_server.pipeline.setbacks import Site, outline_on
 from model_server.pipeline.stacking import Stack, room_groups
-from model_server.pipeline.storey_areas import CORRIDOR, AreaRange, shared_out
+from model_server.pipeline.storey_areas import CORRIDOR, AreaRange, range_of, shared_out
 from model_server.repair.ranking import Building, Candidate
 
 PROMPTS = 7  # for a first storey, where they differ
 SIZE_SPREAD = 0.12  # of the logarithm of a room's suggested area, between prompts
-OVERFULL, UNDERFULL = 0.85, 1.15  # times a storey's least and greatest area: outlines beyond are not filled exactly
+# An outline's area, over the least or the greatest of its storey:
+HOPELESS = 0.55  # below this, the rooms cannot fit
+CRAMPED = 0.85  # below this, a basement is better without one
+ROOMY = 1.15  # above this, the rooms are not made to fill it
 LEAST_EXTENSION = 1.5  # metres by which a storey may reach beyond the one above it
 
 
@@ -80,15 +83,16 @@ def storeys_ahead(stack: Stack, drawn: Building, rng: np.random.Generator) -> li
 
 
 def _bearing_areas(stack: Stack, level: int, rng: np.random.Generator) -> dict[int, float]:
-    """Areas for the rooms that carry the storey above. Those that are set, and corridors, are left alone."""
+    """Areas for the rooms that carry the storey above. Corridors are left alone, unless all else is too little."""
     conditioning = stack.conditionings[level]
     controls = conditioning.controls
     if not controls.load:
         return {}
     bearers = [room for room in conditioning.indoors() if room not in controls.load.spared]
     areas = shared_out(conditioning, bearers, stack.bearing[level].aim)
-    settled = controls.areas.keys() | controls.locks.keys() | controls.stairwells.keys()
-    free = [room for room in bearers if room not in settled and conditioning.types[room] != CORRIDOR]
+    free = [room for room in bearers if room not in controls.sized]
+    if stack.bearing[level].least <= range_of(conditioning, bearers).most:
+        free = [room for room in free if conditioning.types[room] != CORRIDOR]
     even = np.array([areas[room] for room in free])
     varied = even * rng.lognormal(sigma=SIZE_SPREAD, size=len(free))
     return dict(zip(free, (varied * even.sum() / (varied.sum() or 1)).tolist(), strict=True))
@@ -122,12 +126,12 @@ def _assignment(stack: Stack, level: int, drawn: Building, floor: Any, rng: np.r
     )
     outline = outline_on(site, areas)
     if level < 0:  # a basement carries nothing and is not seen, so its outline is only a suggestion
-        fits = outline is not None and signed_area(outline) >= OVERFULL * areas.least
+        fits = outline is not None and signed_area(outline) >= CRAMPED * areas.least
         return Assignment(_prompted(level, conditioning, outline if fits else None, spots, fixed, rng), fills=False)
-    if outline is None:
+    if outline is None or signed_area(outline) < HOPELESS * areas.least:
         return None
     is_simple = isinstance(floor, Polygon) and not floor.interiors and is_sound_outline(corners(floor))
-    fills = not controls.lenient and signed_area(outline) <= UNDERFULL * areas.most
+    fills = not controls.lenient and signed_area(outline) <= ROOMY * areas.most
     conditioning = conditioning.with_controls(
         footprint=outline if fills else None,
         support=corners(floor) if is_simple else outline,

@@ -13,6 +13,7 @@ from model_server.repair.ranking import Building
 
 SHARED_CONTROLS = ("locks", "areas", "corners", "pins", "min_widths")
 TURNING = 3  # in so many storeys, only a stair that turns back on itself fits
+LONGEST = 2.2  # times its width
 GRAND = (3.0, 4.8)  # metres; the least width and length of stairs that open onto a tall room
 
 
@@ -96,8 +97,10 @@ def _size(rooms: list[tuple[Conditioning, int]], form: str | None) -> tuple[floa
     area = controls.areas.get(first)
     if area is None and any(_is_grand(*room) for room in rooms):
         return max(usual[0], GRAND[0]), max(usual[1], GRAND[1])
-    if area is None or area >= prod(usual):
+    if area is None:
         return usual
+    if area >= prod(usual):  # a large one is no use if it is only long
+        return max(usual[0], sqrt(area / LONGEST)), usual[1]
     if area * (1 + AREA_TOLERANCE) < prod(least_size(TURNING, form)):
         return least_size(len(rooms), form)
     least_width, least_length = least_size(TURNING, form)

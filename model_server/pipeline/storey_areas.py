@@ -72,5 +72,8 @@ def shared_out(conditioning: Conditioning, rooms: list[int], total: float) -> di
     """An area for each of some rooms, such that they come to a total. They pass their ranges only if they must."""
     least, usual, most = room_ranges(conditioning)[rooms].T
     give = most - usual if total > usual.sum() else usual - least
+    if total > most.sum():
+        settled = conditioning.controls.sized
+        usual, give = most, np.array([room not in settled for room in rooms]) * most
     areas = usual + give * (total - usual.sum()) / (give.sum() or inf)
     return dict(zip(rooms, areas.tolist(), strict=True))

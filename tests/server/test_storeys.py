@@ -184,6 +184,21 @@ def test_locks_and_keys_reach_the_plan(plans_for):
     assert plan["doors"][-1].items() >= diagram["doors"][-1].items()
 
 
+def flat_over(lobby):
+    return {
+        "rooms": [
+            *rooms(lobby=lobby, up="stairs"),
+            *rooms(1, top="stairs", flat="living_room", bed="bedroom", wc="wc"),
+        ],
+        "doors": [*doors("lobby", "outside", "up"), *doors("up", "top", **STAIRS), *doors("flat", "top", "bed", "wc")],
+    }
+
+
+@pytest.mark.parametrize("lobby", ["entrance", "corridor"])
+def test_a_small_ground_storey_grows_to_carry_the_one_above(plans_for, lobby):
+    assert plans_for(flat_over(lobby), count=1)[0].source.method == "model"
+
+
 def _with(diagram, rooms=(), doors=(), **keys):
     return diagram | {"rooms": [*diagram["rooms"], *rooms], "doors": [*diagram["doors"], *doors]} | keys
 
@@ -205,6 +220,7 @@ def _with(diagram, rooms=(), doors=(), **keys):
         (_with(house(), rooms(3, loft="study"), doors("outside", "loft")), "Storey 3 stands on nothing"),
         (_with(house(), rooms(-1, cellar="storage"), doors("outside", "cellar")), "'cellar' cannot be reached"),
         (_with(house(), rooms(-4, cellar="storage")), "'storey'"),
+        (flat_over({"type": "entrance", "area": 2}), "Storey 1 needs 3.0 m² to stand on"),
         (house(front="up"), "'north'"),
         (house(party_walls=[[[0, 0], [0, 9]]]), "there is none"),
         (terraced() | {"party_walls": [[[3, 0], [3, 9]]]}, "Party wall 1 does not run along"),
