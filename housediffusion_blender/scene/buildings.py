@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -26,9 +25,6 @@ from .roots import add_root, show_plan
 from .scatter import MODIFIER, props_collection, scatter
 from .settings import configure
 from .tree import Object, hang, place_in, remove, reparent
-from .watch import unwatched
-
-NO_INTERIOR = "no_interior"  # on a root, for exports
 
 
 class Draft:
@@ -97,8 +93,6 @@ def house_from(obj: Object, collection: Any, name: str) -> Object:
     """A house with a building's plan, settings and place. Raises HouseError, and then leaves nothing behind."""
     root = add_root(collection, name)
     hang(root, None, place_in(None, obj))
-    if not obj.housediffusion_plot.enterable:
-        root[NO_INTERIOR] = True
     try:
         configure(root, **plot_record(obj).settings)
         show_plan(root, json.loads(obj.housediffusion_house.plan))
@@ -106,17 +100,6 @@ def house_from(obj: Object, collection: Any, name: str) -> Object:
         remove_house(root)
         raise
     return root
-
-
-@contextmanager
-def as_house(obj: Object, scene: Any) -> Iterator[Object]:
-    """A building as a house, for a while."""
-    root = house_from(obj, scene.collection, f"{obj.name} house")
-    try:
-        yield root
-    finally:
-        with unwatched():
-            remove_house(root)
 
 
 def open_building(obj: Object) -> Object:
@@ -128,6 +111,7 @@ def open_building(obj: Object) -> Object:
     except Exception:
         obj.name = name
         raise
+    root.housediffusion_plot.ground = obj.housediffusion_plot.ground  # which exports take along
     if parent:
         reparent(root, parent)
     for child in obj.children:

@@ -87,7 +87,11 @@ def add_street(scene: Any) -> Any:
 
 
 def streets_in(scene: Any) -> list[Any]:
-    return [collection for collection in scene.collection.children_recursive if STREET in collection]
+    """Looks into no street, since one may hold hundreds of collections."""
+    found = list(scene.collection.children)
+    for collection in found:
+        found += () if STREET in collection else collection.children
+    return [collection for collection in found if STREET in collection]
 
 
 def buildings_in(scene: Any) -> Iterator[Object]:

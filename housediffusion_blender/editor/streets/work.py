@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...client.steps import Failure, Steps, finish
+from ...export.options import NO_INTERIOR
 from ...scene.buildings import open_building, was_changed
 from ...scene.plots import has_building, is_plot, plot_record
 from ...scene.roots import set_active_root
@@ -70,7 +71,10 @@ def open_as_house(context: Any, obj: Object) -> str:
     """Make a building the active house, with its diagram. Returns what the designer should know."""
     plan = json.loads(obj.housediffusion_house.plan)
     is_kept = was_changed(obj)
+    is_enterable = obj.housediffusion_plot.enterable
     root = open_building(obj)
+    if not is_enterable:
+        root[NO_INTERIOR] = True
     arrangement = finish(importing.arrange_like(plan["diagram"], plan["rooms"]))
     importing.replace_diagram(root, plan["diagram"], arrangement)
     importing.keep_plan(root, plan, BATCH)

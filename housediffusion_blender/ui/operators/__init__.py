@@ -13,6 +13,7 @@ from . import (
     room_types,
     sketching,
     starting,
+    street_export,
     streets,
     upkeep,
 )
@@ -30,6 +31,7 @@ _MODULES = (
     room_types,
     sketching,
     starting,
+    street_export,
     streets,
     upkeep,
 )

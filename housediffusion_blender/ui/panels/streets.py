@@ -8,7 +8,7 @@ from ...editor import tasks
 from ...editor.streets.laying_out import selected_sources
 from ...editor.streets.settings import CUSTOM, street_settings
 from ...editor.streets.work import empty_plots
-from ...scene.plots import has_building, is_plot, plot_record
+from ...scene.plots import has_building, is_plot, plot_record, streets_in
 from .widgets import BOXED, SidebarPanel, paragraph, progress_bar, property_column
 
 
@@ -39,6 +39,10 @@ class HOUSEDIFFUSION_PT_street(SidebarPanel):
             row = layout.row(align=True)
             row.operator("housediffusion.fill_plots", text=f"Fill Empty Plots ({len(empty)})")
             row.operator("housediffusion.select_empty_plots", text="", icon="RESTRICT_SELECT_OFF")
+        if streets_in(scene):
+            row = layout.row(align=True)
+            row.operator("housediffusion.export_street", text="Export…", icon="EXPORT")
+            row.operator("housediffusion.play_street", text="Play in Godot", icon="PLAY")
 
     def _draw_plot(self, context: Context, obj: Any) -> None:
         box = self.layout.box()
