@@ -15,7 +15,6 @@ from .widgets import BOXED, SidebarPanel, paragraph, progress_bar, property_colu
 class HOUSEDIFFUSION_PT_street(SidebarPanel):
     bl_label = "Street"
     bl_order = 90
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:
         layout, scene = self.layout, context.scene

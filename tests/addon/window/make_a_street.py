@@ -21,13 +21,13 @@ def steps():
     bpy.context.scene.collection.objects.link(lane := bpy.data.objects.new("Lane", curve))
     lane.select_set(True)
     bpy.ops.ed.undo_push(message="Lane")
-    yield from d.open_sidebar(unfolded=["street"])
+    yield from d.open_sidebar()
     yield from d.click((yield from d.find_button("housediffusion.make_street")))
     yield from d.screenshot("street-growing", wait=1)
     yield from at_rest()
     count = len(buildings())
     assert count >= 3
-    yield from d.move(d.inside())
+    yield from d.move(d.in_window((300, 300)))
     yield from d.press("Z", ctrl=True)
     assert [obj.name for obj in bpy.context.scene.objects] == ["Lane"]
     yield from d.press("Z", ctrl=True, shift=True)
