@@ -4,6 +4,16 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from .finishes import srgb
+from .substances import Material
+
+SURFACES = {
+    "cobbles": Material("cobbles", srgb("8d867b")),
+    "gravel": Material("gravel", srgb("a89a80")),
+    "asphalt": Material("gravel", srgb("4a4b4e")),
+    "paving": Material("paving", srgb("a9a59c")),
+}
+
 
 @dataclass(frozen=True)
 class Settlement:
@@ -11,6 +21,7 @@ class Settlement:
     kinds: dict[str, float]  # each one's weight
     styles: dict[str, float]  # without any, those that suit each kind
     terraced: bool
+    surface: str  # of its roads
     road_width: float
     setback: float
     gap: float

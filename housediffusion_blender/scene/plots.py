@@ -35,6 +35,7 @@ class PlotRecord:
     seed: int
     kind: str = ""
     storeys: int | None = None
+    to_road: float = 0.0  # the length of a path from its front, if it gets paths
     problem: str = WAITING  # why it has no building
     is_unfit: bool = False  # whether it can never have one
     given_name: str = ""

@@ -14,7 +14,7 @@ STEPS_REACH = 2.5  # from a wall, over which the steps from a door must find the
 LEVEL = 0.02  # ground that rises by less needs no foundation
 MOST_POINTS = 40  # each way
 
-Heights = Callable[[complex], float | None]  # None off the ground's edge
+Heights = Callable[[complex], float | None]  # in the plan's metres, like the points; None off the ground's edge
 
 
 class Footing(NamedTuple):
@@ -23,14 +23,14 @@ class Footing(NamedTuple):
 
 
 def footing(outline: Loop, height_at: Heights, scale: float) -> Footing:
-    """Heights are true metres, and `scale` is the building's. Raises HouseError where none can stand."""
+    """`scale` is the building's, and the depth is in true metres. Raises HouseError where none can stand."""
     under = [height_at(point) for point in (*_along(outline), *_within(outline))]
     if None in under:
         raise HouseError("It lies off the ground mesh.")
     (around,), _ = offset([outline[::-1]], STEPS_REACH / scale)
     heights = [height for height in under if height is not None]
     beside = [height for height in map(height_at, _along(around)) if height is not None]
-    depth = max(heights) - min(*heights, *beside)
+    depth = scale * (max(heights) - min(*heights, *beside))
     if depth > LIMITS["foundation"][1]:
         raise HouseError(f"The ground falls by {depth:.1f} m there, which is too steep.")
     return Footing(max(heights), math.ceil(depth * 10) / 10 if depth > LEVEL else 0.0)

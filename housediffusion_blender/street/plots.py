@@ -24,6 +24,7 @@ class Plot:
     seed: int = 0
     kind: str = ""  # that it was sized for
     storeys: int | None = None  # that it asks for
+    to_road: float = 0.0  # from its front to the middle of the road, if it lies along one
     party_walls: list[Segment] = field(default_factory=list)
     problem: str = ""  # why it can have no building
 

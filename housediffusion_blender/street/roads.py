@@ -115,8 +115,9 @@ def _placed(
     plots = []
     for shape in row:
         outline = [corner + east * point for point in shape.outline]
-        height = road.at(distance + shape.width / 2)[1]
-        plots.append(Plot(outline, (corner, corner + east * shape.width), height, shape.seed, shape.kind))
+        on_road, height = road.at(distance + shape.width / 2)
+        front, to_road = (corner, corner + east * shape.width), dot(corner - on_road, 1j * east)
+        plots.append(Plot(outline, front, height, shape.seed, shape.kind, to_road=to_road))
         corner += east * shape.width
         distance += shape.width
     return plots

@@ -93,7 +93,7 @@ def test_buildings_along_a_curve_face_it_stand_on_the_ground_and_share_materials
     made = buildings()
     assert {obj.location.y > 0 for obj in made} == {True, False}
     (collection,) = streets_in(bpy.context.scene)
-    assert sorted(len(child.objects) for child in collection.children) == [1] * len(made)
+    assert sorted(len(child.objects) for child in collection.children) == [2] * len(made)  # each with its paths
     for obj in made:
         start, end = (in_world(obj, point) for point in plan(obj)["doors"][0]["segment"])
         assert start.y == pytest.approx(end.y, abs=0.01)

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 import bpy
-from mathutils import Vector
+from mathutils import Matrix
 
 from ...catalog.kinds.inventing import Misfit
 from ...catalog.kinds.reading import MOST_STOREYS, BuildingKind
@@ -17,19 +17,26 @@ from ...catalog.styles import ground_level
 from ...client.server import Job
 from ...client.steps import Failure, Json, Steps
 from ...plan.errors import HouseError
+from ...plan.geometry.loops import Loop
+from ...plan.reading import read_plan
 from ...scene.buildings import Draft
 from ...scene.design import settings_of
-from ...scene.plots import PlotRecord, has_building, mark_failed, plot_record
+from ...scene.paving import PATH, Strip, pave, paving_of
+from ...scene.plots import PlotRecord, has_building, is_plot, mark_failed, plot_record
 from ...scene.settings import configure
-from ...scene.tree import Object, place_in
+from ...scene.tree import Object, place_in, remove
 from ...street.brief import Brief
 from ...street.diagrams import STYLE_SEEDS, diagram_for, kinds_for, no_kind_suits, style_for
 from ...street.footing import footing
+from ...street.paths import paths_of
+from ...street.plots import counter_clockwise
+from ...street.roads import Road
 from ..connection import SERVER
 from ..properties import MAX_SEED
 from ..tasks import Task
 from .settings import street_settings, styles_in
-from .terrain import Terrain
+from .sites import in_world
+from .terrain import Terrain, heights_of
 
 AHEAD = 4  # jobs that wait on the server
 TRIES = 3  # diagrams for one plot
@@ -55,6 +62,7 @@ class Builder:
         self.brief = brief
         self.styles = styles_in(scene)
         self.look, self.furnish = street_settings(scene).look, street_settings(scene).furnish
+        self.surface = street_settings(scene).surface
         self.made = 0
         self.problems: list[str] = []
         self._terrains: dict[Object, Terrain] = {}
@@ -90,14 +98,17 @@ class Builder:
             if isinstance(failure, Failure) and not SERVER.running:
                 raise
             order.tries += 1
+            order.record.seed = next_seed(order.record.seed)
             if order.tries < TRIES and order.record.settings:
-                order.record.seed = next_seed(order.record.seed)
                 self._waiting.appendleft(order)
             else:
                 yield from self._guarded(order, self._give_up(order, str(failure)))
 
     def _give_up(self, order: Order, problem: str) -> Steps[None]:
         yield from self.task.safe_moment()
+        record = plot_record(order.obj)
+        record.seed = order.record.seed  # so that the next try is another
+        record.save(order.obj)
         if not has_building(order.obj):
             mark_failed(order.obj, problem)
         self.problems.append(problem)
@@ -146,24 +157,36 @@ class Builder:
         seeds = {"style_seed": record.seed % STYLE_SEEDS, "prop_seed": record.seed % STYLE_SEEDS}
         return {"preset": record.preset, **self.styles[style], **seeds, "look": self.look, "furnish": self.furnish}
 
-    def _foundation(self, order: Order) -> float:
-        obj, record = order.obj, order.record
+    def _terrain_under(self, obj: Object) -> Terrain | None:
         ground = obj.housediffusion_plot.ground
-        if not (ground and ground.users_scene):
-            return 0.0
-        if ground not in self._terrains:
+        if ground and ground not in self._terrains and ground.users_scene:
             self._terrains[ground] = Terrain(bpy.context, ground)
-        placement, scale = place_in(None, obj), PRESETS[record.preset].settings.scale
-        per_metre = record.units / scale
+        return self._terrains.get(ground)
 
-        def height_at(point: complex) -> float | None:
-            in_world = placement @ Vector((point.real * record.units, point.imag * record.units, 0))
-            height = self._terrains[ground].height(complex(in_world.x, in_world.y))
-            return None if height is None else height / per_metre
-
-        top, depth = footing(record.loop, height_at, scale)
-        order.top = top * per_metre
+    def _foundation(self, order: Order) -> float:
+        record = order.record
+        if not (terrain := self._terrain_under(order.obj)):
+            return 0.0
+        outline = counter_clockwise(_in_world(order, record.loop))
+        top, depth = footing(outline, heights_of(terrain, record.units), PRESETS[record.preset].settings.scale)
+        order.top = top * record.units
         return depth
+
+    def _lay_paths(self, order: Order, plan: Json) -> None:
+        """In the place of its earlier ones, unless it shares its collection with a duplicate."""
+        obj, record = order.obj, order.record
+        collection = obj.users_collection[0]
+        if not record.to_road or sum(map(is_plot, collection.objects)) > 1:
+            return
+        remove([other for other in collection.objects if paving_of(other) == PATH])
+        level = (place_in(None, obj).translation.z - record.raised) / record.units
+        strips = [
+            Strip(Road([(point, level) for point in _in_world(order, list(middle))]), width)
+            for middle, width in paths_of(read_plan(plan), record.to_road)
+        ]
+        if strips:
+            height_at = heights_of(self._terrain_under(obj), record.units)
+            pave(collection, PATH, "paving" if self.surface == "asphalt" else "gravel", strips, height_at, record.units)
 
     def _finish(self, order: Order, job: Job) -> Steps[None]:
         try:
@@ -179,6 +202,7 @@ class Builder:
         if obj.users_collection:
             _stand(order)
             draft.put_on(obj, record, self.brief.catalog[record.kind].label)
+            self._lay_paths(order, draft.plan)
             self.task.has_changed_scene = True
             self.made += 1
 
@@ -194,6 +218,11 @@ def order_for(obj: Object, anew: bool = False, kind: str = "") -> Order:
     if anew:
         record.seed, record.kind = next_seed(record.seed), kind
     return Order(obj, record, only_its_kind=bool(kind))
+
+
+def _in_world(order: Order, points: Loop) -> Loop:
+    """From the plot's own frame, and still in the plan's metres."""
+    return in_world(points, place_in(None, order.obj) @ Matrix.Scale(order.record.units, 4), order.record.units)
 
 
 def _stand(order: Order) -> None:

@@ -13,7 +13,7 @@ from ...export.options import NO_INTERIOR, ExportOptions
 from ...export.street import export_street
 from ...scene.buildings import house_from, was_changed
 from ...scene.copies import remove_house
-from ...scene.paving import is_paving
+from ...scene.paving import paving_of
 from ...scene.plots import buildings_in, is_plot, streets_in
 from ...scene.tree import Object
 from ...scene.watch import unwatched
@@ -58,7 +58,7 @@ class _Street:
         plots = list(filter(is_plot, self._buildings))
         grounds = [obj.housediffusion_plot.ground for obj in self._buildings]
         grounds = [ground for ground in dict.fromkeys(grounds) if ground and ground.users_scene]
-        roads = [obj for street in streets_in(task.root) for obj in street.objects if is_paving(obj)]
+        roads = [obj for street in streets_in(task.root) for obj in street.all_objects if paving_of(obj)]
         self.ground = grounds[0] if grounds else None
         self.scenery = [*grounds[1:], *(road for road in roads if road.visible_get())]
         self.remark = ""

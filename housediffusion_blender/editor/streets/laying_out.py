@@ -12,7 +12,7 @@ from mathutils import Vector
 from ...catalog.presets import PRESETS
 from ...client.steps import Failure
 from ...plan.geometry.loops import Loop
-from ...scene.paving import is_paving, pave
+from ...scene.paving import PAVEMENT, ROAD, Strip, pave, paving_of
 from ...scene.plots import PlotRecord, add_plot, add_street, is_plot, mark_failed
 from ...scene.records import root_above
 from ...scene.tree import Object
@@ -22,13 +22,13 @@ from ...street.plots import Land, Plot
 from ...street.roads import Road, plots_along
 from ..input_meshes import is_partly_selected
 from . import sites
-from .settings import street_settings
-from .terrain import Terrain, ground_under
+from .settings import UNPAVED, street_settings
+from .terrain import Terrain, ground_under, heights_of
 
 MOST_PLOTS = 2000
 LONGEST_ROADS = 12_000.0  # metres, together
 CLEAR_OF_OTHERS = 40.0  # metres from the last building to a new village's road
-ROAD = "finished_road:cobbles:8a8378"
+UNDER_THE_FRONTS = 1.0  # metres by which a pavement is wider, for terraces that stand back from a bend
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Site:
 def selected_sources(context: Any) -> tuple[list[Object], list[Object]]:
     """The curves and the meshes that a street would be made from."""
     ground = street_settings(context.scene).ground
-    selected = [obj for obj in context.selected_objects if not (is_plot(obj) or is_paving(obj) or root_above(obj))]
+    selected = [obj for obj in context.selected_objects if not (is_plot(obj) or paving_of(obj) or root_above(obj))]
     meshes = [obj for obj in selected if obj.type == "MESH"]
     if ground in meshes and ground.mode != "EDIT" and not is_partly_selected(ground.data):
         meshes.remove(ground)
@@ -99,6 +99,7 @@ def mark_out(scene: Any, site: Site, brief: Brief, plots: list[Plot], made: list
     """Work in small steps that makes a street's collection, and puts an object for each plot into `made`."""
     settings = street_settings(scene)
     street = add_street(scene)
+    is_paved = settings.surface != UNPAVED and not site.faces
     for obj in site.covered:
         obj.hide_set(True)
         obj.hide_render = True
@@ -108,6 +109,7 @@ def mark_out(scene: Any, site: Site, brief: Brief, plots: list[Plot], made: list
         record = PlotRecord(
             number, outline, party_walls, settings.preset, site.units, plot.seed, plot.kind, plot.storeys
         )
+        record.to_road = plot.to_road if is_paved and not brief.terraced else 0.0
         record.is_unfit = bool(plot.problem)
         obj = add_plot(street, record)
         obj.location = Vector((plot.origin.real, plot.origin.imag, plot.height)) * site.units
@@ -117,16 +119,20 @@ def mark_out(scene: Any, site: Site, brief: Brief, plots: list[Plot], made: list
             mark_failed(obj, plot.problem)
         made.append(obj)
         yield
-    if settings.pave and not site.faces:
-        terrain = site.ground and Terrain(bpy.context, site.ground)
-
-        def height_at(point: complex) -> float | None:
-            height = terrain.height(point * site.units) if terrain else None
-            return None if height is None else height / site.units
-
-        for number, road in enumerate(site.roads):
-            pave(street, road, number, brief.road_width, height_at, site.units, ROAD)
+    if is_paved:
+        height_at = heights_of(Terrain(bpy.context, site.ground) if site.ground else None, site.units)
+        if brief.terraced:
+            pavements = [Strip(road, brief.road_width + 2 * (brief.setback + UNDER_THE_FRONTS)) for road in site.roads]
+            pave(street, PAVEMENT, "paving", pavements, height_at, site.units)
             yield
+        pave(
+            street,
+            ROAD,
+            settings.surface,
+            [Strip(road, brief.road_width) for road in site.roads],
+            height_at,
+            site.units,
+        )
 
 
 def _clear_of_buildings(scene: Any, units: float) -> Vector:

@@ -22,16 +22,16 @@ from ...catalog.kinds import KINDS, Kinds
 from ...catalog.kinds.reading import BuildingKind, definition_in, kind_from, read_kind
 from ...catalog.presets import PRESETS
 from ...catalog.settings import FINISHED, LOOKS, PLAIN
-from ...catalog.settlements import SETTLEMENTS, USUAL_SETTLEMENT
+from ...catalog.settlements import SETTLEMENTS, SURFACES, USUAL_SETTLEMENT
 from ...catalog.styles import STYLES, choose_style
 from ...client.steps import Failure
 from ...scene.plots import HouseDiffusionPlot, is_plot
 from ...street.brief import LEFT, RIGHT, Brief
 from ..properties import MAX_SEED, STILL
 
-CUSTOM = "custom"
+CUSTOM, UNPAVED = "custom", "none"
 SIDES = {"both": (LEFT, RIGHT), "left": (LEFT,), "right": (RIGHT,)}
-_DISTANCES = ("terraced", "road_width", "setback", "gap")
+_LAYOUT = ("terraced", "surface", "road_width", "setback", "gap")
 
 
 class HOUSEDIFFUSION_PG_weight(PropertyGroup):
@@ -47,7 +47,7 @@ class HOUSEDIFFUSION_PG_weight(PropertyGroup):
 def _take_settlement(self: Any, _context: Any) -> None:
     """Custom starts from the settlement that was chosen before it."""
     if self.settlement != CUSTOM:
-        for name in _DISTANCES:
+        for name in _LAYOUT:
             setattr(self, name, getattr(SETTLEMENTS[self.settlement], name))
     elif self.kinds:
         _list_shipped(self)
@@ -114,7 +114,13 @@ class HOUSEDIFFUSION_PG_street(PropertyGroup):
         type=bpy.types.Object,
         poll=lambda _, obj: obj.type == "MESH" and not is_plot(obj),
     )
-    pave: BoolProperty(name="Pave", description="Lay a road along the curve", default=True, options=STILL)
+    surface: EnumProperty(
+        name="Surface",
+        description="Of the road that is laid along the curve",
+        items=[(name, name.title(), "") for name in (UNPAVED, *SURFACES)],
+        default=USUAL_SETTLEMENT.surface,
+        options=STILL,
+    )
     furnish: BoolProperty(name="Furnish", description="Furnish the buildings", default=True, options=STILL)
     look: EnumProperty(
         name="Look", items=[(name, name.title(), text) for name, text in LOOKS.items()], default=FINISHED, options=STILL

@@ -17,7 +17,7 @@ from ...scene.plots import is_plot, plot_record
 from ...scene.records import is_root
 from ...scene.tree import Object, place_in
 from ...street.blocks import Face
-from ...street.plots import Land, counter_clockwise
+from ...street.plots import Land, counter_clockwise, rectangle
 from ...street.roads import Road
 from .. import ground
 from ..input_meshes import InputMesh, copy_of, from_above, is_level, is_partly_selected
@@ -100,20 +100,21 @@ def built_land(scene: Any, units: float) -> Land:
     land = Land()
     for obj in scene.objects:
         if is_plot(obj) and not (record := plot_record(obj)).is_unfit:
-            land.take(_in_world(record.outline, place_in(None, obj) @ Matrix.Scale(record.units, 4), units))
+            outline = in_world(record.loop, place_in(None, obj) @ Matrix.Scale(record.units, 4), units)
+            land.take(counter_clockwise(outline))
         elif is_root(obj) and len(corners := ground.plan_corners(obj)):
-            land.take(_in_world(_box_around(corners), ground.plan_to_world(obj), units))
+            land.take(counter_clockwise(in_world(_box_around(corners), ground.plan_to_world(obj), units)))
     return land
 
 
-def _in_world(corners: list[list[float]], placement: Matrix, units: float) -> Loop:
-    placed = (placement @ Vector((x, y, 0)) for x, y in corners)
-    return counter_clockwise([complex(corner.x, corner.y) / units for corner in placed])
+def in_world(points: Loop, placement: Matrix, units: float) -> Loop:
+    """Seen from above, in the plan's metres."""
+    placed = (placement @ Vector((point.real, point.imag, 0)) for point in points)
+    return [complex(point.x, point.y) / units for point in placed]
 
 
-def _box_around(corners: np.ndarray) -> list[list[float]]:
-    (west, south), (east, north) = corners.min(0).tolist(), corners.max(0).tolist()
-    return [[west, south], [east, south], [east, north], [west, north]]
+def _box_around(corners: np.ndarray) -> Loop:
+    return rectangle(complex(*corners.min(0)), 1, *np.ptp(corners, axis=0).tolist())
 
 
 def _islands(mesh: Any) -> Iterator[list[Any]]:
@@ -143,8 +144,7 @@ def _foot_of(name: str, vertices: list[Any], faces: list[Any]) -> Face:
     try:
         outline, _ = outline_and_holes(InputMesh(name, island, [], Vector()))
     except Failure:
-        box = [complex(x, y) for x, y in _box_around(from_above(vertices))]
-        return Face(box, low, problem="Its faces do not meet the ground in one outline.")
+        return Face(_box_around(from_above(vertices)), low, problem="Its faces do not meet the ground in one outline.")
     finally:
         island.free()
     if not is_solid:

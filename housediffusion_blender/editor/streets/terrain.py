@@ -7,10 +7,11 @@ import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
-from ...scene.paving import is_paving
+from ...scene.paving import paving_of
 from ...scene.plots import is_plot
 from ...scene.records import root_above
 from ...scene.tree import Object, place_in
+from ...street.footing import Heights
 
 SMALLEST_GROUND = 20.0  # metres each way, for a mesh that is taken as the ground unasked
 
@@ -31,11 +32,21 @@ class Terrain:
         return None if hit is None else (self._to_world @ hit).z
 
 
+def heights_of(terrain: Terrain | None, units: float) -> Heights:
+    """With points and heights in some larger units."""
+
+    def height_at(point: complex) -> float | None:
+        height = terrain.height(point * units) if terrain else None
+        return None if height is None else height / units
+
+    return height_at
+
+
 def ground_under(context: Any, point: complex, units: float, others: Collection[Object]) -> Object | None:
     """The largest visible mesh that lies under or over a point, but for buildings and the others."""
     sizes = {}
     for obj in context.visible_objects:
-        if obj.type == "MESH" and not (obj in others or is_plot(obj) or is_paving(obj) or root_above(obj)):
+        if obj.type == "MESH" and not (obj in others or is_plot(obj) or paving_of(obj) or root_above(obj)):
             corners = _corners(obj)[:, :2]
             low, high = corners.min(0), corners.max(0)
             spot = (point.real, point.imag)

@@ -84,7 +84,7 @@ class HOUSEDIFFUSION_PT_street_settings(SidebarPanel):
     def draw(self, context: Context) -> None:
         groups = (
             ("ground", "faces", "sides"),
-            ("road_width", "setback", "gap", "terraced", "pave"),
+            ("road_width", "setback", "gap", "terraced", "surface"),
             ("preset", "look", "furnish"),
         )
         for names in groups:
