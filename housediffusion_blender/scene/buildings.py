@@ -42,13 +42,12 @@ class Draft:
             self._merged.add(part)
             yield
         self._arrays = Arrays.of(self._merged.buffers(), 0j, design.units_per_metre)
-        models = dict.fromkeys(model for model, _ in self._merged.props)
+        models = {model for model, _ in self._merged.props if isinstance(model, Model)}
         library = Library()
-        for role in self._roles(
-            [*self._arrays.buffers.surfaces, *(s for model in models for s in model.mesh.surfaces)]
-        ):
-            library[role]
-            yield
+        for mesh in (self._arrays.buffers, *(model.mesh for model in models)):
+            for role in self._roles(mesh.surfaces):
+                library[role]
+                yield
 
     def put_on(self, obj: Object, record: PlotRecord, label: str) -> None:
         """It takes the place of the plot's outline, or of its earlier building."""
@@ -58,17 +57,20 @@ class Draft:
         if not earlier.users:
             bpy.data.meshes.remove(earlier)
         shared = SharedMeshes()
-        meshes = {}
-        for model in dict.fromkeys(model for model, _ in self._merged.props):
-            materials = [library[role] for role in self._roles(model.mesh.surfaces)]
-            meshes[model] = shared.mesh(model.name, _arrays_of(model, self._design.units_per_metre), materials, FLAT)
         props = self._merged.props
-        scatter(obj, [meshes[model] for model, _ in props], [place.turn for _, place in props])
+        meshes = {shown: self._prop_mesh(shown, shared, library) for shown in dict.fromkeys(each for each, _ in props)}
+        scatter(obj, [meshes[shown] for shown, _ in props], [place.turn for _, place in props])
         obj.housediffusion_house.plan = json.dumps(self.plan)
         obj.show_name = False
         record.problem = ""
         record.fingerprint = _fingerprint(obj)
         record.save(obj)
+
+    def _prop_mesh(self, shown: Model | str, shared: SharedMeshes, library: Library) -> Any:
+        if isinstance(shown, str):
+            return shared.asset(shown)
+        materials = [library[role] for role in self._roles(shown.mesh.surfaces)]
+        return shared.mesh(shown.name, _arrays_of(shown, self._design.units_per_metre), materials, FLAT)
 
     def _new_mesh(self, name: str, library: Library) -> Any:
         mesh: Any = bpy.data.meshes.new(name)
@@ -94,7 +96,7 @@ def house_from(obj: Object, collection: Any, name: str) -> Object:
     root = add_root(collection, name)
     hang(root, None, place_in(None, obj))
     try:
-        configure(root, **plot_record(obj).settings)
+        configure(root, **plot_record(obj).settings, prop_collection=obj.housediffusion_house.prop_collection)
         show_plan(root, json.loads(obj.housediffusion_house.plan))
     except Exception:
         remove_house(root)

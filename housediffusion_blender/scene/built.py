@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from .lamps import lamp_was_set
 from .meshes import checksum, has_extra_layers
 from .paint import FLAT, USUAL_ANGLE, Paint, read_paint
 from .records import Record, own_properties, record_of, was_renamed
@@ -83,6 +84,8 @@ class Built:
             return True
         if obj.type == "MESH" and (self.paint.smoothing != FLAT or self.spare_materials() or obj.data.keys()):
             return True
+        if obj.type == "LIGHT":
+            return lamp_was_set(obj, record)
         return _settings(obj) != _usual_settings(obj.type == "MESH")
 
     def _has_own_properties(self) -> bool:

@@ -23,7 +23,7 @@ class Merged:
     """Takes parts in the builder's order. Its mesh ends with one loose vertex for each prop."""
 
     def __init__(self) -> None:
-        self.props: list[tuple[Model, Place]] = []
+        self.props: list[tuple[Model | str, Place]] = []  # with a model, or the name of the designer's asset
         self._places: dict[str | None, Place] = {None: Place()}
         self._pieces: list[tuple[Buffers, np.ndarray]] = []  # each with its vertices in the house's frame
 
@@ -33,8 +33,8 @@ class Merged:
             return
         turn = cmath.rect(1, place.turn)
         place = place._replace(point=place.point - turn * part.origin)
-        if part.model and _is_prop(part):
-            self.props.append((part.model, place))
+        if part.model and part.properties.get("marker") == "prop":
+            self.props.append((part.asset or part.model, place))
             return
         x, y, z = part.mesh.vertices.T
         from_above = place.point + turn * (x + 1j * y)
@@ -62,7 +62,3 @@ class Merged:
             uv=np.concatenate([mesh.uv for mesh in meshes]),
             lightmap=np.concatenate([mesh.lightmap for mesh in meshes]),
         )
-
-
-def _is_prop(part: Part) -> bool:
-    return part.properties.get("marker") == "prop" or "furniture" in part.name

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 import pytest
 import shapely
+import trimesh
 from mathutils import Vector
 
 from housediffusion_blender.editor import tasks
@@ -17,6 +18,7 @@ from housediffusion_blender.editor.streets.settings import brief_of
 from housediffusion_blender.scene.plots import buildings_in, plot_record, streets_in
 from housediffusion_blender.scene.roots import active_root, plan_of
 from housediffusion_blender.scene.roster import parts_in
+from housediffusion_blender.scene.tree import place_in
 from tests.addon.driving import tick_until
 from tests.server.test_kinds import CHAPEL
 
@@ -139,7 +141,7 @@ def test_one_building_is_rerolled_and_then_opened_as_the_same_house(ops, street)
 
     graph = bpy.context.evaluated_depsgraph_get()
     instances = (each for each in graph.object_instances if each.is_instance and each.parent.original == first)
-    props = sorted((each.object.data.name, *np.round(each.matrix_world, 2).ravel()) for each in instances)
+    props = [(each.object.data.name, np.array(each.matrix_world)) for each in instances]
     rerolled, place, faces = plan(first), first.matrix_world.copy(), len(first.data.polygons)
     ops.open_building()
     root = active_root(bpy.context)
@@ -149,7 +151,9 @@ def test_one_building_is_rerolled_and_then_opened_as_the_same_house(ops, street)
     meshes = [obj for obj in parts_in(root).values() if obj.type == "MESH"]
     opened = [obj for obj in meshes if obj.get("marker") == "prop"]
     assert sum(len(obj.data.polygons) for obj in meshes if obj not in opened) == faces
-    assert sorted((obj.data.name, *np.round(obj.matrix_world, 2).ravel()) for obj in opened) == props
+    assert len(opened) == len(props) > 10
+    for obj in opened:
+        assert any(name == obj.data.name and np.allclose(place_in(None, obj), spot, atol=1e-3) for name, spot in props)
     assert root in buildings()
 
 
@@ -228,3 +232,22 @@ def test_an_empty_mix_and_a_short_curve_are_refused(ops, street):
     with pytest.raises(RuntimeError, match="no kind of building"):
         ops.make_street()
     assert not streets_in(bpy.context.scene)
+
+
+def test_an_export_has_the_buildings_where_they_stand_and_leaves_the_scene_as_it_was(ops, street, tmp_path):
+    mesh(square(-40, -40, 120, 80, z=2), selected=False)
+    street.sides = "left"
+    curve(28)
+    ops.make_street()
+    shell, entered, *_ = buildings()
+    shell.housediffusion_plot.enterable = False
+    before = set(bpy.data.objects)
+    ops.export_street(filepath=str(tmp_path / "street.glb"))
+    assert set(bpy.data.objects) == before
+    scene = trimesh.load(tmp_path / "street.glb")
+    props = [scene.graph[node][0][:3, 3] for node in scene.graph.nodes_geometry if "furniture" in node]
+    spots = shapely.points([(x, -z) for x, _, z in props])
+    for obj, is_furnished in ((shell, False), (entered, True)):
+        outline = shapely.Polygon([in_world(obj, corner).xy for corner in plot_record(obj).outline])
+        assert outline.contains(spots).any() == is_furnished
+    assert sum("_ground_" in node for node in scene.graph.nodes) == 2 + len(buildings())  # with the road and the paths

@@ -63,6 +63,7 @@ class Builder:
         self.styles = styles_in(scene)
         self.look, self.furnish = street_settings(scene).look, street_settings(scene).furnish
         self.surface = street_settings(scene).surface
+        self.prop_collection = street_settings(scene).prop_collection
         self.made = 0
         self.problems: list[str] = []
         self._terrains: dict[Object, Terrain] = {}
@@ -131,7 +132,7 @@ class Builder:
         foundation = self._foundation(order)
         for kind, storeys in self._candidates(order):
             values = self._settings_for(kind, record) | {"foundation": foundation}
-            configure(order.obj, **values)
+            configure(order.obj, **values, prop_collection=self.prop_collection)
             settings = settings_of(order.obj)
             wall = settings.outer_depth / settings.scale
             try:

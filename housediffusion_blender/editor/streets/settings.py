@@ -122,6 +122,11 @@ class HOUSEDIFFUSION_PG_street(PropertyGroup):
         options=STILL,
     )
     furnish: BoolProperty(name="Furnish", description="Furnish the buildings", default=True, options=STILL)
+    prop_collection: PointerProperty(
+        name="Your Props",
+        description="Its objects stand in for the props that they are named after",
+        type=bpy.types.Collection,
+    )
     look: EnumProperty(
         name="Look", items=[(name, name.title(), text) for name, text in LOOKS.items()], default=FINISHED, options=STILL
     )

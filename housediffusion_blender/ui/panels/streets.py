@@ -85,7 +85,7 @@ class HOUSEDIFFUSION_PT_street_settings(SidebarPanel):
         groups = (
             ("ground", "faces", "sides"),
             ("road_width", "setback", "gap", "terraced", "surface"),
-            ("preset", "look", "furnish"),
+            ("preset", "look", "furnish", "prop_collection"),
         )
         for names in groups:
             column = property_column(self.layout)
