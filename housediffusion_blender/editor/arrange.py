@@ -54,16 +54,22 @@ def radius_of(area: float) -> float:
 
 
 def arrange(document: Json) -> Steps[Arrangement]:
-    """Rooms that have a position or a polygon stay where they are. Stairs lie over the stairs that they join."""
+    """Rooms that have a position or a polygon stay where they are. Stairs lie over the stairs that they join.
+
+    A tall room keeps its place free on the storeys that it rises through.
+    """
     rooms = document["rooms"]
     doors = [door["between"] if isinstance(door, dict) else door for door in document.get("doors", [])]
     radii = _radii(document)
     placed: dict[str, Any] = {}
     headings: dict[int, float] = {}
     for storey in sorted({room.get("storey", 0) for room in rooms}, key=abs):
-        here = [room for room in rooms if room.get("storey", 0) == storey]
-        over = {end: placed[other] for door in doors for end, other in (door, door[::-1]) if other in placed}
-        wanted = [_anchor(room) or over.get(room["id"]) for room in here]
+        here = [room for room in rooms if 0 <= storey - room.get("storey", 0) < (room.get("storeys") or 1)]
+        names = {room["id"] for room in here}
+        over = {
+            end: placed[other] for door in doors for end, other in (door, door[::-1]) if other in placed.keys() - names
+        }
+        wanted = [_anchor(room) or placed.get(room["id"]) or over.get(room["id"]) for room in here]
         anchors = {index: point for index, point in enumerate(wanted) if point}
         graph = _graph({room["id"]: radii[room["id"]] for room in here}, doors)
         arrangement = yield from _arrange_storey(graph, len(here), anchors)
@@ -71,7 +77,7 @@ def arrange(document: Json) -> Steps[Arrangement]:
             (pivot,) = anchors.values()
             arrangement = _turned_towards(arrangement, pivot, np.mean(list(placed.values()), 0))
         placed |= {room["id"]: point for room, point in zip(here, arrangement.points, strict=True)}
-        headings |= arrangement.headings
+        headings = arrangement.headings | headings  # a tall room's entrances keep those of its own storey
     return Arrangement([placed[room["id"]] for room in rooms], headings)
 
 

@@ -46,7 +46,7 @@ def as_document(diagram: Diagram) -> Json:
     if diagram.footprint_json:
         document["footprint"] = diagram.footprint
     if diagram.party_walls_json:
-        document["party_walls"] = json.loads(diagram.party_walls_json)
+        document["party_walls"] = diagram.party_walls
     return document
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -100,6 +101,10 @@ def retype(diagram: Diagram, room: Room, room_type: str) -> None:
     diagram.format = FORMAT
     old_type = room.type
     room.type = room_type
+    if not room.is_stairs:
+        room.stair = ""
+    if room.is_stairs or room.room_type.open_air:
+        room.storeys = 1
     if room_type != old_type and automatic_id(room.name, [old_type]):
         old_name = room.name
         room.name = free_id(diagram.rooms.keys(), room_type)
@@ -116,11 +121,55 @@ def connect(diagram: Diagram, start: str, end: str, heading: float | None = None
         sides = [diagram.rooms[side] for side in door.between if side != OUTSIDE]
         if all(side.is_stairs for side in sides) and sides[0].storey != sides[-1].storey:
             door.kind = "stairs"
+        elif sides[0].rises_into(sides[-1].storey) or sides[-1].rises_into(sides[0].storey):
+            door.kind = "overlook"
         if OUTSIDE in door.between:
             door.heading = _open_side(diagram, sides[0])
     if heading is not None:
         door.heading = heading
     select(diagram, [door])
+    return door
+
+
+def join(diagram: Diagram, start: str, end: str) -> None:
+    """Connect two rooms. Stairs that are newly joined to a tall room open onto it, as its grand staircase."""
+    count = len(diagram.doors)
+    door = connect(diagram, start, end)
+    stairs, hall = sorted((diagram.rooms[start], diagram.rooms[end]), key=lambda room: not room.is_stairs)
+    if len(diagram.doors) > count and stairs.is_stairs and hall.storeys > 1 and stairs.storey == hall.storey:
+        door.kind = "open"
+        open_stairwell(diagram, stairs.name)
+        select(diagram, [diagram.doors[count]])
+
+
+def open_stairwell(diagram: Diagram, stairs: str) -> None:
+    """Give a stairwell an overlook on each storey that it shares with a tall room that it opens onto."""
+    well = with_linked_stairs(diagram, [stairs])
+    openings = [{*door.between} for door in diagram.doors if door.kind == "open"]
+    halls = {name for ends in openings if ends & well for name in ends - well if name in diagram.rooms}
+    for hall, landing in sorted(product(halls, well)):
+        if diagram.rooms[hall].rises_into(diagram.rooms[landing].storey):
+            connect(diagram, landing, hall)
+
+
+def choose_stair(diagram: Diagram, stairs: Room, form: str) -> None:
+    """For all the rooms of its stairwell. An empty form leaves it to the builder."""
+    for name in with_linked_stairs(diagram, [stairs.name]):
+        diagram.rooms[name].stair = form
+
+
+def copy_room(diagram: Diagram, name: str, at: Any) -> Room:
+    """Add a room like another, without its pin, its lock and its keys."""
+    copy = add_room(diagram, diagram.rooms[name].type, at)
+    _copy(diagram.rooms[name], copy, _COPIED_OF_ROOM)
+    return copy
+
+
+def copy_door(diagram: Diagram, index: int, start: str, end: str) -> Door:
+    """Add a door like another between two rooms."""
+    door = diagram.doors.add()
+    door.start, door.end = start, end
+    _copy(diagram.doors[index], door, _COPIED_OF_DOOR)
     return door
 
 
@@ -148,15 +197,11 @@ def duplicate(diagram: Diagram, in_place: bool) -> None:
     copies = {}
     # Adding to a collection moves its items, so they are looked up afresh after each addition.
     for name in [room.name for room in selected_rooms(diagram)]:
-        copy = add_room(diagram, diagram.rooms[name].type, diagram.rooms[name].at[:] if in_place else None)
-        _copy(diagram.rooms[name], copy, _COPIED_OF_ROOM)
-        copies[name] = copy.name
+        copies[name] = copy_room(diagram, name, diagram.rooms[name].at[:] if in_place else None).name
     for index in range(len(diagram.doors)):
         start, end = diagram.doors[index].between
         if start in copies and end in copies:
-            door = diagram.doors.add()
-            door.start, door.end = copies[start], copies[end]
-            _copy(diagram.doors[index], door, _COPIED_OF_DOOR)
+            copy_door(diagram, index, copies[start], copies[end])
     select(diagram, [diagram.rooms[name] for name in copies.values()])
 
 

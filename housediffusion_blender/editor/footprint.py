@@ -55,7 +55,7 @@ def holes_of(diagram: Diagram) -> list[list[list[float]]]:
 
 def clear(diagram: Diagram) -> None:
     """Forget the footprint. The courtyards that came with it go, and the designer's own are unlocked."""
-    diagram.footprint_json = ""
+    diagram.footprint_json = diagram.party_walls_json = ""
     if added := [room.name for room in diagram.rooms if room.added_for_hole]:
         edits.remove(diagram, added)
     for room in diagram.rooms:

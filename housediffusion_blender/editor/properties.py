@@ -104,6 +104,10 @@ class HOUSEDIFFUSION_PG_room(Tagged, PropertyGroup):
     def is_stairs(self) -> bool:
         return self.room_type.base == STAIRS
 
+    def rises_into(self, storey: int) -> bool:
+        """Whether it is a tall room whose upper part lies on a storey."""
+        return self.storey < storey < self.storey + self.storeys
+
     @property
     def bubble_area(self) -> float:
         """The area that is asked for, or else its type's usual one."""
@@ -174,6 +178,10 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
         return json.loads(self.footprint_json or "[]")
 
     @property
+    def party_walls(self) -> list[list[list[float]]]:
+        return json.loads(self.party_walls_json or "[]")
+
+    @property
     def own_types(self) -> dict[str, dict[str, Any]]:
         """The definitions of the designer's own types, by name."""
         return json.loads(self.types_json or "{}")
@@ -195,9 +203,11 @@ class HOUSEDIFFUSION_PG_diagram(PropertyGroup):
         return door if door and self.shows(door) else None
 
     def shows(self, item: "Room | Door") -> bool:
-        """Whether a room, or an end of a door, is on the storey on show."""
-        rooms = filter(None, map(self.rooms.get, item.between)) if isinstance(item, Door) else [item]
-        return any(room.storey == self.storey for room in rooms)
+        """Whether a room, an end of a door or the upper end of an overlook is on the storey on show."""
+        if not isinstance(item, Door):
+            return item.storey == self.storey
+        storeys = [room.storey for room in filter(None, map(self.rooms.get, item.between))]
+        return self.storey == max(storeys, default=None) if item.kind == "overlook" else self.storey in storeys
 
 
 class HOUSEDIFFUSION_PG_variant(PropertyGroup):

@@ -10,11 +10,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..catalog.room_types import ROOM_TYPES, RoomType, RoomTypes
-from ..editor import edits, keys, storeys, tasks, variants
+from ..editor import edits, keys, party_walls, storeys, tasks, variants
 from ..editor.known_types import ANY_USE
 from ..editor.properties import STILL, Diagram, Door, Options, Room, Variants, diagram_of, options_of, storey_property
 from ..editor.units import Ruler
 from ..plan.errors import HouseError
+from ..plan.model import FRONTS
 from ..scene.roots import active_root, units_per_metre
 from ..scene.settings import HouseDiffusionHouseSettings, HouseDiffusionRoomSettings
 
@@ -25,6 +26,19 @@ DOOR_KINDS = [
     ("door", "Door", "A doorway with a leaf"),
     ("open", "Open", "A wide opening without a leaf"),
     ("stairs", "Stairs", "Joins two stairs rooms, one above the other"),
+    ("overlook", "Overlook", "A railed opening from an upper room into a tall one"),
+]
+_ANY = "any"  # stored as no text
+STAIR_FORMS = [
+    (_ANY, "Automatic", "Whichever fits best: a U, a straight flight or an L"),
+    ("straight", "Straight", "One flight"),
+    ("l", "L", "Two flights at a right angle"),
+    ("u", "U", "Two flights side by side"),
+    ("spiral", "Spiral", "Steps around a newel"),
+]
+FRONT_SIDES = [
+    (_ANY, "Automatic", "South, unless a footprint, a pin or a lock places the house"),
+    *((side, side.title(), f"The front door faces {side}") for side in FRONTS),
 ]
 MASSINGS = [
     ("box", "Box", "The outline is a rectangle"),
@@ -86,7 +100,7 @@ def _type_choice(stored: str, types_of: Callable[[Any], RoomTypes], choose: Any,
     return EnumProperty(items=items, get=place, set=set_place, options=STILL, **options)
 
 
-def _choice(stored: str, items: Items, usual: str, name: str) -> Any:
+def _choice(stored: str, items: Items, usual: str, name: str, choose: Callable[[Any, str], None] | None = None) -> Any:
     """A drop-down over text. Text that is not among the items reads as the usual one."""
     keys = [key for key, _, _ in items]
 
@@ -94,9 +108,23 @@ def _choice(stored: str, items: Items, usual: str, name: str) -> Any:
         return keys.index(getattr(self, stored) if getattr(self, stored) in keys else usual)
 
     def set_place(self: Any, index: int) -> None:
-        setattr(self, stored, keys[index])
+        text = "" if keys[index] == _ANY else keys[index]
+        if choose:
+            choose(self, text)
+        else:
+            setattr(self, stored, text)
 
     return EnumProperty(name=name, items=items, get=place, set=set_place, options=STILL)
+
+
+def _party_wall_switch(side: str) -> Any:
+    return BoolProperty(
+        name=side.title(),
+        description=f"A neighbour stands against the footprint's {side} walls, which get no openings and no eaves",
+        get=lambda diagram: side in party_walls.sides_with_party_walls(diagram),
+        set=lambda diagram, shared: party_walls.set_party_walls(diagram, side, shared),
+        options=STILL,
+    )
 
 
 def _switch(stored: str, first_value: Callable[[Any], float], name: str, description: str) -> Any:
@@ -217,6 +245,13 @@ def _room_fields() -> dict[str, Any]:
         "use_min_width": _switch("min_width", lambda room: room.room_type.min_width, "Width", "Ask for a least width"),
         "use_corners": _switch("corners", lambda _: 4, "Corners", "Ask for an exact number of corners"),
         "use_ceiling_height": _switch("ceiling_height", lambda _: 3.5, "Ceiling", "Give it a height of its own"),
+        "stair_choice": _choice(
+            "stair",
+            STAIR_FORMS,
+            _ANY,
+            "Stair",
+            lambda room, form: edits.choose_stair(diagram_of(room.id_data), room, form),
+        ),
         "storey_choice": storey_property(get=lambda room: room.storey, set=_move_to_storey),
     }
 
@@ -234,10 +269,23 @@ def _door_fields() -> dict[str, Any]:
     }
 
 
+def _diagram_fields() -> dict[str, Any]:
+    def show(diagram: Any, storey: int) -> None:
+        used = storeys.in_use(diagram)
+        storeys.show(diagram.root, min(max(storey, used[0]), used[-1]))
+
+    return {
+        "massing_choice": _choice("massing", MASSINGS, "wings", "Outline"),
+        "front_choice": _choice("front", FRONT_SIDES, _ANY, "Front"),
+        "storey_choice": storey_property(get=lambda diagram: diagram.storey, set=show),
+        **{f"party_wall_{side}": _party_wall_switch(side) for side in FRONTS},
+    }
+
+
 def _fields() -> Iterator[tuple[Any, dict[str, Any]]]:
     yield Room, _room_fields()
     yield Door, _door_fields()
-    yield Diagram, {"massing_choice": _choice("massing", MASSINGS, "wings", "Outline")}
+    yield Diagram, _diagram_fields()
     yield Variants, {"choice": _variant_choice(), "sort_choice": _choice("sort_by", SORTINGS, "rank", "Sort By")}
     click_adds = _type_choice(
         "new_type",

@@ -26,7 +26,8 @@ def settle_heights(plan: Plan, settings: Settings) -> Heights:
     """Gives each room the ceiling that it asks for, or else the nearest that it can have and a warning."""
     climbed_from = {room for stairwell in stairwells_of(plan) for room in stairwell[:-1]}
     lifted = _lifted_storey(plan, settings)
-    ceilings, warnings = {}, {}
+    ceilings: dict[str, float] = {}
+    warnings: dict[str, str] = {}
     for room in sorted(plan.rooms, key=lambda room: room.storey):
         if room.open_air:
             continue

@@ -113,7 +113,8 @@ def _meets(stretches: list[Stretch], obstacles: list[Loop]) -> bool:
 
 def _fronts(plan: Plan, served: dict[int, Opening], settings: Settings) -> tuple[list[Loop], list[Loop]]:
     """The ground before the other entrances that a stair passes, and that before the windows."""
-    ways, views = [], []
+    ways: list[Loop] = []
+    views: list[Loop] = []
     for number, storey in plan.storeys().items():
         for opening in storey.openings if 0 <= number <= max(served) else ():
             if OUTSIDE in opening.between and opening not in served.values():

@@ -3,12 +3,13 @@
 from typing import Any
 
 from bpy.props import EnumProperty, IntProperty
-from bpy.types import Context, Object
+from bpy.types import Context, Event, Object
 
+from ...client.steps import Failure
 from ...editor import edits, locks, storeys
 from ...editor.properties import diagram_of
 from ...plan.limits import STOREYS
-from .base import LISTED, UNSAVED, HouseOperator, needs_house, needs_rooms, the_diagram, the_root
+from .base import LISTED, UNSAVED, HouseOperator, Outcome, needs_house, needs_rooms, the_diagram, the_root
 from .editing import RoomOperator
 
 
@@ -104,6 +105,31 @@ class HOUSEDIFFUSION_OT_add_basement(NewStoreyOperator):
     limit = f"A house has at most {-STOREYS[0]} basements"
 
 
+class HOUSEDIFFUSION_OT_repeat_storey(HouseOperator):
+    """Copy the storey on show, with its stairs. The copies get the same plan, and are built as instances"""
+
+    bl_idname = "housediffusion.repeat_storey"
+    bl_label = "Repeat Storey"
+    bl_options = LISTED
+    count: IntProperty(name="Copies", description="How many storeys to add", default=1, min=1, max=STOREYS[-1])
+
+    @classmethod
+    def lacks(cls, root: Any) -> str:
+        if reason := needs_rooms(root):
+            return reason
+        if not edits.rooms_on_show(diagram_of(root)):
+            return "This storey has no rooms"
+        return "" if storeys.most_repeats(diagram_of(root)) > 0 else "The house has all the storeys that it may have"
+
+    def invoke(self, context: Any, event: Event) -> Outcome:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def run(self, context: Context) -> None:
+        if self.count > (most := storeys.most_repeats(the_diagram(context))):
+            raise Failure(f"There is room for {most} more. Storeys run from {STOREYS[0]} to {STOREYS[-1]}.")
+        storeys.repeat(the_root(context), self.count)
+
+
 CLASSES = (
     HOUSEDIFFUSION_OT_toggle_pins,
     HOUSEDIFFUSION_OT_toggle_locks,
@@ -111,4 +137,5 @@ CLASSES = (
     HOUSEDIFFUSION_OT_show_storey,
     HOUSEDIFFUSION_OT_add_storey,
     HOUSEDIFFUSION_OT_add_basement,
+    HOUSEDIFFUSION_OT_repeat_storey,
 )

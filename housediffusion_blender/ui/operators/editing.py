@@ -90,7 +90,7 @@ class HOUSEDIFFUSION_OT_add_door(RoomOperator):
         if self.to == OUTSIDE:
             edits.connect(diagram, OUTSIDE, room)
         else:
-            edits.connect(diagram, room, self.to)
+            edits.join(diagram, room, self.to)
 
 
 class HOUSEDIFFUSION_OT_remove_door(DoorOperator):

@@ -14,6 +14,7 @@ from .widgets import SidebarPanel, paragraph
 
 _HOUSE_FORMATS = {".glb": "glTF", ".fbx": "FBX", ".obj": "OBJ"}
 _STOREYS_IN_A_ROW = 3
+_MOST_STOREY_BUTTONS = 6
 
 
 class HOUSEDIFFUSION_MT_houses(Menu):
@@ -87,7 +88,9 @@ class HOUSEDIFFUSION_PT_main(SidebarPanel):
 
     def _draw_storeys(self, diagram: Diagram) -> None:
         used = storeys.in_use(diagram)
-        if len(used) > 1:
+        if len(used) > _MOST_STOREY_BUTTONS:
+            self.layout.prop(diagram, "storey_choice")
+        elif len(used) > 1:
             columns = min(len(used), _STOREYS_IN_A_ROW)
             grid = self.layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
             for storey in used:

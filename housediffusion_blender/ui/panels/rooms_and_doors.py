@@ -13,7 +13,7 @@ from ..swatches import swatch
 from .room_types import draw_palette, draw_type_button, palette
 from .widgets import DiagramPanel, Popup, SidebarPanel, active_diagram, field, optional_number, property_column
 
-_DOOR_ICONS = {"open": "ARROW_LEFTRIGHT", "stairs": "IPO_CONSTANT"}
+_DOOR_ICONS = {"open": "ARROW_LEFTRIGHT", "stairs": "IPO_CONSTANT", "overlook": "SNAP_INCREMENT"}
 
 
 def _list(layout: Any, diagram: Diagram, kind: str, rows: int) -> Any:
@@ -33,6 +33,10 @@ def _draw_room(column: Any, room: Room) -> None:
     column.prop(room, "keys_text")
     optional_number(column, room, "area", f"Area {Ruler.of(room.id_data).area_symbol}")
     optional_number(column, room, "min_width", "Least Width")
+    if room.is_stairs:
+        column.prop(room, "stair_choice")
+    if room.storeys > 1 or not (room.is_stairs or room.room_type.open_air):
+        column.prop(room, "storeys")
 
 
 def _draw_door(layout: Any, door: Door) -> None:
@@ -124,8 +128,9 @@ class HOUSEDIFFUSION_MT_add_door(Menu):
         layout.operator("housediffusion.add_door", text="Outside", icon="WORLD").to = OUTSIDE
         for room in diagram.rooms:
             is_flight = room.is_stairs and active.is_stairs and abs(room.storey - active.storey) == 1
-            if is_flight or (room != active and diagram.shows(room)):
-                text = f"{titles[room.name]} ({name_of(room.storey)})" if is_flight else titles[room.name]
+            is_elsewhere = is_flight or room.rises_into(active.storey) or active.rises_into(room.storey)
+            if is_elsewhere or (room != active and diagram.shows(room)):
+                text = f"{titles[room.name]} ({name_of(room.storey)})" if is_elsewhere else titles[room.name]
                 layout.operator("housediffusion.add_door", text=text, icon_value=swatch(room.room_type)).to = room.name
 
 
