@@ -1,14 +1,17 @@
 """Polygons, and the walls that they share. A loop is an array of corners that does not repeat its first."""
 
+from cmath import phase
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice, pairwise, starmap
+from math import degrees
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from shapely import Polygon
 
-from model_server.floorplan.layout import OUTSIDE, following, signed_area
+from model_server.floorplan.layout import OUTSIDE, following
 
 TOLERANCE = 0.001  # metres
 DECIMALS = 6  # of the coordinates that are worked with and written
@@ -23,7 +26,7 @@ def as_complex(points: Any) -> np.ndarray:
 
 def as_points(numbers: Any) -> np.ndarray:
     """The reverse of `as_complex`."""
-    return np.stack([numbers.real, numbers.imag], -1)
+    return np.array(numbers, complex, order="C")[..., None].view(float)
 
 
 def length(vector: np.ndarray) -> float:
@@ -51,7 +54,8 @@ def enclosed(loops: Sequence[np.ndarray]) -> np.ndarray:
     """The areas inside loops that may cross themselves."""
     shapes = polygons(loops)
     crossed = ~shapely.is_valid(shapes)
-    shapes[crossed] = shapely.buffer(shapely.make_valid(shapes[crossed]), 0)
+    if crossed.any():
+        shapes[crossed] = shapely.buffer(shapely.make_valid(shapes[crossed]), 0)
     return shapes
 
 
@@ -66,6 +70,8 @@ def overlap_over_union(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def largest_part(shape: Any) -> Polygon:
     """The largest polygon of any geometry, or an empty one."""
+    if isinstance(shape, Polygon):
+        return shape if shape.area else Polygon()
     return max((part for part in shapely.get_parts(shape) if part.area), key=lambda part: part.area, default=Polygon())
 
 
@@ -76,9 +82,13 @@ def area_within(loop: np.ndarray) -> Polygon:
 
 def turns(loop: np.ndarray) -> np.ndarray:
     """The angle in degrees by which a loop turns left at each corner."""
-    points = as_complex(loop)
-    walls = np.diff(np.concatenate([points[-1:], points, points[:1]]))
-    return np.angle(walls[1:] * walls[:-1].conj(), deg=True)
+    return np.array(_turns(list(starmap(complex, loop.tolist()))))
+
+
+def _turns(points: list[complex]) -> list[float]:
+    """On so few points, plain Python is several times quicker than numpy."""
+    walls = [end - start for start, end in pairwise(points[-1:] + points + points[:1])]
+    return [degrees(phase(after * before.conjugate())) for before, after in pairwise(walls)]
 
 
 def wall_lengths(loop: np.ndarray) -> np.ndarray:
@@ -93,15 +103,25 @@ def wall_lines(loop: np.ndarray) -> np.ndarray:
 
 def is_square(loop: np.ndarray) -> bool:
     """Whether every wall follows an axis."""
-    return len(loop) % 2 == 0 and bool((np.abs(following(loop) - loop).min(1) < TOLERANCE).all())
+    points = loop.tolist()
+    return len(points) % 2 == 0 and all(
+        abs(x - next_x) < TOLERANCE or abs(y - next_y) < TOLERANCE
+        for (x, y), (next_x, next_y) in pairwise(points + points[:1])
+    )
 
 
 def corners(shape: Any) -> np.ndarray:
     """A polygon's outer corners, counter-clockwise, without points that lie along a wall."""
-    loop = shapely.get_coordinates(shapely.get_exterior_ring(shape))[:-1]
-    loop = loop[wall_lengths(loop) > TOLERANCE / 10]
-    loop = loop[np.abs(turns(loop)) > LEAST_TURN]
-    return loop if len(loop) < 3 or signed_area(loop) > 0 else loop[::-1]
+    return _corners_of(shapely.get_coordinates(shapely.get_exterior_ring(shape)).tolist())
+
+
+def _corners_of(ring: list[list[float]]) -> np.ndarray:
+    points = [start for start, end in pairwise(starmap(complex, ring)) if abs(end - start) > TOLERANCE / 10]
+    points = [point for point, turn in zip(points, _turns(points), strict=True) if abs(turn) > LEAST_TURN]
+    twice_area = sum((start.conjugate() * end).imag for start, end in pairwise(points + points[:1]))
+    if len(points) >= 3 and twice_area <= 0:
+        points.reverse()
+    return np.array(points, complex).view(float).reshape(-1, 2)
 
 
 class Wall(NamedTuple):
@@ -138,10 +158,19 @@ class Tiling:
     def __init__(self, shapes: np.ndarray) -> None:
         self.shapes = shapes
 
+    @classmethod
+    def of_corners(cls, loops: list[np.ndarray]) -> "Tiling":
+        """From loops as `corners` gives them."""
+        tiling = cls(polygons(loops))
+        tiling.loops = loops
+        return tiling
+
     @cached_property
     def loops(self) -> list[np.ndarray]:
         """Each room's corners."""
-        return [corners(shape) for shape in self.shapes]
+        rings = shapely.get_exterior_ring(self.shapes)
+        points = iter(shapely.get_coordinates(rings).tolist())
+        return [_corners_of(list(islice(points, count))) for count in shapely.get_num_coordinates(rings).tolist()]
 
     @cached_property
     def whole(self) -> Any:
@@ -164,18 +193,21 @@ class Tiling:
         directions = (ends - starts) / lengths[:, None]
 
         # Each column's wall in the frame of each row's: real along it, imaginary across.
-        origins = as_complex(starts)[:, None]
-        turn_back = as_complex(directions).conj()[:, None]
-        far = (as_complex(starts) - origins) * turn_back
-        near = (as_complex(ends) - origins) * turn_back
+        origins = as_complex(starts)
+        turn_back = as_complex(directions).conj()
+        far = (origins - origins[:, None]) * turn_back[:, None]
+        rows, columns = np.nonzero(np.abs(far.imag) < TOLERANCE)
+        near = (as_complex(ends)[columns] - origins[rows]) * turn_back[rows]
         low = np.maximum(near.real, 0)
-        high = np.minimum(far.real, lengths[:, None])
-        shared = (np.abs(near.imag) < TOLERANCE) & (np.abs(far.imag) < TOLERANCE) & (high - low > TOLERANCE)
+        spans = np.minimum(far.real[rows, columns], lengths[rows]) - low
+        shared = (np.abs(near.imag) < TOLERANCE) & (spans > TOLERANCE)
+        rows, columns = rows[shared], columns[shared]
 
+        firsts = starts[rows] + low[shared, None] * directions[rows]
+        walls = map(Wall, firsts, directions[rows], spans[shared].tolist())
         found: dict[tuple[int, int], list[Wall]] = {}
-        for i, j in np.argwhere(shared).tolist():
-            wall = Wall(starts[i] + low[i, j] * directions[i], directions[i], float(high[i, j] - low[i, j]))
-            found.setdefault((owners[i], owners[j]), []).append(wall)
+        for row, column, wall in zip(rows.tolist(), columns.tolist(), walls, strict=True):
+            found.setdefault((owners[row], owners[column]), []).append(wall)
         return found
 
     def renumbered(self, rooms: list[int]) -> "Tiling":

@@ -21,15 +21,21 @@ class Picture(NamedTuple):
         """The picture of some rooms, stretched to fill the grid."""
         left, bottom, right, top = shapely.total_bounds(shapes)
         steps = (np.arange(SIDE) + OFF_CENTRE) / SIDE
-        x, y = np.meshgrid(left + steps * (right - left), bottom + steps * (top - bottom))
-        shapely.prepare(shapes)
-        inside = shapely.contains_xy(shapes[:, None, None], x, y)
-        return cls(np.where(inside.any(0), inside.argmax(0) + 1, 0), np.array(["", *types]))
+        x, y = left + steps * (right - left), bottom + steps * (top - bottom)
+        bounds = shapely.bounds(shapes)
+        columns, rows = np.searchsorted(x, bounds[:, ::2]).tolist(), np.searchsorted(y, bounds[:, 1::2]).tolist()
+        fills_its_box = np.isclose(shapely.area(shapes), (bounds[:, 2:] - bounds[:, :2]).prod(1))
+        cells = np.zeros((SIDE, SIDE), int)
+        for room, shape in enumerate(shapes):
+            across, up = slice(*columns[room]), slice(*rows[room])
+            inside = ... if fills_its_box[room] else shapely.contains_xy(shape, x[across], y[up, None])
+            cells[up, across][inside] = room + 1
+        return cls(cells, np.array(["", *types]))
 
 
 def likeness(a: Picture, b: Picture) -> float:
     """The share of cells that agree, when each room may stand for any one of its type."""
-    views = np.array([np.rot90(cells, turn) for cells in (a.cells, a.cells.T) for turn in range(4)])
+    views = np.array([cells[::up, ::across] for cells in (a.cells, a.cells.T) for up in (1, -1) for across in (1, -1)])
     shape = (len(views), len(a.types), len(b.types))
     pairs = (np.arange(len(views))[:, None, None] * shape[1] + views) * shape[2] + b.cells
     shared = np.bincount(pairs.ravel(), minlength=np.prod(shape)).reshape(shape)  # cells, by view and pair of rooms

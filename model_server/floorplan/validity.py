@@ -1,5 +1,7 @@
 """What makes a storey valid."""
 
+from itertools import pairwise, starmap
+from math import dist
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,7 @@ import shapely
 from shapely import Polygon
 
 from housediffusion_blender.plan.model import Kind
-from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, offset, turns, wall_lengths
+from model_server.floorplan.geometry import TOLERANCE, Tiling, is_square, offset, turns
 
 MIN_PASSAGE = 1.0  # metres
 MIN_WALL = 0.3
@@ -45,12 +47,16 @@ def without_slits(shape: Any) -> Any:
 
 def has_slit(shape: Polygon, loop: np.ndarray) -> bool:
     """Whether an outline has a gap under a passage wide, or a hairline crack, which has next to no area."""
-    return bool(without_slits(shape).area - shape.area > SLIT_AREA or turns(loop).min() < MIN_TURN - 180)
+    angles = turns(loop)
+    if (angles < 0).sum() == 0:
+        return False
+    return bool(without_slits(shape).area - shape.area > SLIT_AREA or angles.min() < MIN_TURN - 180)
 
 
 def has_jog(loop: np.ndarray) -> bool:
     """Whether a wall is too short to build."""
-    return bool(wall_lengths(loop).min() < MIN_WALL - TOLERANCE)
+    points = loop.tolist()
+    return min(starmap(dist, pairwise(points + points[:1]))) < MIN_WALL - TOLERANCE
 
 
 def is_sound_outline(loop: np.ndarray) -> bool:
@@ -59,6 +65,10 @@ def is_sound_outline(loop: np.ndarray) -> bool:
         return False
     shape = Polygon(loop)
     return shape.is_valid and not (has_jog(loop) or too_narrow(shape) or has_slit(shape, loop))
+
+
+def _is_wide_rectangle(loop: np.ndarray) -> bool:
+    return len(loop) == 4 and is_square(loop) and min(map(abs, (loop[0] - loop[2]).tolist())) >= MIN_PASSAGE
 
 
 def shape_fault(tiling: Tiling) -> str | None:
@@ -74,7 +84,8 @@ def shape_fault(tiling: Tiling) -> str | None:
         return "the rooms enclose a hole"
     if shapely.area(shapes).sum() - whole.area > TOLERANCE**2:
         return "rooms overlap"
-    if too_narrow(shapes).any():
+    irregular = [not _is_wide_rectangle(loop) for loop in tiling.loops]
+    if any(irregular) and too_narrow(shapes[irregular]).any():
         return "a room is too narrow"
     if any(map(has_jog, [*tiling.loops, tiling.outline])):
         return "a wall is too short"

@@ -20,7 +20,6 @@ from model_server.floorplan.geometry import (
     largest_part,
     offset,
     overlap_over_union,
-    polygons,
 )
 from model_server.floorplan.layout import Conditioning, Controls, Layout, Massing
 from model_server.floorplan.misses import missed_controls
@@ -116,14 +115,15 @@ def _repaired(sample: Layout, conditioning: Conditioning) -> Repaired | RepairFa
             return RepairFailure(Reason.DOORS)
         drawn = enclosed([controls.locks.get(room, loop) for room, loop in enumerate(snapped.rooms)])
         envelope = snapped.envelope
-        if (square := _tiled(drawn, envelope, on_axes.controls)) is None:
+        exact = _as_drawn(drawn, envelope, on_axes.controls)
+        if (square := exact or _tiled(drawn, envelope, on_axes.controls)) is None:
             return failure
         if (tiling := _within_slants(square, controls)) is None:
             return failure
         loops = list(map(stand_in, square.loops))
         if tiling is not square:
             on_axes = on_axes.with_controls(areas=_areas_on_axes(controls.areas, square, tiling))
-        if shape_fault(tiling):
+        if tiling is not exact and shape_fault(tiling):
             continue
 
         for room, slant in slants.items():
@@ -152,6 +152,17 @@ def _areas_on_axes(wanted: dict[int, float], square: Tiling, fitted: Tiling) -> 
     """The areas to aim for in a stand-in, given what each room gains or loses at the true outline."""
     gains = shapely.area(fitted.shapes) - shapely.area(square.shapes)
     return {room: max(area - gains[room], area / 2) for room, area in wanted.items()}
+
+
+def _as_drawn(shapes: np.ndarray, envelope: np.ndarray | None, controls: Controls) -> Tiling | None:
+    """The rooms as they are, if they leave nothing to mend. Most do."""
+    tiling = _by_corners(shapes) if (shapely.get_type_id(shapes) == shapely.GeometryType.POLYGON).all() else None
+    if tiling is None or shape_fault(tiling):
+        return None
+    if controls.bounds is not None and not Polygon(controls.bounds).covers(tiling.whole):
+        return None
+    to_fill = envelope if controls.footprint is None else controls.footprint
+    return tiling if to_fill is None or tiling.whole.covers(area_within(to_fill)) else None
 
 
 def _tiled(shapes: np.ndarray, envelope: np.ndarray | None, controls: Controls) -> Tiling | None:
@@ -191,4 +202,4 @@ def _by_corners(shapes: np.ndarray) -> Tiling | None:
     if shapely.is_empty(shapes).any():
         return None
     loops = Tiling(shapes).loops
-    return Tiling(polygons(loops)) if min(map(len, loops)) >= 4 else None
+    return Tiling.of_corners(loops) if min(map(len, loops)) >= 4 else None

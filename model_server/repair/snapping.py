@@ -1,6 +1,7 @@
 """Squaring a sample's walls, and bringing together those that nearly meet."""
 
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 
@@ -175,29 +176,33 @@ def _make_room_for_doors(walls: WallTable, solver: WallSolver, drawn: np.ndarray
     """Join a wall of each pair of rooms that a door joins. False if a pair has no two walls near enough."""
     locks = conditioning.controls.locks
     needs: dict[tuple[int, int], float] = defaultdict(float)
-    middles = {}
+    middles, drawn_middles = {}, drawn.mean(1)
     for number, (a, b, _) in enumerate(conditioning.links):
         if b != OUTSIDE and not (a in locks and b in locks):
-            needs[a, b] += wall_needed(conditioning, number)
-            middles[a, b] = drawn[number].mean(0)
+            pair = min(a, b), max(a, b)
+            needs[pair] += wall_needed(conditioning, number)
+            middles[pair] = drawn_middles[number]
     highs, lows = np.nonzero(walls.facing & ~walls.same_loop)
-    below, above = walls.loop[highs], walls.loop[lows]
-    meetings = []
-    for (a, b), need in needs.items():
-        between = ((below == a) & (above == b)) | ((below == b) & (above == a))
-        i, j = highs[between], lows[between]
-        effort = np.abs(walls.ahead[i, j]) + np.maximum(need - walls.shared[i, j], 0)
-        if not len(effort) or effort.min() > DOOR_REACH:
-            return False
-        from_drawn = np.abs(walls.position[i] - middles[a, b][walls.axis[i]])
-        best = np.argmin(effort + DRAWN_DOOR_PULL * from_drawn)
-        pair = [int(i[best]), int(j[best])]
-        meetings.append(pair)
-        for low in walls.low[pair].tolist():
-            for high in walls.high[pair].tolist():
-                solver.keep_apart(low, high, need)
-    for pair in meetings:
-        solver.join(*pair)
+    door_of = np.full((len(walls.first),) * 2, -1)
+    for door, (a, b) in enumerate(needs):
+        door_of[a, b] = door_of[b, a] = door
+    doors = door_of[walls.loop[highs], walls.loop[lows]]  # that each pair of facing walls could hold
+    highs, lows, doors = highs[doors >= 0], lows[doors >= 0], doors[doors >= 0]
+    lacks = np.array([*needs.values()])[doors] - walls.shared[highs, lows]
+    efforts = np.abs(walls.ahead[highs, lows]) + np.maximum(lacks, 0)
+    if len(np.unique(doors[efforts <= DOOR_REACH])) < len(needs):
+        return False
+    drawn_at = np.reshape([*middles.values()], (-1, 2))[doors, walls.axis[highs]]
+    ranked = np.lexsort([efforts + DRAWN_DOOR_PULL * np.abs(walls.position[highs] - drawn_at), doors])
+    best = ranked[np.unique(doors[ranked], return_index=True)[1]]
+    meetings = np.stack([highs[best], lows[best]], 1)
+    for starts, ends, need in zip(
+        walls.low[meetings].tolist(), walls.high[meetings].tolist(), needs.values(), strict=True
+    ):
+        for low, high in product(starts, ends):
+            solver.keep_apart(low, high, need)
+    for one, other in meetings.tolist():
+        solver.join(one, other)
     return True
 
 
