@@ -10,7 +10,7 @@ from model_server.pipeline.fallback import fallback_buildings
 from model_server.pipeline.model import Model
 from model_server.pipeline.requests import Outcome, Request, closest_note, shortfall
 from model_server.pipeline.sampler import Progress, Sampler
-from model_server.pipeline.search import CLOSEST, CONTROLLED, PLAIN, Search, raw_buildings
+from model_server.pipeline.search import CLOSEST, CONTROLLED, PLAIN, OnPlan, Search, raw_buildings
 from model_server.pipeline.stacking import Stack
 from model_server.pipeline.storey_search import Budget
 
@@ -22,8 +22,10 @@ class Generator:
         self.model = Model(weights, device)
         self.steps: int | None = None  # of the sampler, instead of as many as the diagram needs
 
-    def generate(self, request: Request, on_progress: Progress = lambda share: None) -> Outcome:
-        """Plans for a checked diagram. `on_progress` may raise, to cancel."""
+    def generate(
+        self, request: Request, on_progress: Progress = lambda share: None, on_first: OnPlan | None = None
+    ) -> Outcome:
+        """Plans for a checked diagram. `on_progress` may raise, to cancel. `on_first` is as for a `Search`."""
         diagram = on_used_footprint(request.diagram)
         earlier_rooms = [room.polygon for room in request.like.rooms] if request.like else []
         frame = Frame.of(fixed_outlines(diagram) or earlier_rooms)
@@ -38,7 +40,7 @@ class Generator:
             return Outcome(plans, samples=sampler.samples)
 
         writer = PlanWriter(request.diagram, source, frame, turns_to_front)
-        search = Search(sampler, writer, stack)
+        search = Search(sampler, writer, stack, on_first)
         has_controls = request.diagram.has_controls()
         plans = _drawn_or_constructed(search, request.count, CONTROLLED if has_controls else PLAIN)
         closest = []

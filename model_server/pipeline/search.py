@@ -1,7 +1,7 @@
 """Whole buildings, storey by storey."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from model_server.floorplan.comfort import LOAD
@@ -28,6 +28,8 @@ FUSSY_STARTS = 3  # and so many of them when one only fits uncomfortably
 FIRST_SAMPLES = 2  # of each later storey
 ALL_BUT_EQUAL = 0.97  # a likeness
 
+OnPlan = Callable[[Plan], None]
+
 
 class _Found(NamedTuple):
     building: Building
@@ -38,7 +40,9 @@ class _Found(NamedTuple):
 
 
 class Search:
-    def __init__(self, sampler: Sampler, writer: PlanWriter, stack: Stack) -> None:
+    def __init__(self, sampler: Sampler, writer: PlanWriter, stack: Stack, on_first: OnPlan | None = None) -> None:
+        """`on_first` is given a plan to look at, if one is found while the search for the others goes on."""
+        self.on_first = on_first
         self.sampler = sampler
         self.writer = writer
         self.request = sampler.request
@@ -63,7 +67,14 @@ class Search:
             is_exhausted = len(self.stack.levels) == 1 and len(found) - len(taken) == len(firsts)
             if not firsts or lacking <= 0 or is_exhausted:
                 break
+            if found:
+                self._show_first(min(found, key=_Found.flaws).building)
         return [one.plan for one in sorted(found, key=_Found.flaws)[:count]]
+
+    def _show_first(self, building: Building) -> None:
+        if self.on_first and len(building) == len(self.stack.levels) and (plan := self.writer.buildable_plan(building)):
+            self.on_first(plan)
+            self.on_first = None
 
     def _has_poor_later_storey(self, building: Building) -> bool:
         later = (level for level in self.stack.levels[1:] if level not in self.stack.repeats)
@@ -117,7 +128,7 @@ class Search:
     ) -> list[Candidate]:
         budget = LIVE if self.request.live else budget
         search = StoreySearch(self.sampler, storey, count, budget, self._alike(storey.conditioning), taken)
-        best = search.best(first)
+        best = search.best(first, lambda best: self._show_first({storey.level: best}))
         self.failures.update((storey.level, failure) for failure in search.failures)
         return best
 

@@ -3,7 +3,7 @@
 Each round either draws new samples, or inpaints the most promising of those that failed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, inf, isfinite
@@ -95,8 +95,13 @@ class StoreySearch:
         self.rounds = 0
         self.least_trouble = inf  # of any draft that was inpainted
 
-    def best(self, first: Sequence[list[Layout]] = ()) -> list[Candidate]:
-        """The best plans, in order. There may be too few. `first` are samples that were drawn beforehand."""
+    def best(
+        self, first: Sequence[list[Layout]] = (), meanwhile: Callable[[Candidate], None] = lambda best: None
+    ) -> list[Candidate]:
+        """The best plans, in order. There may be too few.
+
+        `first` are samples that were drawn beforehand. `meanwhile` is given the best so far before each further round.
+        """
         done_before = self.sampler.done
         choice = Choice([], 0, 0)
         for drawings in first:
@@ -106,6 +111,8 @@ class StoreySearch:
                 choice = choose(self.candidates, self.count, self.alike, self.taken)
         self.sampler.done += choice.good * self.sampler.share_of_a_storey
         while not self._is_over(choice):
+            if choice.good:
+                meanwhile(choice.best[0])
             if self._new_samples_pay(choice.good):
                 self._draw(self._batch_size(choice.good))
             elif not choice.best and self._is_hopeless():

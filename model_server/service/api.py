@@ -127,7 +127,8 @@ def create_app(jobs: Jobs, token: str) -> FastAPI:
 
     @app.post("/v1/edits", **_takes(Edit), **terse)
     def edit(body: Body) -> Plan:
-        return edited(parse(Edit, body))
+        with jobs.going_first():
+            return edited(parse(Edit, body))
 
     @app.post("/v1/plans", **_takes(BuildablePlan), **terse)
     def read_plan(body: Body) -> Plan:

@@ -1,10 +1,13 @@
-"""The job queue: one worker thread, which owns the model."""
+"""The job queue. Live jobs and hand edits go first: a long job stands still while there are any."""
 
 import gc
 import logging
 import queue
 import threading
+import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_WAITING = 32
 IDLE_SECONDS = 60.0  # after which the model leaves memory
+IDLE_CHECKS = 4  # in that time
 LOOK_UP_SECONDS = 0.2  # that a look-up waits for its job to end
 MAX_REMEMBERED = 128  # ended jobs; older ones are forgotten
 MAX_REMEMBERED_ROOMS = 20_000  # over all their plans and traced steps
@@ -27,6 +31,7 @@ class Job(Document):
     state: Literal["queued", "running", "done", "failed", "cancelled"] = "queued"
     progress: float = 0.0
     plans: list[Plan] = []
+    first: Plan | None = None  # until it ends: a plan to look at while the others are sought
     closest: list[Plan] = []  # where too few plans meet every control; each says what it misses
     message: str | None = None
     notice: str | None = None  # why the CPU worked in the place of a GPU
@@ -61,7 +66,7 @@ class _Cancelled(Exception):
 
 
 class Jobs:
-    """Runs requests one at a time, in the order they came, and remembers the last ones' outcomes."""
+    """Runs requests in the order they came, live ones apart from the rest, and remembers the last ones' outcomes."""
 
     def __init__(self, weights: Path, device: str, idle_seconds: float = IDLE_SECONDS) -> None:
         self.generator: Generator | None = None
@@ -69,10 +74,27 @@ class Jobs:
         self._weights = weights
         self._device = device
         self._idle_seconds = idle_seconds
+        self._last_used = time.monotonic()
         self._jobs: dict[str, Job] = {}
         self._waiting: queue.SimpleQueue[tuple[Job, Request]] = queue.SimpleQueue()
+        self._waiting_live: queue.SimpleQueue[tuple[Job, Request]] = queue.SimpleQueue()
+        self._urgent = 0  # live jobs and hand edits under way
         self._lock = threading.Condition()
-        threading.Thread(target=self._work, daemon=True).start()
+        self._loading = threading.Lock()
+        for work in (self._work, self._work_live):
+            threading.Thread(target=work, daemon=True).start()
+
+    @contextmanager
+    def going_first(self) -> Iterator[None]:
+        """Hold a long job still meanwhile."""
+        with self._lock:
+            self._urgent += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._urgent -= 1
+                self._lock.notify_all()
 
     def submit(self, request: Request) -> str:
         """The new job's id. Raises QueueFull."""
@@ -82,7 +104,8 @@ class Jobs:
             self._forget_old_jobs()
             job_id = uuid.uuid4().hex
             self._jobs[job_id] = Job()
-            self._waiting.put((self._jobs[job_id], request))
+            waiting = self._waiting_live if request.live else self._waiting
+            waiting.put((self._jobs[job_id], request))
         return job_id
 
     def look_up(self, job_id: str) -> Job | None:
@@ -90,7 +113,8 @@ class Jobs:
         with self._lock:
             if not (job := self._jobs.get(job_id)):
                 return None
-            self._lock.wait_for(lambda: job.ended, LOOK_UP_SECONDS)
+            known = job.first
+            self._lock.wait_for(lambda: job.ended or job.first is not known, LOOK_UP_SECONDS)
             return job.model_copy()
 
     def cancel(self, job_id: str) -> None:
@@ -113,30 +137,40 @@ class Jobs:
             self.model = ModelState(message=_logged(error))
         while True:
             try:
-                job, request = self._waiting.get(timeout=self._idle_seconds if self.generator else None)
+                job, request = self._waiting.get(timeout=self._idle_seconds / IDLE_CHECKS)
             except queue.Empty:
-                self._unload()
+                if time.monotonic() - self._last_used >= self._idle_seconds:
+                    self._unload()
             else:
+                self._run(job, request)
+
+    def _work_live(self) -> None:
+        while True:
+            job, request = self._waiting_live.get()
+            with self.going_first():
                 self._run(job, request)
 
     def _unload(self) -> None:
         from model_server.diffusion.devices import release_memory
 
         if self.generator:
-            device = self.generator.model.device
-            self.generator = None
+            with self._loading:
+                device = self.generator.model.device
+                self.generator = None
             gc.collect()
             release_memory(device)
 
     def _loaded(self) -> "Generator":
-        if self.generator is None:
-            from model_server.pipeline.generate import Generator  # the server answers while torch loads
+        with self._loading:
+            if self.generator is None:
+                from model_server.pipeline.generate import Generator  # the server answers while torch loads
 
-            if self.model.device is None:
-                gc.freeze()  # the collector would otherwise stop jobs to look through torch's modules
-            self.generator = Generator(self._weights, self.model.device or self._device)
-            self._note_model(self.generator)
-        return self.generator
+                if self.model.device is None:
+                    gc.freeze()  # the collector would otherwise stop jobs to look through torch's modules
+                self.generator = Generator(self._weights, self.model.device or self._device)
+                self._note_model(self.generator)
+            self._last_used = time.monotonic()
+            return self.generator
 
     def _note_model(self, generator: "Generator") -> None:
         model = generator.model
@@ -145,18 +179,22 @@ class Jobs:
     def _run(self, job: Job, request: Request) -> None:
         def on_progress(share: float) -> None:
             self._update(job, state="running", progress=max(job.progress, share))
+            with self._lock:
+                self._lock.wait_for(lambda: request.live or job.ended or not self._urgent)
             if job.ended:
                 raise _Cancelled
 
         try:
             on_progress(0)
             generator = self._loaded()
-            outcome = generator.generate(request, on_progress)
+            outcome = generator.generate(request, on_progress, lambda plan: self._update(job, first=plan))
         except _Cancelled:
             return
         except Exception as error:  # one job's failure must not stop the worker
             self._update(job, state="failed", message=_logged(error))
             return
+        finally:
+            self._last_used = time.monotonic()
         self._note_model(generator)
         state = "done" if outcome.plans else "failed"
         self._update(
@@ -177,6 +215,8 @@ class Jobs:
             for name, value in fields.items():
                 setattr(job, name, value)
             if job.ended:
+                job.first = None
+            if job.ended or "first" in fields:
                 self._lock.notify_all()
 
 

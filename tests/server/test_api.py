@@ -119,6 +119,27 @@ def test_a_running_job_shows_that_the_server_computes(server, flat):
     assert second > first
 
 
+def test_a_live_job_goes_ahead_of_long_ones(server, flat):
+    (plan,) = server.run(diagram=flat, count=1)["plans"]
+    long_jobs = [server.call("POST", "/v1/jobs", {"diagram": flat, "count": 64})[1]["id"] for _ in range(3)]
+    assert server.run(diagram=flat, count=1, like=plan, live=True)["state"] == "done"
+    states = [server.call("DELETE", f"/v1/jobs/{job}")[1]["state"] for job in reversed(long_jobs)]
+    assert states[0] == "cancelled"
+
+
+def test_a_long_job_shows_a_plan_early_and_stands_still_for_an_edit(flat):
+    jobs = Jobs(WEIGHTS, "cpu")
+    name = jobs.submit(Request(diagram=Diagram.model_validate(flat), count=64))
+    while not (job := jobs.look_up(name)).first:
+        assert not job.ended
+    assert_valid(job.first, job.first.diagram)
+    with jobs.going_first():
+        held = [jobs.look_up(name) for _ in range(4)]
+    assert (held[-1].state, held[-1].progress) == ("running", held[-2].progress)
+    jobs.cancel(name)
+    assert jobs.look_up(name).first is None
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_no_library_finds_the_pipe_that_the_server_waits_on(server):
     """On Windows, one that looked at standard input would wait for ever."""
