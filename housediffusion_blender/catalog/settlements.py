@@ -19,7 +19,7 @@ SURFACES = {
 class Settlement:
     label: str
     kinds: dict[str, float]  # each one's weight
-    styles: dict[str, float]  # without any, those that suit each kind
+    styles: dict[str, float]
     terraced: bool
     surface: str  # of its roads
     road_width: float

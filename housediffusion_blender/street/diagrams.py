@@ -1,11 +1,13 @@
 """Which building a plot gets: its kind, its style and its diagram."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
 from ..catalog.kinds.inventing import Misfit, invent, weighted_choice
 from ..catalog.kinds.reading import BuildingKind
+from ..catalog.settings import FLAT, PLAIN, Settings
+from ..catalog.styles import style_of
 from ..plan.geometry.loops import Loop, Segment, area, distance, nearest, sides
 from ..plan.geometry.offset import offset, without_repeats
 from .brief import Brief
@@ -28,12 +30,14 @@ def kinds_for(brief: Brief, seed: int, first: str = "") -> Iterator[BuildingKind
         yield brief.catalog[name]
 
 
-def style_for(
-    kind: BuildingKind, seed: int, known: Container[str], mix: Mapping[str, float] | None = None
-) -> str | None:
-    """One of a mix's styles, or else of those that suit a kind. None if no style of these is known."""
+def style_for(kind: BuildingKind, seed: int, known: Mapping[str, Json], mix: Mapping[str, float] | None = None) -> Json:
+    """The settings for one of a mix's styles, or else of those that suit a kind. `known` has each style's own."""
+    rng = Random(f"style {seed}")
     weights = {name: weight for name, weight in (mix or kind.styles).items() if name in known}
-    return weighted_choice(Random(f"style {seed}"), weights) if weights else None
+    values = known[weighted_choice(rng, weights)] if weights else {"style": PLAIN}
+    variations = [values | {"style_seed": number} for number in rng.sample(range(STYLE_SEEDS), STYLE_SEEDS)]
+    suited = (each for each in variations if not kind.pitched_roof or style_of(Settings(**each)).roof != FLAT)
+    return next(suited, variations[0])
 
 
 def diagram_for(

@@ -67,6 +67,7 @@ class BuildingKind:
     repeat: bool = False  # whether its upper storeys are all alike
     upper_share: float = 1.0  # of the ground storey's area that each upper one aims for
     styles: Odds = field(default_factory=dict)  # how well each suits it
+    pitched_roof: bool = False  # whether a flat one would not suit it
     massing: str | None = None
     types: Mapping[str, Definition] = field(default_factory=dict)  # as a diagram's
     areas: Mapping[str, BySize] = field(default_factory=dict)  # of named types, instead of their usual ones
@@ -243,6 +244,7 @@ _KIND_READERS: dict[str, Reader] = {
     "storeys": _storeys,
     "massing": one_of(("box", "wings", "rambling")),
     "repeat": switch,
+    "pitched_roof": switch,
     "upper_share": number(0.05, 1),
     "basement_odds": _odds,
     "types": lambda value: value,  # room_types checks them

@@ -12,7 +12,6 @@ from mathutils import Matrix
 from ...catalog.kinds.inventing import Misfit
 from ...catalog.kinds.reading import MOST_STOREYS, BuildingKind
 from ...catalog.presets import PRESETS
-from ...catalog.settings import PLAIN
 from ...catalog.styles import ground_level
 from ...client.server import Job
 from ...client.steps import Failure, Json, Steps
@@ -26,7 +25,7 @@ from ...scene.plots import PlotRecord, has_building, is_plot, mark_failed, plot_
 from ...scene.settings import configure
 from ...scene.tree import Object, place_in, remove
 from ...street.brief import Brief
-from ...street.diagrams import STYLE_SEEDS, diagram_for, kinds_for, no_kind_suits, style_for
+from ...street.diagrams import diagram_for, kinds_for, no_kind_suits, style_for
 from ...street.footing import footing
 from ...street.paths import paths_of
 from ...street.plots import counter_clockwise
@@ -40,6 +39,8 @@ from .terrain import Terrain, heights_of
 
 AHEAD = 4  # jobs that wait on the server
 TRIES = 3  # diagrams for one plot
+PROP_SEEDS = 1000
+LEAST_FOUNDATION = 0.1  # metres, which close the gap under a doorstep
 DOORSTEP = 0.08  # metres by which a floor lies at least above the ground
 
 
@@ -129,7 +130,7 @@ class Builder:
     def _choose(self, order: Order) -> Json:
         """The diagram of the first kind that suits the plot. The plot's object gets that building's settings."""
         record, misfits = order.record, []
-        foundation = self._foundation(order)
+        foundation = max(self._foundation(order), LEAST_FOUNDATION)
         for kind, storeys in self._candidates(order):
             values = self._settings_for(kind, record) | {"foundation": foundation}
             configure(order.obj, **values, prop_collection=self.prop_collection)
@@ -154,9 +155,9 @@ class Builder:
         return ((kind, min(asked, MOST_STOREYS if kind.repeat else max(kind.storeys))) for kind in kinds)
 
     def _settings_for(self, kind: BuildingKind, record: PlotRecord) -> dict[str, Any]:
-        style = style_for(kind, record.seed, self.styles, self.brief.styles) or PLAIN
-        seeds = {"style_seed": record.seed % STYLE_SEEDS, "prop_seed": record.seed % STYLE_SEEDS}
-        return {"preset": record.preset, **self.styles[style], **seeds, "look": self.look, "furnish": self.furnish}
+        style = style_for(kind, record.seed, self.styles, self.brief.styles)
+        furniture = {"furnish": self.furnish, "prop_seed": record.seed % PROP_SEEDS}
+        return {"preset": record.preset, **style, "look": self.look, **furniture}
 
     def _terrain_under(self, obj: Object) -> Terrain | None:
         ground = obj.housediffusion_plot.ground

@@ -21,7 +21,7 @@ from ...catalog.definitions import CatalogError, keyword
 from ...catalog.kinds import KINDS, Kinds
 from ...catalog.kinds.reading import BuildingKind, definition_in, kind_from, read_kind
 from ...catalog.presets import PRESETS
-from ...catalog.settings import FINISHED, LOOKS, PLAIN
+from ...catalog.settings import FINISHED, LOOKS
 from ...catalog.settlements import SETTLEMENTS, SURFACES, USUAL_SETTLEMENT
 from ...catalog.styles import STYLES, choose_style
 from ...client.steps import Failure
@@ -154,7 +154,7 @@ def kinds_in(scene: Any) -> Kinds:
 def styles_in(scene: Any) -> dict[str, dict[str, str]]:
     """By its name, the settings that give a house each shipped style and each that the designer has added."""
     own = {entry.name: json.loads(entry.definition) for entry in street_settings(scene).styles if entry.definition}
-    return {name: {"style": name} for name in (PLAIN, *STYLES)} | own
+    return {name: {"style": name} for name in STYLES} | own
 
 
 def brief_of(scene: Any) -> Brief:

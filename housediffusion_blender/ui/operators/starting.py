@@ -11,19 +11,18 @@ from ...catalog.kinds import KINDS
 from ...catalog.kinds.inventing import SIZES, Misfit, invent
 from ...catalog.kinds.reading import MOST_STOREYS
 from ...catalog.settings import FINISHED, PLAIN
-from ...catalog.styles import STYLES
 from ...catalog.templates import TEMPLATES
 from ...client.steps import Failure, Json, finish
 from ...editor import footprint, ground, homes, importing
 from ...editor.arrange import arrange
 from ...editor.document import as_document
 from ...editor.properties import diagram_of
-from ...editor.streets.settings import kinds_in
+from ...editor.streets.settings import kinds_in, styles_in
 from ...editor.tasks import dismiss_notice
 from ...scene.records import is_root
 from ...scene.roots import active_root, new_root, set_active_root
 from ...scene.settings import configure
-from ...street.diagrams import STYLE_SEEDS, style_for
+from ...street.diagrams import style_for
 from ..viewport import tool
 from ..viewport.framing import frame
 from .base import LISTED, RECORDED, UNSAVED, HouseOperator, Outcome, ReadingOperator, needs_house, needs_rest, the_root
@@ -49,11 +48,11 @@ def begin_with(context: Context, new: Json) -> None:
     frame(context, root, from_above=True)
 
 
-def _dress(root: Any, style: str | None, seed: int = 0) -> None:
+def _dress(root: Any, style: Json) -> None:
     """Give a house the style that suits its kind, unless it is built already or its looks have been chosen."""
     settings = root.housediffusion_house
-    if style and not settings.plan and (settings.style, settings.look) == (PLAIN, FINISHED):
-        configure(root, style=style, style_seed=seed % STYLE_SEEDS)
+    if not settings.plan and (settings.style, settings.look) == (PLAIN, FINISHED):
+        configure(root, **style)
 
 
 class HOUSEDIFFUSION_OT_start_sketch(HouseOperator):
@@ -82,7 +81,7 @@ class HOUSEDIFFUSION_OT_use_template(HouseOperator):
     def run(self, context: Context) -> None:
         begin_with(context, TEMPLATES[self.template])
         if kind := KINDS.get(self.template):
-            _dress(the_root(context), max(kind.styles, key=kind.styles.__getitem__))
+            _dress(the_root(context), {"style": max(kind.styles, key=kind.styles.__getitem__)})
 
 
 class HOUSEDIFFUSION_OT_describe_home(HouseOperator):
@@ -140,7 +139,7 @@ class HOUSEDIFFUSION_OT_describe_home(HouseOperator):
         except Misfit as misfit:
             raise Failure(str(misfit)) from misfit
         begin_with(context, new)
-        _dress(the_root(context), style_for(kind, self.seed, STYLES), self.seed)
+        _dress(the_root(context), style_for(kind, self.seed, styles_in(context.scene)))
 
 
 class HOUSEDIFFUSION_OT_new_house(HouseOperator):
