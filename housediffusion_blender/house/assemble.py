@@ -6,12 +6,16 @@ from functools import partial
 from typing import Any
 
 from ..catalog.settings import Settings
+from ..catalog.styles import styled
 from ..plan.model import Plan, Room
 from .elements.ceilings import Ceilings
 from .elements.columns import Columns
 from .elements.doors import Doors
 from .elements.element import Element
+from .elements.entrances import Entrances
+from .elements.facade import FacadeTrim, Plinths
 from .elements.floors import Floors
+from .elements.interiors import Beams
 from .elements.keys import Keys
 from .elements.kit import KitSlots
 from .elements.lights import Lights
@@ -43,6 +47,7 @@ ELEMENTS = (
     Floors,
     Walls,
     Ceilings,
+    Beams,
     Stairs,
     Doors,
     SecretDoors,
@@ -50,6 +55,9 @@ ELEMENTS = (
     KitSlots,
     Roofs,
     Slabs,
+    Plinths,
+    FacadeTrim,
+    Entrances,
     Railings,
     Overlooks,
     Columns,
@@ -70,7 +78,7 @@ def house_parts(plan: Plan, settings: Settings, from_kit: frozenset[str] = froze
 
 def assemble(plan: Plan, settings: Settings, from_kit: frozenset[str]) -> Iterator[Part]:
     """The same parts, each built when it is asked for."""
-    house = lay_out_house(plan, settings, from_kit)
+    house = lay_out_house(plan, styled(settings), from_kit)
     elements = [element(house) for element in ELEMENTS if settings.look in element.looks]
     names, repeats = Names(), Repeats(house)
 

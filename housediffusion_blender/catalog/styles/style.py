@@ -20,9 +20,10 @@ CHOICES = {
     "corners": ("none", "boards", "quoins", "piers"),
     "cornice": ("none", "band", "moulded", "dentils", "corbels"),
     "parapet": ("plain", "coped", "battlements"),
+    "chimneys": ("none", "stacks", "flues"),
     "beams": ("none", "timber", "steel"),
 }
-SWITCHES = ("arches", "shutters", "framing", "bands", "chimneys", "dormers", "gutters", "coving", "shop_fronts")
+SWITCHES = ("arches", "shutters", "framing", "bands", "dormers", "gutters", "coving", "shop_fronts")
 HEIGHTS = {"raised": (0.0, 1.2), "plinth": (0.0, 1.5), "skirting": (0.0, 0.4), "wainscot": (0.0, 1.6)}
 
 # Room types that show from the street. A room can also have the tag `shop` or `inn`.
@@ -55,13 +56,13 @@ class Style:
     corners: str
     cornice: str
     parapet: str
+    chimneys: str
     beams: str
 
     arches: bool
     shutters: bool
     framing: bool
     bands: bool
-    chimneys: bool
     dormers: bool
     gutters: bool
     coving: bool

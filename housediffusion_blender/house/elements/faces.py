@@ -9,7 +9,7 @@ from ...catalog.settings import PLAIN
 from ...catalog.styles import Style, style_of
 from ...catalog.styles.style import SHOPS
 from ...plan.geometry.clearance import Span, free_spans
-from ...plan.geometry.loops import Segment
+from ...plan.geometry.loops import Segment, all_sides, cross, unit
 from ...plan.limits import OFF_THE_WALL
 from ...plan.model import OUTSIDE, Kind, Room
 from ..geometry.elevation import Elevation
@@ -105,6 +105,11 @@ class StoreyFaces:
         self.rooms = {room: [_face(side, by_cut, []) for side in ring] for room, ring in storey.rings.items()}
         self.facade = [[_face(side, by_cut, _shared(house, side)) for side in ring] for ring in storey.facade]
         self.outer = [face for ring in self.facade for face in ring]
+        self.rim = [  # the edge of its slab
+            WallFace(side, [], [], _shared(house, side))
+            for line, face in zip(all_sides(storey.footprint), all_sides(storey.rim), strict=True)
+            for side in [WallSide(*line, face, cross(unit(line[1] - line[0]), face[0] - line[0]))]
+        ]
         self._places: dict[tuple[BuiltOpening, bool], Place] = {}
         for room, faces in (*self.rooms.items(), (OUTSIDE, self.outer)):
             top = storey.ceilings.get(room, storey.wall_height)
@@ -125,6 +130,11 @@ def faces_of(house: House, storey: Storey) -> StoreyFaces:
         kept["faces"] = StoreyFaces(house, storey)
     faces: StoreyFaces = kept["faces"]
     return faces
+
+
+def runs_on_show(faces: list[WallFace]) -> list[Segment]:
+    """Along the faces, wherever no neighbour stands against them."""
+    return [run for face in faces for run in face.runs(face.on_show())]
 
 
 def _face(side: WallSide, by_cut: dict[int, BuiltOpening], shared: list[Span]) -> WallFace:

@@ -23,6 +23,7 @@ _PLAIN_SKIRTING_DEPTH = 0.012
 _SKIRTING_DEPTH, _WAINSCOT_DEPTH, _DADO_RAIL_DEPTH = 0.015, 0.006, 0.019
 _DADO_RAIL = 0.05
 _UNDER_A_SILL = 0.09
+_CLEAR_OF_A_JAMB = 0.003
 _COVING = 0.085
 _BARE_WALLS = ("wet_wall", "service_wall")
 
@@ -63,7 +64,9 @@ def add_wall_trim(shape: Shape, ring: list[WallFace], room: Room, house: House) 
     ceiling = storey.ceilings[room.id]
     if room.id in storey.rooms and _has_wainscot(room, house, style):
         below = style.wainscot + _UNDER_A_SILL
-        add_wainscot(shape, [run for face in ring for run in face.runs(face.free(0.0, below))], room, house)
+        add_wainscot(
+            shape, [run for face in ring for run in face.runs(face.free(0.0, below, _CLEAR_OF_A_JAMB))], room, house
+        )
         for face in ring:
             for hole in (hole for hole in face.holes if _UNDER_A_SILL < hole.low < below):
                 top = min(hole.low, style.wainscot)
@@ -72,14 +75,18 @@ def add_wall_trim(shape: Shape, ring: list[WallFace], room: Room, house: House) 
         runs = [run for face in ring for run in face.runs(face.free(ceiling - _COVING, ceiling))]
         low = ceiling - _COVING
         sweep(shape, runs, [(0.0, low), (0.014, low), (0.03, low + 0.045), (_COVING, ceiling)], "casing")
-    if style.framing and wall_surface(room.type.base) not in _BARE_WALLS:
+    if style.framing and _is_lined(room, house):
         for face in ring:
-            add_framing(shape, face, style.skirting if room.id in storey.rooms else -SLAB, ceiling, INDOORS)
+            add_framing(shape, face, 0.0 if room.id in storey.rooms else -SLAB - 0.01, ceiling, INDOORS)
 
 
 def _has_wainscot(room: Room, house: House, style: Style) -> bool:
+    return style.wainscot > 2 * _DADO_RAIL and _is_lined(room, house)
+
+
+def _is_lined(room: Room, house: House) -> bool:
     has_stairs = house.floor_wells(room.id) or house.ceiling_wells(room.id)
-    return style.wainscot > 2 * _DADO_RAIL and not has_stairs and wall_surface(room.type.base) not in _BARE_WALLS
+    return not has_stairs and wall_surface(room.type.base) not in _BARE_WALLS
 
 
 class Beams(Element):

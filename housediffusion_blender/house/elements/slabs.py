@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...catalog.settings import MASSING, SLAB
+from ...catalog.settings import MASSING, PLAIN, SLAB
 from ..geometry.fill import fill
 from ..geometry.shape import Shape
 from ..model.storey import Storey
@@ -15,6 +15,7 @@ class Slabs(Element):
         stands_on_a_storey = storey.number - 1 in self.house.storeys  # whose roof is the lower half
         underside = -SLAB / 2 if stands_on_a_storey else -SLAB
         faces = fill([*storey.rim, *self.house.slab_holes(storey)])
+        edge = "facade" if storey.number > 0 and self.style.name != PLAIN else "slab"
         shape = Shape()
         if self.settings.look == MASSING:  # which has no floors to close it from above
             shape.level(faces, 0.0, "slab")
@@ -22,6 +23,6 @@ class Slabs(Element):
         else:
             rim = shape.band(storey.footprint, storey.rim, 0.0, "slab")
             shape.solid(rim, underside, 0.0)
-        shape.walls(storey.split_at_facade_edges(storey.rim), underside, 0.0, "slab")
+        shape.walls(storey.split_at_facade_edges(storey.rim), underside, 0.0, edge)
         shape.level(faces, underside, "slab", up=False)
         yield parent.part("slab", shape)

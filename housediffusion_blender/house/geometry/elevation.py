@@ -48,7 +48,7 @@ class Elevation:
 
     def face(self, outline: Loop, depth: float, surface: str) -> None:
         """A flat shape that looks outwards."""
-        self._sheet(_in_quads(self._placed(outline, depth)[::-1]), surface)
+        self._sheet(in_quads(self._placed(outline, depth)[::-1]), surface)
 
     def panel(self, start: float, end: float, low: float, high: float, depth: float, surface: str) -> None:
         """A flat rectangle."""
@@ -64,7 +64,7 @@ class Elevation:
     def slab(self, outline: Loop, depth: float, surface: str, back: float = 0.0, hidden: tuple[int, ...] = ()) -> None:
         """A shape that stands out from something. It has no back, and no flanks on the edges that are `hidden`."""
         rear, fore = self._placed(outline, back), self._placed(outline, depth)
-        self._sheet(_in_quads(fore[::-1]), surface)
+        self._sheet(in_quads(fore[::-1]), surface)
         for index in range(len(outline)):
             if index not in hidden:
                 following = index + 1 - len(outline)
@@ -73,7 +73,7 @@ class Elevation:
     def block(self, outline: Loop, back: float, front: float, surface: str, hidden: tuple[int, ...] = ()) -> None:
         """A shape that stands free."""
         self.slab(outline, front, surface, back, hidden)
-        self._sheet(_in_quads(self._placed(outline, back)), surface)
+        self._sheet(in_quads(self._placed(outline, back)), surface)
 
     def board(
         self,
@@ -130,7 +130,7 @@ def _box(start: float, end: float, low: float, high: float) -> Loop:
     return [complex(start, low), complex(end, low), complex(end, high), complex(start, high)]
 
 
-def _in_quads(face: Face) -> list[Face]:
+def in_quads(face: Face) -> list[Face]:
     """A convex face as a fan of quads, of which the last may be a triangle."""
     if len(face) <= 4:
         return [face]

@@ -2,11 +2,12 @@
 
 from itertools import pairwise
 
-from ...plan.geometry.loops import Loop, Segment, all_sides, contains, midpoint, reversed_loops
+from ...plan.geometry.loops import Loop, Segment, all_sides, area, contains, cross, midpoint, reversed_loops, sides
 from .arrays import starts_and_ends
 from .network import chains, outline, unpaired
 
 _STRAIGHT = 1e-6
+_ON_THE_CUT = 1e-3
 
 
 def difference(region: list[Loop], removed: list[Loop], tolerance: float) -> list[Loop]:
@@ -29,6 +30,18 @@ def difference(region: list[Loop], removed: list[Loop], tolerance: float) -> lis
 
     kept = [edge for edge in own if stays(*edge)] + [edge for edge in cutting if cuts_in(*edge)]
     return outline(kept, _STRAIGHT)
+
+
+def clipped(convex: Loop, origin: complex, direction: complex) -> Loop:
+    """The part of a convex loop that lies left of a line. It is empty if next to nothing is left."""
+    kept = []
+    for start, end in sides(convex):
+        here, there = cross(direction, start - origin), cross(direction, end - origin)
+        if here > -_ON_THE_CUT:
+            kept.append(start)
+        if min(here, there) < -_ON_THE_CUT and max(here, there) > _ON_THE_CUT:
+            kept.append(start + (end - start) * here / (here - there))
+    return kept if len(kept) > 2 and area(kept) > _ON_THE_CUT**2 else []
 
 
 def _edges(split_sides: list[list[complex]]) -> list[Segment]:

@@ -5,14 +5,16 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ...plan.geometry.loops import Loop, Segment, dot, unit
+from ...plan.geometry.loops import Loop, Segment, cross, dot, unit
 from ...plan.geometry.offset import mitre
 from .shape import Face, Grained, Point3, Shape, lifted
 
 Section = Sequence[tuple[float, float]]  # depth and height, from the bottom up
+Mitres = list[tuple[complex | None, complex | None]]
 
 _SHARPEST_MITRE = -0.8  # the cosine of a turn beyond which a moulding ends square
 _SHORTEST = 2e-3
+_LEAST_TURN = 0.05  # a sine
 
 
 def flat_section(depth: float, low: float, high: float) -> Section:
@@ -23,9 +25,9 @@ def flat_section(depth: float, low: float, high: float) -> Section:
 def sweep(shape: Shape, runs: list[Segment], section: Section, surface: str, grained: bool = False) -> None:
     """A moulding on the left of each run. It is mitred where one run ends at another's start, and else closed."""
     deepest = max(depth for depth, _ in section)
-    runs = _long_enough([run for run in runs if abs(run[1] - run[0]) > _SHORTEST], deepest)
+    runs, mitres = _long_enough([run for run in runs if abs(run[1] - run[0]) > _SHORTEST], deepest)
     kind = Grained if grained else list
-    for (start, end), (at_start, at_end) in zip(runs, _mitres(runs), strict=True):
+    for (start, end), (at_start, at_end) in zip(runs, mitres, strict=True):
         square = 1j * unit(end - start)
         starts = [_point(start + depth * (at_start or square), height) for depth, height in section]
         ends = [_point(end + depth * (at_end or square), height) for depth, height in section]
@@ -37,25 +39,43 @@ def sweep(shape: Shape, runs: list[Segment], section: Section, surface: str, gra
             shape.sheet(_cap(end, square, section), surface)
 
 
-def _mitres(runs: list[Segment]) -> list[tuple[complex | None, complex | None]]:
+def _mitres(runs: list[Segment]) -> Mitres:
     """For each run, the way from its start and from its end to the mitre at depth 1, where it has one."""
-    leaving = {start: unit(end - start) for start, end in runs}
-    arriving = {end: unit(end - start) for start, end in runs}
-    joints = {
-        point: mitre(arriving[point], after)
-        for point, after in leaving.items()
-        if point in arriving and dot(arriving[point], after) > _SHARPEST_MITRE
-    }
-    return [(joints.get(start), joints.get(end)) for start, end in runs]
+    directions = [unit(end - start) for start, end in runs]
+    leaving = {start: index for index, (start, _) in reversed(list(enumerate(runs)))}
+    at_starts: list[complex | None] = [None] * len(runs)
+    at_ends = at_starts.copy()
+    for index, (_, end) in enumerate(runs):
+        goes_on = index + 1 < len(runs) and runs[index + 1][0] == end  # a loop may pass a point twice
+        following = index + 1 if goes_on else leaving.get(end)
+        if following is not None and dot(directions[index], directions[following]) > _SHARPEST_MITRE:
+            at_ends[index] = at_starts[following] = mitre(directions[index], directions[following])
+    return list(zip(at_starts, at_ends, strict=True))
 
 
-def _long_enough(runs: list[Segment], depth: float) -> list[Segment]:
-    """Without the runs whose mitres would cross."""
-    return [
-        (start, end)
-        for (start, end), (at_start, at_end) in zip(runs, _mitres(runs), strict=True)
-        if dot(end + depth * (at_end or 0) - start - depth * (at_start or 0), unit(end - start)) > _SHORTEST
-    ]
+def _long_enough(runs: list[Segment], depth: float) -> tuple[list[Segment], Mitres]:
+    """Without the runs whose mitres would cross. Those on either side go on until they meet, if they do."""
+    mitres = _mitres(runs)
+    for (start, end), (at_start, at_end) in zip(runs, mitres, strict=True):
+        if dot(end + depth * (at_end or 0) - start - depth * (at_start or 0), unit(end - start)) <= _SHORTEST:
+            return _long_enough(_without(runs, (start, end)), depth)
+    return runs, mitres
+
+
+def _without(runs: list[Segment], dropped: Segment) -> list[Segment]:
+    runs = [run for run in runs if run != dropped]
+    before = next((run for run in runs if run[1] == dropped[0]), None)
+    after = next((run for run in runs if run[0] == dropped[1]), None)
+    if not (before and after):
+        return runs
+    arriving, leaving = unit(before[1] - before[0]), unit(after[1] - after[0])
+    turn = cross(arriving, leaving)
+    if turn < _LEAST_TURN:
+        return runs
+    corner = before[1] + arriving * cross(after[0] - before[1], leaving) / turn
+    if min(dot(corner - before[0], arriving), dot(after[1] - corner, leaving)) <= _SHORTEST:
+        return runs
+    return [{before: (before[0], corner), after: (corner, after[1])}.get(run, run) for run in runs]
 
 
 def _cap(point: complex, outwards: complex, section: Section) -> list[Face]:
@@ -79,10 +99,16 @@ def polygon(centre: complex, direction: complex, width: float, corners: int = 4)
 
 
 def lathe(
-    shape: Shape, centre: complex, direction: complex, section: Section, surface: str, corners: int = 4, **how: bool
+    shape: Shape,
+    centre: complex,
+    direction: complex,
+    section: Section,
+    surface: str,
+    corners: int = 4,
+    grained: bool = False,
 ) -> None:
-    """A post whose section gives its width at each height. A width of 0 closes it. It may be `grained`."""
-    kind = Grained if how.get("grained") else list
+    """A post whose section gives its width at each height. A width of 0 closes it."""
+    kind = Grained if grained else list
     rings = [lifted(polygon(centre, direction, width, corners), height) for width, height in section]
     for ((width, low), below), ((next_width, high), above) in pairwise(zip(section, rings, strict=True)):
         if low == high and not (width and next_width):

@@ -16,7 +16,7 @@ _SLIT = 0.27  # its width
 _SPACING = 0.56  # the least from one to the next
 _SKIN = 0.16
 _DRESSING = 0.085
-_LINING = 0.006
+_SILL = 0.006  # how far it rises into the opening
 
 
 def has_slits(house: House, storey: Storey, opening: BuiltOpening) -> bool:
@@ -54,13 +54,13 @@ def add_slits(frame: Shape, glass: Shape, size: Size) -> None:
     skin, slits = _skin(size.far.depth), _slits(size.width, size.height)
     start, end = -size.width / 2 - size.far.before, size.width / 2 + size.far.after
     for middle, width in slits:
-        arch = pointed_arch(middle, width - 2 * _LINING, size.height - _LINING)
+        arch = pointed_arch(middle, width, size.height)
         limits = min(middle + _SPACING / 2 - 0.001, end), max(middle - _SPACING / 2 + 0.001, start)
-        add_stones(facade, arch, _LINING, limits, size.height + size.far.above, _DRESSING, "dressing")
-        outline: Loop = [complex(arch[0].real, _LINING), *arch, complex(arch[-1].real, _LINING)]
-        facade.flanks(outline[::-1], -skin - _LINING, 0.0, "dressing")
+        add_stones(facade, arch, _SILL, limits, size.height + size.far.above, _DRESSING, "dressing")
+        outline: Loop = [complex(arch[0].real, _SILL), *arch, complex(arch[-1].real, _SILL)]
+        facade.flanks(outline[::-1], -skin, 0.0, "dressing")
         pane = Elevation(glass, facade.in_plan(0.0, -skin / 2), facade.direction, grained=False)
         pane.face(outline, 0.002, "glass")
         pane.from_behind().face([-point.conjugate() for point in reversed(outline)], 0.002, "glass")
     reach = slits[-1][0] + slits[-1][1] / 2 + 2 * _DRESSING
-    facade.box(max(-reach, start), min(reach, end), -0.1, _LINING, -skin - 0.02, 0.07, "dressing")
+    facade.box(max(-reach, start), min(reach, end), -0.1, _SILL, -skin - 0.02, 0.07, "dressing")

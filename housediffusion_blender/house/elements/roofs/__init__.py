@@ -1,9 +1,11 @@
-"""What covers a storey: a flat, hipped or gabled roof, or a deck with such a roof where no storey stands on it."""
+"""What covers a storey: its roof, or a deck with a roof where no storey stands on it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from ....catalog.settings import FLAT, GABLED, MASSING, SLAB
-from ....plan.geometry.loops import Loop, reversed_loops
+from ....catalog.settings import FLAT, GABLED, GAMBREL, HIPPED, MASSING, PLAIN, SHED, SLAB
+from ....plan.geometry.loops import Loop, Segment, all_sides, contains, distance, dot, midpoint, reversed_loops, unit
 from ....plan.geometry.offset import offset
 from ...geometry.fill import fill
 from ...geometry.regions import difference
@@ -12,48 +14,122 @@ from ...model.storey import Storey
 from ...model.walls import line_loop
 from ...parts import Parent, Part
 from ..element import Element
+from ..faces import faces_of, runs_on_show
+from .chimneys import Spot, chimneys, spots_on_ridges, spots_over_rooms
+from .cornices import PARAPET, add_cornice, add_parapet_trim
+from .dormers import add_dormers
+from .gutters import add_gutters
 from .layout import Wing, main_slopes, outer_faces, region_inside, wings_of
-from .pitched import add_pitched_roof
-from .slopes import FLUSH
+from .pitched import PitchedRoof, add_pitched_roof
+from .shed import ShedRoof, add_shed_roof
+from .slopes import FLUSH, Slopes
+from .verges import add_gable_trim, add_ridge_caps
 
-_PARAPET = 0.4  # its height
+_HIGHEST_ROOF = 2.1  # storeys
 _PARAPET_INSET = 0.01  # from the wall's line to the parapet's inner face
 _CLEAR = 0.004  # keeps a soffit out of the plane of the slab beside it
 
 
 class Roofs(Element):
     def on_storey(self, storey: Storey, parent: Parent) -> Iterator[Part]:
-        if storey.facade:
-            yield parent.part("roof", self._roof(storey), overhead=True)
-
-    def _roof(self, storey: Storey) -> Shape:
-        settings = self.settings
-        above = self.house.storeys.get(storey.number + 1)
-        walls = outer_faces(storey)
+        if not storey.facade:
+            return
         shape = Shape()
+        spots = self._add_roof(shape, storey)
+        yield parent.part("roof", shape, overhead=True)
+        if spots and self.style.chimneys != "none":
+            stacks = chimneys(self.style.chimneys, spots(), storey, _deck_height(storey) + _CLEAR)
+            if stacks.sheets:
+                yield parent.part("chimneys", stacks, overhead=True)
+
+    def _add_roof(self, shape: Shape, storey: Storey) -> Callable[[], list[Spot]] | None:
+        """Returns what finds the places for chimneys, if it is the house's main roof."""
+        settings, house = self.settings, self.house
+        above = house.storeys.get(storey.number + 1)
+        walls, deck = outer_faces(storey), _deck_height(storey)
         if settings.look == MASSING:  # elsewhere the ceilings and the walls' tops close it from below
             shape.level(fill(walls), storey.wall_height, "facade", up=False)
         if not above and settings.roof == FLAT:
             _add_flat_roof(shape, storey)
-            return shape
-        shape.walls(storey.split_at_facade_edges(walls), storey.wall_height, _deck_height(storey), "facade")
-        if not above:
-            slopes = main_slopes(self.house, storey)
-            add_pitched_roof(shape, slopes, _deck_height(storey), settings.roof_pitch, settings.roof == GABLED)
-            return shape
-        _add_deck(shape, storey, [*walls, *self.house.slab_holes(above)])
-        if storey.number >= 0:  # people walk over a basement
-            for wing in wings_of(self.house, storey, above):
+            self._add_edge_trim(shape, storey, None, is_flat=True)
+            return lambda: spots_over_rooms(house, storey, lambda _: deck + PARAPET)
+        shape.walls(storey.split_at_facade_edges(walls), storey.wall_height, deck, "facade")
+        if above:
+            _add_deck(shape, storey, [*walls, *house.slab_holes(above)])
+            for wing in wings_of(house, storey, above) if storey.number >= 0 else ():  # people walk over a basement
                 self._add_wing_roof(shape, storey, wing)
-        return shape
+            return None
+        slopes = main_slopes(house, storey)
+        self._add_edge_trim(shape, storey, None, is_flat=False)
+        if settings.roof == SHED:
+            shed = ShedRoof.over(walls, deck, house.front, settings.roof_pitch, settings.storey_height)
+            add_shed_roof(shape, shed, slopes, walls, deck, *self._surfaces)
+            return lambda: spots_over_rooms(house, storey, shed.top)
+        roof = PitchedRoof.of(slopes, deck, self._pitch(slopes), settings.roof)
+        self._add_pitched(shape, roof, storey)
+        if self.style.dormers:
+            add_dormers(shape, roof, storey, "roof" if roof.profile.knee else "gable")
+        return lambda: spots_on_ridges(roof)
 
     def _add_wing_roof(self, shape: Shape, storey: Storey, wing: Wing) -> None:
+        """It has one pitch, which keeps it under the windows above."""
         if wing.slopes:
-            add_pitched_roof(
-                shape, wing.slopes, _deck_height(storey) + _CLEAR, wing.pitch, self.settings.roof == GABLED
+            form = GABLED if self.settings.roof in (GABLED, GAMBREL) else HIPPED
+            self._add_pitched(
+                shape, PitchedRoof.of(wing.slopes, _deck_height(storey) + _CLEAR, wing.pitch, form), storey
             )
         else:
             _add_lower_parapet(shape, storey, wing.with_gaps)
+        self._add_edge_trim(shape, storey, wing.with_gaps, is_flat=not wing.slopes)
+
+    @property
+    def _surfaces(self) -> tuple[str, str]:
+        """Of gables and of soffits."""
+        return ("facade", "trim") if self.style.name == PLAIN else ("gable", "soffit")
+
+    def _pitch(self, slopes: Slopes) -> float:
+        """A style's steep roof would dwarf a deep building, which so gets a flatter one."""
+        if self.style.name == PLAIN or not self.settings.style_sizes:
+            return self.settings.roof_pitch
+        highest = _HIGHEST_ROOF * self.settings.storey_height
+        return min(self.settings.roof_pitch, math.degrees(math.atan2(highest, slopes.deepest)))
+
+    def _add_pitched(self, shape: Shape, roof: PitchedRoof, storey: Storey) -> None:
+        add_pitched_roof(shape, roof, *self._surfaces)
+        if self.style.name == PLAIN:
+            return
+        add_ridge_caps(shape, roof)
+        for gable in roof.gables:
+            add_gable_trim(shape, roof, gable, self.style)
+        if self.style.gutters:
+            add_gutters(shape, roof, self.house, storey)
+
+    def _add_edge_trim(self, shape: Shape, storey: Storey, wing: list[Loop] | None, is_flat: bool) -> None:
+        """Along the top of a storey's outer walls, or of those of one wing."""
+        if self.style.name == PLAIN:
+            return
+        runs = runs_on_show(faces_of(self.house, storey).outer)
+        runs = runs if wing is None else _along(runs, wing)
+        if is_flat:
+            _, reach = offset(outer_faces(storey), self.settings.eaves)
+            add_parapet_trim(shape, runs, _deck_height(storey), self.style, reach)
+        else:
+            add_cornice(shape, runs, _deck_height(storey), self.style)
+
+
+def _along(runs: list[Segment], region: list[Loop]) -> list[Segment]:
+    """The pieces of the facade's runs that have a region behind them."""
+    boundary, pieces = all_sides(region), []
+    for start, end in runs:
+        direction, length = unit(end - start), abs(end - start)
+        near = {dot(corner - start, direction) for corner, _ in boundary if distance(corner, start, end) < FLUSH}
+        stops = [start, *(start + along * direction for along in sorted(near) if FLUSH < along < length - FLUSH), end]
+        pieces += [
+            (first, last)
+            for first, last in pairwise(stops)
+            if contains(boundary, midpoint(first, last) - 2j * FLUSH * direction)
+        ]
+    return pieces
 
 
 def _deck_height(storey: Storey) -> float:
@@ -74,7 +150,7 @@ def _add_deck(shape: Shape, storey: Storey, loops: list[Loop]) -> None:
 def _add_flat_roof(shape: Shape, storey: Storey) -> None:
     outer, inner = outer_faces(storey), _parapet_inner_faces(storey)
     deck = _deck_height(storey)
-    top = deck + _PARAPET
+    top = deck + PARAPET
     shape.walls(storey.split_at_facade_edges(outer), storey.wall_height, top, "facade")
     coping = shape.band(inner, outer, top, "slab")
     shape.solid(coping, storey.wall_height, top)
@@ -86,6 +162,6 @@ def _add_lower_parapet(shape: Shape, storey: Storey, bare: list[Loop]) -> None:
     parapet = difference(bare, region_inside(_parapet_inner_faces(storey)), FLUSH)
     faces = fill(parapet)
     deck = _deck_height(storey)
-    shape.walls(reversed_loops(parapet), deck, deck + _PARAPET, "facade")
-    shape.level(faces, deck + _PARAPET, "slab")
-    shape.solid(faces, deck, deck + _PARAPET)
+    shape.walls(reversed_loops(parapet), deck, deck + PARAPET, "facade")
+    shape.level(faces, deck + PARAPET, "slab")
+    shape.solid(faces, deck, deck + PARAPET)

@@ -34,6 +34,12 @@ class Slopes:
         owner = {edge: slope for chain, (_, slope) in zip(split_lines, lines, strict=True) for edge in pairwise(chain)}
         return {edge: owner[edge] for edge in unpaired(list(owner))}
 
+    @cached_property
+    def deepest(self) -> float:
+        """From the eaves to the highest ridge."""
+        depths = (slope.depth(point) for slope, loops in self.regions.items() for loop in loops for point in loop)
+        return max(depths, default=0.0)
+
     def without(self, region: list[Loop]) -> "Slopes":
         """Less the region that a storey above stands on."""
         return Slopes({slope: difference(loops, region, FLUSH) for slope, loops in self.regions.items()}, self.overhang)

@@ -29,7 +29,7 @@ class Stairs(Element):
         height, finished = self.settings.storey_height, self.settings.look == FINISHED
         railings = Shape()
         if up:
-            yield parent.part("steps", steps(up, height), ramp=True)
+            yield parent.part("steps", steps(up, height, self.style.stairs), ramp=True)
             add_stair_railings(railings, up, ring, height, self.settings)
         if down:
             add_well_railing(railings, down, ring, self.settings, goes_on=up is not None)

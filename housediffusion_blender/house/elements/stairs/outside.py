@@ -57,7 +57,7 @@ class OutsideStairs(Element):
         stair = _lengthened(outside.stair, below)
         guards = Shape()
         add_stair_railings(guards, stair, storey.facade_sides, stair.risers * rise, self.settings, indoors=False)
-        shape.add(steps(stair, stair.risers * rise), lift=lambda _: -below * rise)
+        shape.add(steps(stair, stair.risers * rise, self.style.stairs), lift=lambda _: -below * rise)
         railings.add(guards, lift=lambda _: -below * rise)
 
     def _add_landing(self, shape: Shape, railings: Shape, outside: OutsideStair, storey: Storey) -> None:

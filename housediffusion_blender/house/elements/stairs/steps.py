@@ -3,21 +3,22 @@
 from ....plan.stairs.forms import SPIRAL, WAIST, Stair, Stretch
 from ...geometry.shape import Face, Point3, Shape
 from .spiral import spiral_steps
+from .styled import OPEN_KINDS, add_joinery
 
 _LEFT, _RIGHT = 1, -1
 
 _ProfilePoint = tuple[int, float]  # of a flight seen from the side: how many runs along it, and how high
 
 
-def steps(stair: Stair, height: float) -> Shape:
-    """A stair that climbs so high."""
+def steps(stair: Stair, height: float, kind: str = "plain") -> Shape:
+    """A stair that climbs so high, of one of the styles' kinds."""
     if stair.form == SPIRAL:
         return spiral_steps(stair, height)
     shape = Shape()
     rise = height / stair.risers
     for stretch, level in stair.levels(rise):
         if stretch.treads:
-            _add_flight(shape, stretch, level, rise)
+            _add_flight(shape, stretch, level, rise, kind)
         else:
             add_landing(shape, stretch, level, rise)
     return shape
@@ -32,7 +33,7 @@ def add_landing(shape: Shape, landing: Stretch, level: float, rise: float) -> No
     shape.solid([landing.base], underside, level)
 
 
-def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float) -> None:
+def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float, kind: str) -> None:
     """The last riser is the edge of the landing or of the floor above."""
     count = flight.treads
     run = flight.length / count
@@ -54,6 +55,10 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float) -> Non
     def across(first: _ProfilePoint, second: _ProfilePoint) -> Face:
         return [on_side(first, _LEFT), on_side(first, _RIGHT), on_side(second, _RIGHT), on_side(second, _LEFT)]
 
+    shape.hulls.append((across(nosing(-1), nosing(count)), across(soffit(-1), soffit(count))))  # a ramp
+    add_joinery(shape, flight, level, rise, kind)
+    if kind in OPEN_KINDS:
+        return
     for step in range(count):
         shape.sheet([across(corner(step), nosing(step))], "stair")
         shape.sheet([across(nosing(step), corner(step + 1))], "tread")
@@ -62,5 +67,3 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float) -> Non
     flanks = [(nosing(step), corner(step + 1), soffit(step + 1), soffit(step)) for step in range(count)]
     shape.sheet([[on_side(point, _LEFT) for point in flank] for flank in flanks], "stair")
     shape.sheet([[on_side(point, _RIGHT) for point in reversed(flank)] for flank in flanks], "stair")
-    ramp = across(nosing(-1), nosing(count)), across(soffit(-1), soffit(count))
-    shape.hulls.append(ramp)
