@@ -234,3 +234,13 @@ def test_separate_units_are_joined_by_a_pavement():
     model = Model(turned(plan, 0.5), BLOCKOUT)
     assert_clean(model)
     assert_walkable(model, fenced=plot_of(model))
+
+
+def test_a_pavement_keeps_off_a_neighbour_and_off_a_slope():
+    plan = loft() | {"party_walls": [[[7, 5], [7, 0]]]}
+    plan["windows"].pop()
+    model = Model(plan, BLOCKOUT)
+    assert_clean(model)
+    assert model.tree().ray_cast(Vector((8, 2.5, 1)), -UP)[0] is None
+    assert model.tree().ray_cast(Vector((5, -1, 1)), -UP)[0]
+    assert "storey_0_pavement" not in Model(plan, replace(BLOCKOUT, foundation=0.5)).parts

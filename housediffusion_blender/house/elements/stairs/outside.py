@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 
 from ....catalog.settings import FINISHED, SLAB
 from ....catalog.styles import ground_level
 from ....plan.geometry.loops import all_sides
+from ....plan.model import Opening
 from ....plan.stairs.forms import Stair
 from ....plan.stairs.outside import OutsideStair, without_a_stair
 from ...geometry.network import chains, unpaired
@@ -45,11 +47,15 @@ class OutsideStairs(Element):
 
     def in_opening(self, opening: BuiltOpening, parent: Parent) -> Iterator[Part]:
         """An entrance that no stair fits is railed off."""
-        if parent.storey > 0 and opening.planned in without_a_stair(self.house.plan, self.house.outside_stairs):
+        if opening.planned in self._unserved:
             half = complex(opening.width / 2)
             outwards = -1j * opening.depths[1]
             shape = railing([(outwards - half, outwards + half)], self.settings)
             yield parent.part("railings", shape, problem=no_outside_stair(opening.planned))
+
+    @cached_property
+    def _unserved(self) -> list[Opening]:
+        return without_a_stair(self.house.plan, self.house.outside_stairs)
 
     def _add_flights(self, shape: Shape, railings: Shape, outside: OutsideStair, storey: Storey) -> None:
         rise = self.settings.rise
