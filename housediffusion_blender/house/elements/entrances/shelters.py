@@ -167,7 +167,7 @@ def _add_gable(
     for outline, front, surface in layers:
         plane = wall if surface == "trim" else wall.coursed()
         plane.block(outline, 0.0, front, surface)
-        if (eaves := court.eaves) and (above := clipped(outline, lambda point: point.imag - eaves - 0.02)):
+        if (eaves := court.eaves) and (above := clipped(outline, (eaves + 0.02) * 1j, 1.0)):
             plane.block(above, -min((peak.imag + _BOARD - eaves) / main, 2.5), 0.0, surface)
     if style.framing:
         wall.board(start, end, low - 0.002, low + 0.1, depth + 0.01, "beam", depth - 0.02)

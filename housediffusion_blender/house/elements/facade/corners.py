@@ -11,7 +11,7 @@ _CLEAR_OF_OPENINGS = 0.06
 _SHORTEST_LEG = 0.05
 _UPRIGHTS = {"boards": (0.12, 0.033, "trim"), "piers": (0.26, 0.075, "dressing")}  # each leg's length, its depth
 _QUOIN_LEGS = (0.42, 0.24)
-_QUOIN_HEIGHT, _QUOIN_DEPTH, _QUOIN_JOINT = 0.35, 0.027, 0.014
+_QUOIN_HEIGHT, _QUOIN_DEPTH, _QUOIN_JOINT = 0.35, 0.0265, 0.014
 _BAY = 4.0  # from pier to pier
 _PIER = 0.24
 

@@ -18,6 +18,7 @@ _LAP = 0.004  # the least that a casing covers of the wall
 _CASINGS = {"flush": 0.03, "panelled": 0.09, "planked": 0.11, "steel": 0.05, "plain": 0.045}  # by the doors' kind
 _STONE, _LONG_STONE = 0.14, 0.22
 _STONE_DEPTHS = (0.024, 0.04)
+_CLEAR = 0.03  # of the stones around a door in the next wall
 _JAMB_STONE = 0.42  # its height
 
 
@@ -51,7 +52,7 @@ def add_casing(wall: Elevation, size: Size, side: Side, width: float, proud: flo
 def add_stone_arch(wall: Elevation, size: Size, side: Side, surface: str) -> None:
     """Long and short jamb stones, and a ring of wedges."""
     arch = round_arch(size.width, size.height, LINING)
-    limits = size.width / 2 + max(side.after, _LAP), -size.width / 2 - max(side.before, _LAP)
+    limits = size.width / 2 + max(side.after - _CLEAR, _LAP), -size.width / 2 - max(side.before - _CLEAR, _LAP)
     add_stones(wall, arch, 0.0, limits, size.height + max(side.above, _LAP), _STONE, surface)
     wall.flanks([complex(arch[-1].real, 0), *arch[::-1], complex(arch[0].real, 0)], -side.depth, 0.0, surface)
 

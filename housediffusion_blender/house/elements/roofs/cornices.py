@@ -21,7 +21,7 @@ _MOULDING = (
     (0, -0.004),
 )
 _DENTIL, _DENTIL_SPACING = (0.1, 0.11, 0.13), 0.3
-_CORBEL, _CORBEL_SPACING = (0.18, 0.24, 0.15), 0.62
+_CORBEL, _CORBEL_SPACING = (0.187, 0.24, 0.15), 0.62
 _OVERSAIL = 0.17  # of battlements
 _MERLON = (0.62, 0.55, 0.36)  # its width, height and thickness
 _CRENEL = 0.42
