@@ -7,10 +7,13 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from housediffusion_blender.plan.model import Kind
+from housediffusion_blender.catalog.settings import Settings
 from housediffusion_blender.plan.reading import read_plan
-from housediffusion_blender.plan.stairs.rule import least_stair_in
+from housediffusion_blender.plan.stairs.outside import OutsideStair, outside_stairs
+from housediffusion_blender.plan.stairs.rule import usual_stair_in
 from housediffusion_blender.plan.stairs.stairwells import stairwells_of
+from model_server.floorplan import symbols
+from model_server.floorplan.geometry import as_points
 from model_server.floorplan.pen import INK, LETTER, UNITS, attributes, canvas, path, text
 from model_server.floorplan.plan import Plan, Source
 from model_server.floorplan.storey_drawing import Flights, StoreyDrawing
@@ -44,10 +47,12 @@ def draw_sheet(plans: list[Plan], columns: int = 4, side: int = 480) -> str:
 
 def plan_element(plan: Plan, furniture: Furnisher | None = None) -> Element:
     """The storeys in rows, lowest first. A run of like storeys is drawn once, by its lowest."""
-    points = np.concatenate([room.polygon for room in plan.rooms])
+    flights, outside = _stairs(plan)
+    grounds = [as_points(np.array(stretch.base)) for stair in outside for stretch in stair.ground]
+    points = np.concatenate([*(room.polygon for room in plan.rooms), *grounds])
     low, high = points.min(0), points.max(0)
     width, height = np.maximum(high - low, [SCALE_BAR + 1, 0]) + 2 * MARGIN
-    types, flights = plan.room_types(), _flights(plan)
+    types = plan.room_types()
     storeys = [StoreyDrawing(plan, level, types, flights) for level in sorted({room.storey for room in plan.rooms})]
     runs = [list(run) for _, run in groupby(storeys, StoreyDrawing.contents)]
     rows = ceil(len(runs) / MOST_COLUMNS)
@@ -59,6 +64,8 @@ def plan_element(plan: Plan, furniture: Furnisher | None = None) -> Element:
         group = SubElement(svg, "g", transform=f"translate({UNITS * column * width:.0f} {UNITS * row * height:.0f})")
         storey = run[0]
         storey.draw_floors(group)
+        for stair in outside:
+            symbols.outside_stair(group, stair, storey.level)
         if furniture:
             furniture(group, storey.level)
         storey.draw_walls_and_labels(group)
@@ -69,13 +76,14 @@ def plan_element(plan: Plan, furniture: Furnisher | None = None) -> Element:
     return svg
 
 
-def _flights(plan: Plan) -> dict[str, Flights]:
-    """The stair of each room in a stairwell."""
-    if (plan.source and plan.source.raw) or all(door.kind != Kind.STAIRS for door in plan.doors):
-        return {}
+def _stairs(plan: Plan) -> tuple[dict[str, Flights], list[OutsideStair]]:
+    """That of each room in a stairwell, and those outside, as they are built by default."""
+    if (plan.source and plan.source.raw) or len({room.storey for room in plan.rooms}) == 1:
+        return {}, []
     built = read_plan(plan.model_copy(update={"source": None}).as_json())
-    stairs = [(well, least_stair_in(built, well)) for well in stairwells_of(built)]
-    return {room: Flights(stair, goes_up=room != well[-1]) for well, stair in stairs if stair for room in well}
+    stairs = [(well, usual_stair_in(built, well)) for well in stairwells_of(built)]
+    flights = {room: Flights(stair, goes_up=room != well[-1]) for well, stair in stairs if stair for room in well}
+    return flights, outside_stairs(built, Settings())
 
 
 def _caption(plan: Plan, levels: list[int], area: float) -> str:

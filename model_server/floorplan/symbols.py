@@ -10,6 +10,7 @@ from shapely import Polygon
 
 from housediffusion_blender.catalog.key_colours import key_colour
 from housediffusion_blender.plan.stairs.forms import SPIRAL, SPIRAL_TURN, Stair
+from housediffusion_blender.plan.stairs.outside import OutsideStair
 from model_server.floorplan.geometry import TOLERANCE, as_points, left_of, length, offset
 from model_server.floorplan.pen import INK, LETTER, UNITS, path, text
 
@@ -38,6 +39,14 @@ def stair(svg: Element, stair: Stair, goes_up: bool) -> None:
     path(svg, _lines(outlines), "Z", stroke=INK, stroke_opacity=2 * FAINT)
     path(svg, _lines(steps), stroke=INK, stroke_opacity=FAINT)
     _arrow(svg, course if goes_up else course[::-1], stroke=INK, stroke_opacity=2 * FAINT, stroke_width=2)
+
+
+def outside_stair(svg: Element, outside: OutsideStair, level: int) -> None:
+    """With its landing and any bridge, on the storeys that it passes."""
+    if 0 <= level <= outside.top:
+        stair(svg, outside.stair, goes_up=level < outside.top)
+        decks = [outside.landing, outside.bridge] if level else []
+        path(svg, _lines(deck.base for deck in decks if deck), "Z", stroke=INK, stroke_opacity=2 * FAINT)
 
 
 def treads(svg: Element, shape: Polygon) -> None:

@@ -10,14 +10,14 @@ from shapely import Polygon
 from model_server.floorplan.comfort import paired_stairwells
 from model_server.floorplan.facades import facing, open_walls
 from model_server.floorplan.geometry import left_of, length, walls_of
-from model_server.floorplan.layout import Conditioning
+from model_server.floorplan.layout import OUTSIDE, Conditioning
 from model_server.repair.ranking import Candidate
 
 Pins = dict[int, np.ndarray]
 
 STEP_IN = 0.6  # metres from a door to a point of the room beyond it
 FROM_CORNERS = 1.0  # metres; the least from a front door's pin to the ends of its wall
-ASPECT = 2.0  # of a storey that has a stairwell at each end
+LONG_ASPECT, ROUND_ASPECT = 2.0, 0.8  # of a storey with a stairwell at each end, and of one that can be walked round
 STAIRS_APART = 0.38  # of its length, from its middle to each
 
 
@@ -43,7 +43,8 @@ def stairwell_pins(conditioning: Conditioning, outline: np.ndarray | None, area:
     rooms = next(iter(paired_stairwells(conditioning)), [])
     if not rooms or (outline is None and controls.placed):
         return {}
-    middle, span = np.zeros(2), np.array([sqrt(ASPECT * area), 0])
+    has_loop = sum(link.b != OUTSIDE for link in conditioning.links) >= len(conditioning.types)
+    middle, span = np.zeros(2), np.array([sqrt((ROUND_ASPECT if has_loop else LONG_ASPECT) * area), 0])
     if outline is not None:
         size = np.ptp(outline, axis=0)
         middle, span = outline.min(0) + size / 2, np.where(np.arange(2) == size.argmax(), size, 0)

@@ -5,6 +5,7 @@ from model_server.floorplan.layout import Conditioning, Massing
 
 # A rectangle, an L, a T, U or Z, and so on. Samples take these by turns, so variants differ in outline too.
 WINGS = (8, 6, 10, 4, 8, 6, 12, 10)
+TALL_WINGS = (6, 4, 8, 4, 6)  # every step in the walls of a building of several storeys runs all the way up
 MANY_WINGS = (12, 8, 14, 10, 6)  # a large building needs them for daylight
 LARGE = 24  # rooms
 LOOSE_FROM = 12  # samples; from then on every other one lets its rooms set the outline
@@ -20,5 +21,6 @@ def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditi
     if sample >= LOOSE_FROM and sample % 2:
         return prompt
     most = min(max(rooms + 2, 4), most_corners(rooms))
-    counts = [count for count in (MANY_WINGS if rooms >= LARGE else WINGS) if count <= most]
+    wings = MANY_WINGS if rooms >= LARGE else TALL_WINGS if controls.load else WINGS
+    counts = [count for count in wings if count <= most]
     return prompt.with_controls(envelope_corners=counts[(first_turn + sample) % len(counts)])

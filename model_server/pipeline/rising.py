@@ -17,6 +17,7 @@ from model_server.pipeline.stacking import Stack, room_groups
 from model_server.pipeline.storey_areas import CORRIDOR, AreaRange, range_of, shared_out
 from model_server.repair.ranking import Building, Candidate
 
+UNPINNED_EVERY = 4
 PROMPTS = 7  # for a first storey, where they differ
 SIZE_SPREAD = 0.12  # of the logarithm of a room's suggested area, between prompts
 # An outline's area, over the least or the greatest of its storey:
@@ -48,13 +49,16 @@ def first_storey(stack: Stack, rng: np.random.Generator) -> StoreyPrompt:
     level = stack.levels[0]
     conditioning = stack.conditionings[level]
     plain = prompt_for(conditioning)
-    footprint, area = conditioning.controls.footprint, stack.areas[level].aim
+    controls = conditioning.controls
+    footprint, area = controls.footprint, stack.areas[level].aim
     prompts = []
-    for _ in range(PROMPTS):
-        pins = stairwell_pins(conditioning, footprint, area) | front_pins(conditioning, footprint, rng)
+    for turn in range(PROMPTS if controls.load or controls.front is not None else 1):
+        pins = front_pins(conditioning, footprint, rng)
+        if (
+            turn % UNPINNED_EVERY
+        ):  # some diagrams allow no such places, and the first prompt is also that of every patch
+            pins |= stairwell_pins(conditioning, footprint, area)
         areas = _bearing_areas(stack, level, rng) if footprint is None else {}
-        if not (pins or areas):
-            return StoreyPrompt(level, conditioning, [plain])
         prompts.append(plain.with_controls(pins=pins | plain.controls.pins, areas=plain.controls.areas | areas))
     return StoreyPrompt(level, conditioning, prompts)
 

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from housediffusion_blender.catalog.room_types import RoomType
 from housediffusion_blender.plan.model import Kind
@@ -26,6 +27,7 @@ NO_CAR_COST = 100.0
 BLOCKED_COST = 50.0  # for each square metre before it that a slanted wall cuts off
 RECESS_COST = 0.7  # for each metre by which a front door lies back from the foremost wall
 OFF_THE_FRONT_COST = 6.0  # for another door from the street that faces another way
+OVER_A_ROOF_COST = 20.0  # for an upper entrance whose outside stair would need a bridge
 SPOTS = 7  # along its wall are tried as well, where a car or a slant may need another place
 STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
 
@@ -168,7 +170,10 @@ def _is_showpiece(link: Link, conditioning: Conditioning) -> bool:
 
 
 def _entrance_cost(tiling: Tiling, conditioning: Conditioning, number: int, wall: Wall, placed: np.ndarray) -> float:
-    """The front door belongs in the foremost wall, and other doors from the street beside it."""
+    """The front door belongs in the foremost wall, other street doors beside it, and upper ones over the ground."""
+    if (support := conditioning.controls.support) is not None:
+        before = wall.at(wall.length / 2)[0] + DOOR_MARGIN * wall.outward
+        return OVER_A_ROOF_COST * bool(shapely.contains_xy(shapely.Polygon(support), *before))
     main = min(conditioning.controls.front_doors, default=number)
     if number == main:
         return RECESS_COST * float(((tiling.outline - wall.start) @ wall.outward).max())
