@@ -1,4 +1,4 @@
-"""Pins that only the model is told of. They put front doors on the front, stairwells apart and landings by stairs."""
+"""Places that only the model is told of: front doors on the front, stairwells apart, and landings by their stairs."""
 
 from math import sqrt
 from typing import Any
@@ -9,8 +9,9 @@ from shapely import Polygon
 
 from model_server.floorplan.comfort import paired_stairwells
 from model_server.floorplan.facades import facing, open_walls
-from model_server.floorplan.geometry import left_of, length, walls_of
+from model_server.floorplan.geometry import TOLERANCE, left_of, length, walls_of
 from model_server.floorplan.layout import OUTSIDE, Conditioning
+from model_server.pipeline.storey_areas import CORRIDOR
 from model_server.repair.ranking import Candidate
 
 Pins = dict[int, np.ndarray]
@@ -64,6 +65,23 @@ def landing_spots(storey: Candidate, stairs: int) -> list[np.ndarray]:
     walls = walls_of(storey.tiling.shapes[stairs])
     ends = [point + STEP_IN * wall.outward for wall in walls for point in wall.at(STEP_IN, wall.length - STEP_IN)]
     return [over, *sorted(ends, key=lambda point: length(point - over))]
+
+
+def corridors_above(conditioning: Conditioning, below: Candidate, twins: dict[int, int], free: Any) -> Pins:
+    """Each corridor that stairs lead to, as the one that they are entered from. `twins` names those stairs there."""
+    loops = {}
+    for stairs, twin in twins.items():
+        upper, lower = _corridor_at(conditioning, stairs), _corridor_at(below.conditioning, twin)
+        if upper is None or lower is None or upper in conditioning.controls.locks:
+            continue
+        is_taken = any(loop is below.tiling.loops[lower] for loop in loops.values())
+        if not is_taken and below.tiling.shapes[lower].difference(free).area < TOLERANCE:
+            loops[upper] = below.tiling.loops[lower]
+    return loops
+
+
+def _corridor_at(conditioning: Conditioning, stairs: int) -> int | None:
+    return next((room for room in conditioning.neighbours(stairs) if conditioning.types[room] == CORRIDOR), None)
 
 
 def landing_pins(conditioning: Conditioning, spots: dict[int, list[np.ndarray]], free: Any) -> Pins:

@@ -9,6 +9,7 @@ TALL_WINGS = (6, 4, 8, 4, 6)  # every step in the walls of a building of several
 MANY_WINGS = (12, 8, 14, 10, 6)  # a large building needs them for daylight
 LARGE = 24  # rooms
 LOOSE_FROM = 12  # samples; from then on every other one lets its rooms set the outline
+TALL_LOOSE_FROM = 80  # likewise, counting the samples of all storeys
 
 
 def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditioning:
@@ -18,7 +19,7 @@ def with_envelope(prompt: Conditioning, sample: int, first_turn: int) -> Conditi
         return prompt
     if controls.massing is Massing.BOX:
         return prompt.with_controls(envelope_corners=4)
-    if sample >= LOOSE_FROM and sample % 2:
+    if sample >= (TALL_LOOSE_FROM if controls.load else LOOSE_FROM) and sample % 2:
         return prompt
     most = min(max(rooms + 2, 4), most_corners(rooms))
     wings = MANY_WINGS if rooms >= LARGE else TALL_WINGS if controls.load else WINGS

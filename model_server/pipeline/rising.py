@@ -10,7 +10,14 @@ from model_server.floorplan.geometry import corners, left_of, length, polygons, 
 from model_server.floorplan.layout import Conditioning, signed_area
 from model_server.floorplan.loads import bearing_floor
 from model_server.floorplan.validity import is_sound_outline
-from model_server.pipeline.anchors import STEP_IN, front_pins, landing_pins, landing_spots, stairwell_pins
+from model_server.pipeline.anchors import (
+    STEP_IN,
+    corridors_above,
+    front_pins,
+    landing_pins,
+    landing_spots,
+    stairwell_pins,
+)
 from model_server.pipeline.prompts import StoreyPrompt, prompt_for
 from model_server.pipeline.setbacks import Site, outline_on
 from model_server.pipeline.stacking import Stack, room_groups
@@ -54,9 +61,7 @@ def first_storey(stack: Stack, rng: np.random.Generator) -> StoreyPrompt:
     prompts = []
     for turn in range(PROMPTS if controls.load or controls.front is not None else 1):
         pins = front_pins(conditioning, footprint, rng)
-        if (
-            turn % UNPINNED_EVERY
-        ):  # some diagrams allow no such places, and the first prompt is also that of every patch
+        if turn % UNPINNED_EVERY:  # not all diagrams allow such places; the first prompt is also each patch's
             pins |= stairwell_pins(conditioning, footprint, area)
         areas = _bearing_areas(stack, level, rng) if footprint is None else {}
         prompts.append(plain.with_controls(pins=pins | plain.controls.pins, areas=plain.controls.areas | areas))
@@ -107,17 +112,24 @@ def _assignment(stack: Stack, level: int, drawn: Building, floor: Any, rng: np.r
     conditioning = stack.conditioning(level, drawn)
     controls = conditioning.controls
     nearest = min(drawn, key=lambda other: abs(other - level))
-    spots = {
-        well[level]: landing_spots(drawn[nearest], well[nearest])
-        for well in stack.wells
-        if level in well and nearest in well
-    }
+    twins = {well[level]: well[nearest] for well in stack.wells if level in well and nearest in well}
+    spots = {stairs: landing_spots(drawn[nearest], twin) for stairs, twin in twins.items()}
     fixed = shapely.union_all(polygons([*controls.locks.values()])) if controls.locks else Polygon()
     areas = stack.areas[level]
+
+    def prompted(conditioning: Conditioning, outline: np.ndarray | None) -> StoreyPrompt:
+        """It is told the outline, and where its landings and front doors go."""
+        free = (fixed.envelope.buffer(2 * STEP_IN) if outline is None else Polygon(outline)).difference(fixed)
+        pins = landing_pins(conditioning, spots, free) | front_pins(conditioning, outline, rng)
+        prompts = [prompt_for(conditioning.with_controls(footprint=outline, pins=pins | controls.pins))]
+        if corridors := corridors_above(conditioning, drawn[nearest], twins, free):
+            prompts.append(prompt_for(conditioning.with_controls(footprint=outline, locks=corridors | controls.locks)))
+        return StoreyPrompt(level, conditioning, prompts)
+
     if 0 <= level < nearest:
         base = controls.footprint if controls.footprint is not None else _grown(floor, areas, rng)
         conditioning = conditioning.with_controls(footprint=base)
-        return Assignment(_prompted(level, conditioning, base, spots, fixed, rng), fills=False)
+        return Assignment(prompted(conditioning, base), fills=False)
 
     wished = [own[0] for own in spots.values() if own] + _behind_front_doors(drawn[nearest])
     site = Site(
@@ -131,7 +143,7 @@ def _assignment(stack: Stack, level: int, drawn: Building, floor: Any, rng: np.r
     outline = outline_on(site, areas)
     if level < 0:  # a basement carries nothing and is not seen, so its outline is only a suggestion
         fits = outline is not None and signed_area(outline) >= CRAMPED * areas.least
-        return Assignment(_prompted(level, conditioning, outline if fits else None, spots, fixed, rng), fills=False)
+        return Assignment(prompted(conditioning, outline if fits else None), fills=False)
     if outline is None or signed_area(outline) < HOPELESS * areas.least:
         return None
     is_simple = isinstance(floor, Polygon) and not floor.interiors and is_sound_outline(corners(floor))
@@ -141,22 +153,7 @@ def _assignment(stack: Stack, level: int, drawn: Building, floor: Any, rng: np.r
         support=corners(floor) if is_simple else outline,
         party_walls=_blind_walls(conditioning, drawn[nearest], level - nearest),
     )
-    return Assignment(_prompted(level, conditioning, outline, spots, fixed, rng), fills)
-
-
-def _prompted(
-    level: int,
-    conditioning: Conditioning,
-    outline: np.ndarray | None,
-    spots: dict[int, list[np.ndarray]],
-    fixed: Any,
-    rng: np.random.Generator,
-) -> StoreyPrompt:
-    """A storey that is told an outline, and where its landings and front doors go."""
-    free = (fixed.envelope.buffer(2 * STEP_IN) if outline is None else Polygon(outline)).difference(fixed)
-    pins = landing_pins(conditioning, spots, free) | front_pins(conditioning, outline, rng)
-    told = conditioning.with_controls(footprint=outline, pins=pins | conditioning.controls.pins)
-    return StoreyPrompt(level, conditioning, [prompt_for(told)])
+    return Assignment(prompted(conditioning, outline), fills)
 
 
 def _behind_front_doors(storey: Candidate) -> list[np.ndarray]:

@@ -12,7 +12,7 @@ from model_server.repair.doors import free_stretches
 PIER = 0.3  # metres of wall kept between a window and a corner or door
 FACET_PIER = 0.2  # on a slanted wall that has no room for that, such as a facet of a curve
 NARROWEST = 0.6
-STAIR_HALL = 3.2  # metres; in a narrower stairwell, flights run along the long walls
+STAIR_HALL = 3.2  # metres; in a narrower stairwell, the upper flight runs along one of the long walls
 
 
 def window_walls(tiling: Tiling, doors: Iterable[np.ndarray], conditioning: Conditioning, room: int) -> list[Wall]:
@@ -20,8 +20,9 @@ def window_walls(tiling: Tiling, doors: Iterable[np.ndarray], conditioning: Cond
     walls = daylight_walls(tiling, conditioning, room)
     if room in conditioning.controls.stairwells:
         size = np.ptp(tiling.loops[room], axis=0)
-        if size.min() < STAIR_HALL:
-            walls = [wall for wall in walls if abs(wall.direction[size.argmax()]) < TOLERANCE]
+        along = [wall for wall in walls if abs(wall.direction[size.argmax()]) > TOLERANCE]
+        if along and size.min() < STAIR_HALL:
+            walls = [wall for wall in walls if wall.direction @ along[0].direction > -1 + TOLERANCE]
     return [wall for wall in free_stretches(walls, doors) if wall.length >= NARROWEST + 2 * pier(wall) - TOLERANCE]
 
 
