@@ -22,8 +22,9 @@ PLAIN = Budget(patience=8, limit=32, hopeless=130)
 CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback meets only some controls
 CLOSEST = Budget(patience=6, limit=16, hopeless=130)
 LATER_STOREY = Budget(patience=8, limit=12)
+LOOSENED = Budget(patience=4, limit=6)  # a storey that would not fill its outline
 LIVE = Budget(patience=1, limit=3)
-STARTS = 4  # from new first storeys, when no other storey fits them or the builder objects
+STARTS = 6  # from new first storeys, when no other storey fits them or the builder objects
 FUSSY_STARTS = 3  # and so many of them when one only fits uncomfortably
 FIRST_SAMPLES = 2  # of each later storey
 ALL_BUT_EQUAL = 0.97  # a likeness
@@ -110,7 +111,7 @@ class Search:
             best = self._best(assignment.given(self.stack, building), 1, LATER_STOREY, first=samples)
             departs = assignment.fills and not best
             if departs:
-                best = self._best(assignment.loosened().given(self.stack, building), 1, LATER_STOREY, first=samples)
+                best = self._best(assignment.loosened().given(self.stack, building), 1, LOOSENED, first=samples)
             if not best:
                 return False
             building[level] = best[0]
