@@ -184,6 +184,7 @@ func _fit_out(leaf: Node3D, bounds: AABB) -> void:
 		var lock := _block(Vector3(LOCK_SIZE, LOCK_SIZE, bounds.size.z + 0.01), Color(properties.colour))
 		lock.position = bounds.get_center()
 		lock.position.y = minf(LOCK_HEIGHT, bounds.end.y - LOCK_SIZE)
+		lock.add_child(_block(Vector3(LOCK_SIZE / 6, LOCK_SIZE / 2, bounds.size.z + 0.02), Color.BLACK))  # the keyhole
 		_locks.append(lock)
 		leaf.add_child(lock)
 

@@ -6,6 +6,7 @@ const Markers := preload("markers.gd")
 const WARM_WHITE := Color(1.0, 0.92, 0.8)
 const BELOW_CEILING := 0.5  # metres
 const ENERGY := 0.9  # of a room's only lamp
+const ENERGY_IN_COMPATIBILITY := 0.2  # that renderer adds lamps with shadows after its gamma curve
 const FALLOFF := 0.6
 const OVERREACH := 1.5  # times the distance to the farthest corner
 const LEAST_RANGE := 3.0
@@ -18,6 +19,11 @@ static func light(room: Node3D) -> void:
 	var lamps := Markers.find(room, "light").filter(func(lamp: Node): return lamp is OmniLight3D)
 	if not lamps and not properties.get("open_air", false):
 		lamps.append(_new_lamp(room))
+	for prop in Markers.find(room, "prop"):
+		if prop is GeometryInstance3D and Markers.extras(prop).type == "ceiling_lamp":
+			prop.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+	var is_compatibility := RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	var energy := ENERGY_IN_COMPATIBILITY if is_compatibility else ENERGY
 	var total: float = lamps.reduce(func(sum: float, lamp: OmniLight3D): return sum + lamp.light_energy, 0.0)
 	for lamp: OmniLight3D in lamps:
 		var share := lamp.light_energy / total if total else 0.0
@@ -27,7 +33,7 @@ static func light(room: Node3D) -> void:
 			farthest = maxf(farthest, place.distance_to(Vector3(corner.x, 0, corner.y)))
 		lamp.omni_range = max(OVERREACH * farthest * sqrt(share), LEAST_RANGE, 2 * place.y)
 		lamp.omni_attenuation = FALLOFF
-		lamp.light_energy = ENERGY * pow(share, 0.25)
+		lamp.light_energy = energy * pow(share, 0.25)
 		lamp.shadow_enabled = true
 		lamp.distance_fade_enabled = true
 		lamp.distance_fade_shadow = SHADOWS_WITHIN
