@@ -3,6 +3,7 @@ extends RefCounted
 ## The connected pieces of a navigation mesh. Those that nobody can get to, such as roofs and table tops, are dropped.
 
 const CELL := 1.0  # metres: the grid by which triangles are found
+const FLOAT := 0.3
 
 var _mesh: NavigationMesh
 var _vertices: PackedVector3Array
@@ -38,9 +39,15 @@ func keep_near(places: PackedVector3Array, reach: float) -> void:
 	_kept.erase(-1)
 
 
-## The indices of the places that no kept island comes near.
-func missed(places: PackedVector3Array, reach: float) -> Array:
-	return range(places.size()).filter(func(index: int): return _island_at(places[index], reach) not in _kept)
+## Whether a kept island comes near a place, and does so within an outline, if one is given as x and z.
+func reaches(place: Vector3, reach: float, outline := PackedVector2Array()) -> bool:
+	for triangle in _near(place, reach):
+		if _island(triangle) in _kept:
+			var point := _nearest_point(triangle, place)
+			var is_inside := not outline or Geometry2D.is_point_in_polygon(Vector2(point.x, point.z), outline)
+			if is_inside and _gap(point, place) < reach:
+				return true
+	return false
 
 
 ## The edges around the island at a place. Each is its two ends, and the level direction that leads off the island.
@@ -75,16 +82,27 @@ func _island(triangle: int) -> int:
 	return triangle
 
 
-## -1 where there is none within reach. The mesh floats above the floor, so height counts for half.
+## -1 where there is none within reach.
 func _island_at(place: Vector3, reach: float) -> int:
 	var found := -1
-	for cell in _cells(AABB(place, Vector3.ZERO).grow(2 * reach)):
-		for triangle: int in _in_cell.get(cell, []):
-			var gap := ((_nearest_point(triangle, place) - place) * Vector3(1, 0.5, 1)).length()
-			if gap < reach:
-				reach = gap
-				found = _island(triangle)
+	for triangle in _near(place, reach):
+		var gap := _gap(_nearest_point(triangle, place), place)
+		if gap < reach:
+			reach = gap
+			found = _island(triangle)
 	return found
+
+
+## The mesh floats above the floor, so a little height does not count.
+func _gap(point: Vector3, place: Vector3) -> float:
+	return Vector3(point.x - place.x, maxf(absf(point.y - place.y) - FLOAT, 0), point.z - place.z).length()
+
+
+func _near(place: Vector3, reach: float) -> Array[int]:
+	var triangles: Array[int] = []
+	for cell in _cells(AABB(place, Vector3.ZERO).grow(reach + FLOAT)):
+		triangles.append_array(_in_cell.get(cell, []))
+	return triangles
 
 
 func _nearest_point(triangle: int, place: Vector3) -> Vector3:

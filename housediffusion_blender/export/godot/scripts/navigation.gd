@@ -20,7 +20,8 @@ const MOST_GROUND_VOXELS := 2000  # along one side
 const GROUND_VOXEL_HEIGHT := 0.1
 const BEYOND_THE_HOLE := 0.75  # metres that a wall, its plinth and a voxel's error may take of the ground
 const DETOUR := 0.15  # the metres of descent that a metre of walking is worth
-const REACH := 0.5  # from a marker to the mesh, in the player's widths
+const DOOR_REACH := 0.3  # from a marker to the mesh, in the player's widths
+const ROOM_REACH := 2.0
 
 
 ## Returns the ids of the rooms that the mesh does not reach.
@@ -29,21 +30,21 @@ static func add_to_house(house: Node3D) -> PackedStringArray:
 	if not source.has_data():
 		return []
 	var player := Markers.player_size(house)
-	var reach := REACH * player.x
 	var entrances := Markers.find(house, "door").filter(_leads_outside)
 	var ways_in := _places(house, Markers.find(house, "player_start") + entrances)
 	var rooms := Markers.find(house, "room")
-	var room_places := _places(house, rooms)
-	var door_places := _places(house, Markers.find(house, "door").filter(func(door): return door not in entrances))
+	var doors := _places(house, Markers.find(house, "door").filter(func(door): return door not in entrances))
+	var is_lost := func(room: Node, islands: Islands) -> bool:
+		return not islands.reaches(Markers.place_in(house, room).origin, ROOM_REACH * player.x, _outline(house, room))
 
 	var best: Islands
 	var fewest_faults := INF
 	for attempt in ATTEMPTS:
 		var voxel := maxf(player.x / 2 / attempt[0], FINEST_VOXEL)
 		var islands := Islands.new(_bake(source, player, Vector2(voxel, voxel), attempt[1], attempt[2]))
-		islands.keep_near(ways_in, 2 * reach)
-		var faults := islands.missed(room_places, reach).size() * (door_places.size() + 1)
-		faults += islands.missed(door_places, reach).size()
+		islands.keep_near(ways_in, player.x)
+		var faults := rooms.filter(is_lost.bind(islands)).size() * (doors.size() + 1)
+		faults += doors.filter(func(door): return not islands.reaches(door, DOOR_REACH * player.x)).size()
 		if faults < fewest_faults:
 			best = islands
 			fewest_faults = faults
@@ -53,10 +54,7 @@ static func add_to_house(house: Node3D) -> PackedStringArray:
 	_add_region(house, best.kept_mesh())
 	for door in entrances:
 		_link_to_ground(house, Markers.place_in(house, door), best, player.x)
-	var lost := PackedStringArray()
-	for index in best.missed(room_places, reach):
-		lost.append(Markers.extras(rooms[index]).id)
-	return lost
+	return PackedStringArray(rooms.filter(is_lost.bind(best)).map(func(room): return Markers.extras(room).id))
 
 
 ## The ground has a hole under each house. Links at the front doors join its mesh to theirs.
@@ -74,8 +72,8 @@ static func _leads_outside(door: Node) -> bool:
 	return "outside" in Markers.extras(door).connections
 
 
-static func _places(top: Node, markers: Array) -> PackedVector3Array:
-	return PackedVector3Array(markers.map(func(marker: Node): return Markers.place_in(top, marker).origin))
+static func _places(top: Node, markers: Array) -> Array:
+	return markers.map(func(marker: Node): return Markers.place_in(top, marker).origin)
 
 
 static func _collision_of(top: Node) -> NavigationMeshSourceGeometryData3D:
@@ -126,9 +124,8 @@ static func _add_region(top: Node, mesh: NavigationMesh) -> void:
 static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, stride: float) -> void:
 	if absf(door.origin.y) < stride:
 		_add_link(house, door * Vector3(0, 0, -stride), door * Vector3(0, 0, 2 * stride))
-	var outlines := Markers.find(house, "room").filter(func(room): return Markers.extras(room).storey <= 0).map(
-		func(room): return _shadow(Markers.place_in(house, room)) * Markers.outline(room)
-	)
+	var low_rooms := Markers.find(house, "room").filter(func(room): return Markers.extras(room).storey <= 0)
+	var outlines := low_rooms.map(func(room): return _outline(house, room))
 	var least_cost := INF
 	var foot := []
 	for edge in islands.rim(door.origin, stride):
@@ -142,8 +139,10 @@ static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, st
 		_add_link(house, foot[0], foot[1])
 
 
-static func _shadow(place: Transform3D) -> Transform2D:
-	return Transform2D(-place.basis.get_euler().y, Vector2(place.origin.x, place.origin.z))
+## A room's corners in its house's frame, as x and z.
+static func _outline(house: Node, room: Node) -> PackedVector2Array:
+	var place := Markers.place_in(house, room)
+	return Transform2D(-place.basis.get_euler().y, Vector2(place.origin.x, place.origin.z)) * Markers.outline(room)
 
 
 static func _add_link(house: Node, start: Vector3, end: Vector3) -> void:
