@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -43,10 +44,18 @@ class Bubbles:
         self.storey = diagram.storey if storey is None else storey
         self.storeys = np.array([room.storey for room in diagram.rooms])
         self.centres, radii = circles(diagram.rooms)
-        self.centres[self.storeys != self.storey] = np.nan
+        rising = np.array([room.rises_into(self.storey) for room in diagram.rooms], dtype=bool)
+        self.centres[(self.storeys != self.storey) & ~rising] = np.nan
         self.magnification = plane.magnification(self.centres)
         self.radii = np.maximum(radii, SMALLEST_RADIUS * self.ui / self.magnification)
         self.doors = plane.pixels(self._door_ends())  # (doors, 2, 2), from rim to rim
+        # The upper parts of tall rooms, by their places: only overlooks lead to them.
+        self.voids = {int(place): (self.centres[place].copy(), self.radii[place]) for place in np.flatnonzero(rising)}
+        if self.voids:
+            self.doors[
+                np.array([door.kind != "overlook" for door in diagram.doors], dtype=bool) & self._leads_to(rising)
+            ] = np.nan
+            self.centres[rising] = self.radii[rising] = self.magnification[rising] = np.nan
 
     def hit(self, pixel: Sequence[float]) -> Hit:
         """What a click at a pixel would act on."""
@@ -76,6 +85,12 @@ class Bubbles:
         part, place = ghosts.hit(pixel) if ghosts else GROUND
         return place if part in {"room", "rim"} and self.diagram.rooms[place].is_stairs else None
 
+    def void_at(self, pixel: Sequence[float]) -> int | None:
+        """The place of the tall room whose upper part lies at a pixel, if any."""
+        point = self.plane.point(pixel)
+        voids = self.voids.items() if point is not None else ()
+        return next((place for place, (centre, radius) in voids if np.linalg.norm(centre - point) < radius), None)
+
     def rims(self, which: Any, grown: float = 0) -> np.ndarray:
         """Some bubbles' outlines in pixels, `grown` unscaled pixels outside their edges."""
         largest = np.nan_to_num(self.radii * self.magnification).max()
@@ -86,6 +101,11 @@ class Bubbles:
     def rim_towards(self, room: int, point: np.ndarray) -> np.ndarray:
         """The spot on a bubble's edge that faces a point."""
         return self.centres[room] + unit(point - self.centres[room]) * self.radii[room]
+
+    def _leads_to(self, rooms: np.ndarray) -> np.ndarray:
+        """For each door, whether one of these rooms is at an end of it."""
+        names = set(compress(self.diagram.rooms.keys(), rooms))
+        return np.array([not names.isdisjoint(door.between) for door in self.diagram.doors], dtype=bool)
 
     def _door_ends(self) -> np.ndarray:
         index = {name: place for place, name in enumerate(self.diagram.rooms.keys())}

@@ -14,6 +14,7 @@ from ...plan.model import OUTSIDE
 from . import colours
 from .bubbles import Bubbles
 from .canvas import Canvas, Colour, wrapped
+from .draw_heights import draw_overlook, draw_sides, draw_voids, height_details
 from .draw_keys import draw_keys_and_locks
 from .labels import draw_labels
 from .pointer import Pointer
@@ -43,6 +44,8 @@ def draw_diagram(canvas: Canvas, bubbles: Bubbles, document: Json, verdict: Verd
 
     if ghosts := bubbles.below():
         _draw_ghosts(canvas, bubbles, ghosts, [titles[room["id"]] for room in rooms])
+    draw_sides(canvas, bubbles)
+    draw_voids(canvas, bubbles, [titles[room["id"]] for room in rooms])
     _draw_doors(canvas, bubbles, verdict, pointer)
     _draw_discs(canvas, bubbles, faulty, pointer)
     labels = [(titles[room["id"]], _details(room, ruler)) for room in rooms]
@@ -87,6 +90,7 @@ def _details(room: Json, ruler: Ruler) -> tuple[str, ...]:
     details = []
     if "area" in room:
         details.append(ruler.area(room["area"]))
+    details += height_details(room)
     if "min_width" in room:
         details.append(f"≥ {ruler.length(room['min_width'])} wide")
     if "tags" in room:
@@ -106,7 +110,7 @@ def _tints(bubbles: Bubbles, alpha: float) -> np.ndarray:
 
 def _draw_ghosts(canvas: Canvas, bubbles: Bubbles, ghosts: Bubbles, titles: list[str]) -> None:
     """The storey below, faintly, with a dashed line to any stairs that lie off to one side."""
-    rooms = np.flatnonzero(ghosts.storeys == ghosts.storey)
+    rooms = np.setdiff1d(np.flatnonzero(ghosts.storeys == ghosts.storey), list(bubbles.voids))
     loops = ghosts.rims(rooms)
     canvas.fill(loops, _tints(bubbles, 0.05)[rooms])
     canvas.outline(loops, colours.GHOST, 1)
@@ -167,6 +171,8 @@ def _draw_doors(canvas: Canvas, bubbles: Bubbles, verdict: Verdict, pointer: Poi
     canvas.lines(strokes, np.concatenate([tints[single], tints[double], tints[double]]), 2)
     for index in np.flatnonzero(kinds == "stairs"):
         canvas.dashes(ends[index], tuple(tints[index]), 4)
+    for index in np.flatnonzero(kinds == "overlook"):
+        draw_overlook(canvas, ends[index], tints[index])
 
     leaving = np.array([door.end == OUTSIDE and not door.is_one_way for door in doors])
     arrowed = leaving | [door.start == OUTSIDE or door.is_one_way for door in doors]
@@ -208,6 +214,8 @@ def _draw_pointer(canvas: Canvas, bubbles: Bubbles, titles: list[str], pointer: 
         start, point, end = pointer.new_door
         aim = tip = point
         text = "Entrance" if end is None else "Stairs down"
+        if end in bubbles.voids:
+            text = f"Overlook into {titles[end]}"
         if end is not None and bubbles.storeys[end] == bubbles.storey:
             aim = bubbles.centres[end]
             tip = bubbles.rim_towards(end, bubbles.centres[start])

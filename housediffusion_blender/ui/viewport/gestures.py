@@ -69,6 +69,8 @@ class Connect(Gesture):
         self.other = place if part in {"room", "rim"} else None
         if self.other is None and self.diagram.rooms[self.room].is_stairs:
             self.other = bubbles.stairs_below(pixel)
+        if self.other is None:
+            self.other = bubbles.void_at(pixel)
         POINTER.new_door = self.room, self.point, self.other
 
     def confirm(self) -> str:
@@ -79,7 +81,7 @@ class Connect(Gesture):
             return "Add Entrance"
         if self.other == self.room:
             return "Select Room"
-        edits.connect(self.diagram, room.name, self.diagram.rooms[self.other].name)
+        edits.join(self.diagram, room.name, self.diagram.rooms[self.other].name)
         return "Add Door"
 
 
@@ -119,7 +121,8 @@ class Drag(Move):
     def follow(self, bubbles: Bubbles, pixel: Pixel, snap: bool) -> None:
         super().cancel()
         self.door.follow(Bubbles(self.diagram, bubbles.plane), pixel, snap)
-        if self.door.other is None or self.diagram.rooms[self.door.other].name in self.origins:
+        other = None if self.door.other in bubbles.voids else self.door.other  # a bubble may lie over a tall room
+        if other is None or self.diagram.rooms[other].name in self.origins:
             POINTER.new_door = None
             super().follow(bubbles, pixel, snap)
 

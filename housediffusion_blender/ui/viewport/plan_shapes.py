@@ -58,9 +58,10 @@ def rooms_on(plan: Json, storey: int) -> list[Json]:
 
 
 def doors_on(plan: Json, storey: int) -> list[Json]:
-    """Those that stand in a wall, so not the stairs."""
-    names = {room["id"] for room in rooms_on(plan, storey)}
-    return [door for door in plan.get("doors", []) if door.get("segment") and names.intersection(door["between"])]
+    """Those that stand in a wall, so not the stairs. An overlook is on its upper room's storey."""
+    storeys = {room["id"]: room.get("storey", 0) for room in plan["rooms"]}
+    in_walls = (door for door in plan.get("doors", []) if door.get("segment"))
+    return [door for door in in_walls if max(storeys[side] for side in door["between"] if side in storeys) == storey]
 
 
 def storey_shapes(plan: Json, storey: int, alpha: float = 1.0) -> PlanShapes:
