@@ -18,6 +18,8 @@ STALL_PATIENCE = 180.0
 COMPUTING_SECONDS = 1.0  # of the server's CPU time: more than answering polls uses up in `STALL_PATIENCE`
 POLL_SHARE = 0.1  # the pause between polls, as a share of the job's age
 
+OnFirst = Callable[[Json], Steps[None]]  # is given a plan that exists while the others are sought
+
 
 class Server:
     """Each call gives steps that end with the answer, or raise Failure."""
@@ -56,7 +58,7 @@ class Server:
         """The plan, with a wall or a door moved."""
         return _call(self._started(), "POST", "/v1/edits", json.dumps(request).encode())
 
-    def generate(self, request: Json, show_progress: Progress) -> Steps[Json]:
+    def generate(self, request: Json, show_progress: Progress, on_first: OnFirst | None = None) -> Steps[Json]:
         """The finished job, which may hold only `closest` plans.
 
         If these steps are closed early, `cancel_abandoned` ends the job.
@@ -65,7 +67,7 @@ class Server:
         show_progress(0, "Waiting for the model")
         try:
             yield from job.submit()
-            return (yield from job.outcome(show_progress))
+            return (yield from job.outcome(show_progress, on_first))
         except GeneratorExit:
             job.abandon()
             raise
@@ -103,7 +105,7 @@ class Job:
         for _ in self._submission:
             yield
 
-    def outcome(self, show_progress: Progress) -> Steps[Json]:
+    def outcome(self, show_progress: Progress, on_first: OnFirst | None = None) -> Steps[Json]:
         """A job has stalled only if it makes no progress and the server does not compute either."""
         process, job_id = self._process, self._id
         began = time.monotonic()
@@ -114,6 +116,9 @@ class Job:
                 break
             if job["state"] in {"failed", "cancelled"}:
                 raise Failure(job.get("message") or f"The server's job ended as {job['state']}.")
+            if on_first and job.get("first"):
+                yield from on_first(job["first"])
+                on_first = None
             if job["progress"] > progress or job["cpu_seconds"] > cpu_seconds + COMPUTING_SECONDS:
                 patience = Patience(STALL_PATIENCE)
                 cpu_seconds = job["cpu_seconds"]

@@ -32,7 +32,8 @@ class Task:
     def __init__(self, root: Object, name: str, work: Callable[["Task"], Steps[str]]) -> None:
         self.name = self.stage = name
         self.progress = 0.0
-        self.in_background = self.has_changed_scene = False
+        self.in_background = False
+        self.has_changed_scene = False  # since its last undo step
         self._house = root.session_uid
         self._work = work
         self._steps = self._supervised()
@@ -100,6 +101,8 @@ class Task:
                 _notices[self._house] = Notice(notice, failed=False)
         except (Failure, HouseError) as failure:
             _notices[self._house if _find(self._house) else NO_HOUSE] = Notice(str(failure), failed=True)
+            if self.has_changed_scene:
+                self.record_undo_step()
         except Exception as error:
             _notices[self._house] = Notice(f"{self.name} failed: {error!r}", failed=True)
             raise
@@ -109,6 +112,7 @@ class Task:
 
     def record_undo_step(self) -> None:
         """Blender records none for work that ends after its operator."""
+        self.has_changed_scene = False
         if self.in_background:
             with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):  # type: ignore[union-attr]
                 bpy.ops.ed.undo_push(message=self.name)

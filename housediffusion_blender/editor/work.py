@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
+from ..client.server import OnFirst
 from ..client.steps import Failure, Json, Steps, finish
 from ..export import batch
 from ..plan.errors import HouseError
@@ -36,10 +37,10 @@ def request_for(root: Object, **changes: object) -> Json:
     }
 
 
-def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
+def draw_plans(task: Task, request: Json, on_first: OnFirst | None = None) -> Steps[tuple[list[Json], str]]:
     """The plans, then the closest of those that miss a control; and why too few meet them all, if so."""
     try:
-        job = yield from SERVER.generate(request, task.show_progress)
+        job = yield from SERVER.generate(request, task.show_progress, on_first)
     except Failure as failure:
         raise Failure(in_designers_words(str(failure), task.root)) from failure
     CHECKS.trouble = ""
@@ -49,10 +50,27 @@ def draw_plans(task: Task, request: Json) -> Steps[tuple[list[Json], str]]:
 def generate(
     task: Task, request: Json, keep_shown: bool = False, origin: str = "", then: Afterwards | None = None
 ) -> Steps[str]:
-    """Draw new variants, and build the best. The one on show stays if it is to, or if the best misses a control."""
+    """Draw new variants, and build the best. The one on show stays if it is to, or if the best misses a control.
+
+    A plan that is found well before the others is built at once, and stays on show if it is among them.
+    """
     asked = document.fingerprint(document.as_document(diagram_of(task.root)))
-    plans, notice = yield from draw_plans(task, request)
-    keep_shown = keep_shown or bool(plans[0].get("misses"))
+    first: Json | None = None
+
+    def show_first(plan: Json) -> Steps[None]:
+        nonlocal first
+        with suppress(HouseError, Failure):  # the end of the work will say so
+            yield from background.sliced(prepare(task.root, plan))
+            yield from task.safe_moment()
+            task.has_changed_scene = True
+            _take(task.root, [plan], request, asked, False, origin)
+            first = plan
+            if then:
+                then(task.root)
+
+    builds_at_once = task.in_background and not (keep_shown or request.get("raw") or request.get("trace"))
+    plans, notice = yield from draw_plans(task, request, show_first if builds_at_once else None)
+    keep_shown = keep_shown or bool(plans[0].get("misses")) or first in plans
     if task.in_background and (frames := plans[0]["source"].get("trace")):
         yield from play(task, plans[0], frames)
     if task.in_background and not (keep_shown or request.get("raw")):
@@ -60,20 +78,25 @@ def generate(
             yield from background.sliced(prepare(task.root, plans[0]))
     yield from task.safe_moment()
     root = task.root
-    best = variants.store(root, plans, request, asked, keep_shown, origin)
-    variants_of(root).seed = request["seed"]
-    ground.make_way(root)
     try:
-        if not variants_of(root).shown:
-            variants.show(root, best)
-        storeys.cut_house(root)
+        _take(root, plans, request, asked, keep_shown, origin)
     finally:  # the plans are kept even if the house's settings cannot build the best
         task.record_undo_step()
-    if then:
+    if then and not first:
         then(root)
     if plans[0].get("misses") and not task.in_background:  # a script must not go on as if it had what it asked for
         raise Failure(notice)
     return notice
+
+
+def _take(root: Object, plans: list[Json], request: Json, asked: str, keep_shown: bool, origin: str) -> None:
+    """Store plans as a house's variants, and build the best if none stays on show."""
+    best = variants.store(root, plans, request, asked, keep_shown, origin)
+    variants_of(root).seed = request["seed"]
+    ground.make_way(root)
+    if not variants_of(root).shown:
+        variants.show(root, best)
+    storeys.cut_house(root)
 
 
 def build_traced(task: Task, then: Afterwards) -> Steps[str]:

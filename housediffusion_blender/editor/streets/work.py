@@ -45,12 +45,7 @@ def make_street(task: Task, site: Site, brief: Brief, then: Callable[[np.ndarray
 def build_on(task: Task, brief: Brief, orders: list[Order], problems: list[str] | None = None) -> Steps[str]:
     """Says how many buildings were made, and why the first plot that failed did."""
     builder = Builder(task, task.root, brief)
-    try:
-        yield from builder.build(orders)
-    except Failure:
-        if task.has_changed_scene:
-            task.record_undo_step()
-        raise
+    yield from builder.build(orders)
     yield from task.safe_moment()
     task.record_undo_step()
     problems = [*(problems or ()), *builder.problems]
