@@ -1,6 +1,7 @@
 """Turning the pipeline's numbers into plan documents, in the designer's frame."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -205,10 +206,13 @@ def _traced(source: Source, diagram: Diagram, drawings: dict[int, list[Layout]],
 
 def _trace_step(diagram: Diagram, layouts: dict[int, Layout], frame: Frame) -> TraceStep:
     """Rooms and doors in the diagram's order; stairs links have no place."""
-    loops = {level: iter(layout.rooms) for level, layout in layouts.items()}
+    points = iter(_points(np.concatenate([loop for layout in layouts.values() for loop in layout.rooms]), frame))
+    loops = {
+        level: iter([list(islice(points, len(loop))) for loop in layout.rooms]) for level, layout in layouts.items()
+    }
     segments = {level: iter(_points(layout.doors, frame)) for level, layout in layouts.items()}
     return TraceStep(
-        rooms={room.id: _points(next(loops[room.storey]), frame) for room in diagram.rooms},
+        rooms={room.id: next(loops[room.storey]) for room in diagram.rooms},
         doors=[next(segments[level]) for level in diagram.door_storeys() if level is not None],
     )
 
