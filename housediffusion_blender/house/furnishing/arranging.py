@@ -160,7 +160,7 @@ class _Attempt:
     def _count_of(self, extra: Wish) -> int:
         """How many more the room should get."""
         prop, area = extra.prop, self.floor.site.area / self._stock.across**2
-        most = 1 if prop.at in ("rows", "columns") else prop.most * math.ceil(area / _USUAL_ROOM) or _MOST_EXTRAS
+        most = 1 if prop.at in ("rows", "columns") else prop.most * max(int(area / _USUAL_ROOM), 1) or _MOST_EXTRAS
         return min(round(area * self._brief.density / extra.amount), most) - self._has[prop.name]
 
     def _covered(self) -> float:

@@ -23,11 +23,13 @@ _OFF_CENTRE = -0.9  # a metre, at the head of a room
 _FROM_ITS_KIN = -0.9  # a metre, for one that joins others
 _APART = 0.7  # a metre, from its like
 _FAR_APART = 4.0
+_FOR_A_LINE = 0.5  # a metre that is left for more of its like
 _WHIM = 0.9
 
 _NO_USE_BESIDE = 0.6  # less than this share of the room that it wants at a side is as good as none
 _FREE_BEYOND = 0.7  # the floor before a door counts as this share of it
 _LEAST_ELBOW = 0.07  # beside a prop that wants any
+_PARALLEL = 0.1  # the sine of the greatest angle between such walls
 _STEP = 0.15  # between the places that are tried in a tight room
 _NOT_PROPS = ("", "wall", "corner", "door", "window")
 
@@ -37,14 +39,15 @@ def places_at_walls(floor: Floor, prop: Prop, chance: random.Random) -> Iterator
     if prop.lift and floor.site.open_air:
         return
     heights, layers, front = floor.heights_of(prop, prop.lift), floor.layers_for(prop), floor.front_of(prop)
-    elbow = 0.0 if floor.tight or prop.at == "corner" else min(prop.sides, prop.sides if prop.lift else _LEAST_ELBOW)
+    elbow = 0.0 if floor.tight or prop.at in ("corner", "line") else min(prop.sides, prop.sides if prop.lift else _LEAST_ELBOW)
     kin = [placed.centre for placed in floor.placed if placed.prop.type in prop.joins]
     likes = [placed for placed in floor.placed if placed.prop.type == prop.type and (prop.apart or prop.at == "line")]
     size = (floor.grid.columns + floor.grid.rows) * floor.grid.cell / 2
     remoteness = (_AT_THE_HEAD if prop.at == "head" else _PRIVATE if prop.private else _FROM_THE_DOOR) / size
     scored = []
     for wall in floor.walls:
-        if prop.lift and not wall.is_flat:
+        is_crosswise = prop.at == "line" and likes and abs((wall.facing / likes[0].facing).imag) > _PARALLEL
+        if is_crosswise or (prop.lift and not wall.is_flat):
             continue
         stretches = wall.stretches(floor.zones, prop.width + 2 * elbow, prop.depth, front, heights, layers)
         panes = wall.panes() if stretches else []
@@ -57,7 +60,10 @@ def places_at_walls(floor: Floor, prop: Prop, chance: random.Random) -> Iterator
                 if kin:
                     score += _FROM_ITS_KIN * min(abs(centre - other) for other in kin)
                 if likes:
-                    score += _among_its_like(prop, centre, wall, likes)
+                    nearest = min(abs(centre - other.centre) for other in likes)
+                    score += (_APART if prop.apart else _FROM_ITS_KIN) * min(nearest, _FAR_APART)
+                if prop.at == "head" and floor.focus:  # a second one faces the first
+                    score -= _AT_THE_HEAD * (wall.facing / floor.focus.facing).real
                 scored.append((score, centre, wall.facing))
     scored.sort(key=lambda entry: -entry[0])
     for _, centre, facing in scored:
@@ -85,8 +91,8 @@ def _along(
         yield length, _OFF_CENTRE * abs(length - wall.length / 2)
         return
     if prop.at == "line":
-        inset = min(prop.sides, slack / 2)
-        yield from ((first + inset, 0.0), (last - inset, 0.0))
+        for end, way, kind in ((first, 1, stretch.before), (last, -1, stretch.after)):
+            yield end + way * min(prop.sides if kind else 0.0, slack), _FOR_A_LINE * min(slack, _FAR_APART)
         return
     if prop.at == "corner":
         ends = ((first, stretch.before), (last, stretch.after))
@@ -116,12 +122,3 @@ def _abutting(kind: str, prop: Prop) -> float:
 
 def _is_across(panes: list[tuple[float, float, float]], length: float, width: float, top: float) -> bool:
     return any(start < length + width / 2 and end > length - width / 2 and sill < top for start, end, sill in panes)
-
-
-def _among_its_like(prop: Prop, centre: complex, wall: Wall, likes: list[Placed]) -> float:
-    """Beds in a line stand side by side, on one wall and then on the one across from it. Plants keep apart."""
-    nearest = min(abs(centre - other.centre) for other in likes)
-    if prop.apart:
-        return _APART * min(nearest, _FAR_APART)
-    is_parallel = abs((wall.facing / likes[0].facing).imag) < 0.1
-    return _FROM_ITS_KIN * min(nearest, _FAR_APART) + 2 * _BY_ITS_LIKE * is_parallel

@@ -62,13 +62,14 @@ def places_in_rows(floor: Floor, stock: Stock, prop: Prop, density: float) -> li
     facing = -floor.focus.facing if floor.focus else crosswise
     low, high = extent(prop, stock)
     near, far = bounds([point / facing for point in floor.site.outline])
+    aisle = floor.way + 2 * floor.grid.cell
     looseness = max(1 / math.sqrt(max(density, 0.25)), 1.0)
-    across, along = (looseness * (max(gap, floor.way) if gap >= _PASSABLE * stock.across else gap) for gap in prop.gaps)
+    across, along = (looseness * (max(gap, aisle) if gap >= _PASSABLE * stock.across else gap) for gap in prop.gaps)
     width, depth = (high - low).imag, (high - low).real
-    head = _head_room(floor, facing, far.real) if floor.focus else along
-    abreast = max(min(prop.abreast, int(((far - near).imag - 2 * across) / width)), 1)
-    columns = _spaced(near.imag, far.imag, abreast * width, across, across if not floor.focus else across / 2)
-    rows = _spaced(near.real + max(along, _AROUND), far.real - head, depth, along, 0.0)
+    head = _head_room(floor, facing, far.real) if floor.focus else aisle
+    abreast = max(min(prop.abreast, int(((far - near).imag - 2 * aisle) / width)), 1)
+    columns = _spaced(near.imag, far.imag, abreast * width, across, across / 4 if floor.focus else aisle)
+    rows = _spaced(near.real + aisle, far.real - head, depth, along, 0.0)
     if floor.focus:
         rows = [row + far.real - head - depth / 2 - rows[-1] for row in reversed(rows)]
     thinning = math.ceil(math.sqrt(len(rows) * len(columns) * abreast / _MOST_IN_ROWS)) or 1
@@ -112,8 +113,11 @@ def places_in_bays(floor: Floor, prop: Prop) -> Iterator[Placed]:
     for facing in (axis, axis * 1j):
         sizes = prop.width + 2 * _AROUND, prop.depth + _BEHIND_A_CAR
         if cells := grid.shrunk(free, *(sizes if facing.imag else sizes[::-1])):
-            straight_in = (start + end) / 2 + facing * (prop.depth / 2 + floor.way)
-            for point in (grid.nearest(cells, straight_in), grid.heart(cells), *grid.ends(cells)):
+            lanes = max(int(abs(end - start) / sizes[0]), 1)
+            mouths = (start + (end - start) * (lane + 0.5) / lanes for lane in range(lanes))
+            aims = [mouth + facing * (prop.depth / 2 + floor.way) for mouth in mouths]
+            nearest = sorted((grid.nearest(cells, aim) for aim in aims), key=lambda at: min(abs(at - a) for a in aims))
+            for point in (*nearest, grid.heart(cells), *grid.ends(cells)):
                 yield Placed(prop, point, facing)
 
 
