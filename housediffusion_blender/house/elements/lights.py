@@ -7,12 +7,12 @@ from ..furnishing import RoomFurniture, furniture_of
 from ..parts import Light, Parent, Part, Properties
 from .element import WALKABLE_LOOKS, Element
 
-# By a style's furniture: the colour of its lamps, and their watts for each square metre of floor.
+# By a style's furniture: the colour of its lamps, and their watts for each square metre. Dark rooms take more.
 _LAMPS = {
-    "modern": ((1.0, 0.93, 0.84), 3.0),
-    "classic": ((1.0, 0.83, 0.62), 3.2),
-    "industrial": ((0.9, 0.96, 1.0), 3.2),
-    "rustic": ((1.0, 0.72, 0.44), 3.6),
+    "modern": ((1.0, 0.93, 0.84), 4.0),
+    "classic": ((1.0, 0.83, 0.62), 4.8),
+    "industrial": ((0.9, 0.96, 1.0), 5.0),
+    "rustic": ((1.0, 0.78, 0.54), 8.0),
 }
 _FIRE = (1.0, 0.55, 0.24)
 _LEAST_AREA = 4.0  # a smaller room is lit as one of this size
@@ -24,6 +24,7 @@ _RADIUS = 0.12
 
 class Lights(Element):
     looks = WALKABLE_LOOKS
+    repeats = False  # each room has its own seed and locks
 
     def in_room(self, room: Room, parent: Parent) -> Iterator[Part]:
         if not (furniture := furniture_of(self.house, room)):

@@ -11,7 +11,14 @@ from ...catalog.props import PROPS, Prop, Wish
 from .at_walls import places_at_walls
 from .companions import Member, add_companions, put_group
 from .floor import Floor
-from .in_the_open import places_in_bays, places_in_rows, places_in_the_middle, places_of_columns, scattered_places
+from .in_the_open import (
+    floor_around,
+    places_in_bays,
+    places_in_rows,
+    places_in_the_middle,
+    places_of_columns,
+    scattered_places,
+)
 from .lamps import lamp_points
 from .runs import possible_runs
 from .site import Site
@@ -195,13 +202,15 @@ class _Attempt:
         return False
 
     def _note(self, member: Member) -> None:
-        """Keeps the floor beside a prop free, and makes one at the head of the room its focus."""
+        """Keeps the floor beside or around a prop free, and makes one at the head of the room its focus."""
         placed, prop = member.placed, member.placed.prop
         if prop.at == "head" and not self.floor.focus:
             self.floor.focus = placed
         if prop.sides and not prop.lift and not self.floor.tight:
             beside = footprint(placed.centre, placed.facing, prop.width + 2 * prop.sides, prop.depth)
             self.floor.keep_free(beside, member.group)
+        if prop.at == "middle" and not prop.is_flat and not self.floor.tight:
+            self.floor.keep_free(floor_around(placed, self._stock), member.group)
 
     def _places(self, prop: Prop) -> Iterator[Placed]:
         if prop.at == "middle":

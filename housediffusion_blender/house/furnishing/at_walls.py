@@ -39,7 +39,11 @@ def places_at_walls(floor: Floor, prop: Prop, chance: random.Random) -> Iterator
     if prop.lift and floor.site.open_air:
         return
     heights, layers, front = floor.heights_of(prop, prop.lift), floor.layers_for(prop), floor.front_of(prop)
-    elbow = 0.0 if floor.tight or prop.at in ("corner", "line") else min(prop.sides, prop.sides if prop.lift else _LEAST_ELBOW)
+    elbow = (
+        0.0
+        if floor.tight or prop.at in ("corner", "line")
+        else min(prop.sides, prop.sides if prop.lift else _LEAST_ELBOW)
+    )
     kin = [placed.centre for placed in floor.placed if placed.prop.type in prop.joins]
     likes = [placed for placed in floor.placed if placed.prop.type == prop.type and (prop.apart or prop.at == "line")]
     size = (floor.grid.columns + floor.grid.rows) * floor.grid.cell / 2
@@ -92,7 +96,10 @@ def _along(
         return
     if prop.at == "line":
         for end, way, kind in ((first, 1, stretch.before), (last, -1, stretch.after)):
-            yield end + way * min(prop.sides if kind else 0.0, slack), _FOR_A_LINE * min(slack, _FAR_APART)
+            yield (
+                end + way * min(0.0 if kind in ("", "door", "window") else prop.sides, slack),
+                _FOR_A_LINE * min(slack, _FAR_APART),
+            )
         return
     if prop.at == "corner":
         ends = ((first, stretch.before), (last, stretch.after))

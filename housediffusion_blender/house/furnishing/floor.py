@@ -51,7 +51,7 @@ class Floor:
         self.radius = site.player_width / 2 + _ELBOW
         self._uses: list[Cells] = []
 
-        barriers = [[start, end, end, start] for start, end in self.sides] + [list(base) for base in site.stairs]
+        barriers = [[start, end, end, start] for start, end in self.sides] + list(map(list, site.stairs + site.columns))
         self.zones = [zone(corners, 0.0, SKY, WALL, "wall") for corners in barriers]
         self.walkable = self._away_from(barriers, self.radius, rounded=True)
         self.way, self.ways, self._way_ends = self._widest_ways(barriers)

@@ -5,13 +5,13 @@ import random
 from collections.abc import Iterator
 
 from ...catalog.props import Prop
-from ...plan.geometry.loops import bounds
+from ...plan.geometry.loops import Loop, bounds
 from .companions import extent
 from .floor import Floor
 from .stock import Stock
-from .zones import DOOR, RUG, WALL, Placed
+from .zones import DOOR, RUG, WALL, Placed, footprint
 
-_AROUND = 0.25  # the least free floor round a group in the middle
+_AROUND = 0.3  # the least free floor round a group in the middle
 _TRIES = 14  # of points for a scattered prop
 _BAY = 4.5  # from pillar to pillar, about
 _NARROWEST_WITH_PILLARS = 6.5
@@ -38,6 +38,14 @@ def places_in_the_middle(floor: Floor, stock: Stock, prop: Prop) -> Iterator[Pla
             yield Placed(prop, heart - shift, facing)
             later += [Placed(prop, end - shift, facing) for end in grid.ends(cells)]
     yield from later
+
+
+def floor_around(placed: Placed, stock: Stock) -> Loop:
+    """What a group in the middle covers, with the free floor round it."""
+    low, high = extent(placed.prop, stock)
+    clear = 2 * max(placed.prop.clear, _AROUND)
+    middle = placed.centre + placed.facing * (low + high) / 2
+    return footprint(middle, placed.facing, (high - low).imag + clear, (high - low).real + clear)
 
 
 def scattered_places(floor: Floor, stock: Stock, prop: Prop, chance: random.Random) -> Iterator[Placed]:

@@ -9,6 +9,7 @@ from ...plan.geometry.loops import Loop, Segment, area, distance, sides, unit
 from ...plan.geometry.offset import offset, without_repeats
 from ...plan.model import Kind, Room
 from ...plan.stairs.forms import Stretch
+from ..model.columns import columns_in
 from ..model.house import House
 from ..model.leaves import HANDLE_DEPTH, RIGHT_ANGLE, Leaf
 from ..model.storey import BuiltOpening
@@ -37,6 +38,7 @@ class Site:
     overlooks: tuple[Segment, ...]
     sweeps: tuple[Corners, ...]  # of door leaves
     stairs: tuple[Corners, ...]  # their flights and landings, and the holes that they come up through
+    columns: tuple[Corners, ...]
     landings: tuple[Corners, ...]  # the free floor at their ends
     windows: tuple[Window, ...]
     player_width: float
@@ -107,6 +109,7 @@ class Survey:
             overlooks=tuple(frame.segment(_on_the_face(one, room, settings)) for one in overlooks),
             sweeps=tuple(frame.loop(loop) for leaf in self._leaves[room.id] for loop in _swept(leaf, settings)),
             stairs=tuple(frame.loop(stretch.base) for stretch in flights),
+            columns=tuple(map(frame.loop, columns_in(house, room))),
             landings=tuple(frame.loop(stretch.base) for stretch in landings),
             windows=tuple(Window(frame.segment(ends), sill) for ends, sill in windows),
             player_width=settings.player_width,

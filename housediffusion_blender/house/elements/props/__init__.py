@@ -16,6 +16,7 @@ from .shapes import BOXES, model_of
 
 class Props(Element):
     looks = WALKABLE_LOOKS
+    repeats = False  # each room has its own seed and locks
 
     def in_room(self, room: Room, parent: Parent) -> Iterator[Part]:
         if not (furniture := furniture_of(self.house, room)):

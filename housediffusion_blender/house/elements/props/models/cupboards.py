@@ -91,6 +91,7 @@ def stacks(s: Sketch) -> None:
 
 def shelf(s: Sketch) -> None:
     _posts(s, 0.04, "dark_wood" if s.is_rustic else "metal")
+    s.box(s.across(0.02), s.deep(0.005), (s.height - 0.035, s.height - 0.01), "wood")
     for low, high in _shelves(s, 0.46, "wood", ends=False):
         for xs in pieces(s.across(0.06), 0.3, gap=0.04):
             top, lot = low + (high - low) * s.chance.uniform(0.5, 0.9), s.chance.random()
