@@ -133,10 +133,13 @@ class Plan(Document):
         return {room.id: types[room.type] for room in self.rooms}
 
     def bare_diagram(self) -> Diagram:
-        """The plan's rooms and doors, with no controls."""
+        """The plan's rooms and doors, with no controls but its party walls, which must stay blank."""
         rooms = [Room(**room.model_dump(exclude={"polygon", "base"})) for room in self.rooms]
         doors = [Door(**door.model_dump(exclude={"segment"})) for door in self.doors]
-        return Diagram.model_construct(types=self._own_types(), rooms=rooms, doors=doors)
+        diagram = Diagram.model_construct(types=self._own_types(), rooms=rooms, doors=doors)
+        if self.party_walls and self.footprint:
+            diagram.footprint, diagram.party_walls = self.footprint, self.party_walls
+        return diagram
 
 
 class BuildablePlan(Plan):

@@ -67,9 +67,11 @@ def landing_spots(storey: Candidate, stairs: int) -> list[np.ndarray]:
     return [over, *sorted(ends, key=lambda point: length(point - over))]
 
 
-def corridors_above(conditioning: Conditioning, below: Candidate, twins: dict[int, int], free: Any) -> Pins:
+def corridors_above(
+    conditioning: Conditioning, below: Candidate, twins: dict[int, int], free: Any
+) -> dict[int, np.ndarray]:
     """Each corridor that stairs lead to, as the one that they are entered from. `twins` names those stairs there."""
-    loops = {}
+    loops: dict[int, np.ndarray] = {}
     for stairs, twin in twins.items():
         upper, lower = _corridor_at(conditioning, stairs), _corridor_at(below.conditioning, twin)
         if upper is None or lower is None or upper in conditioning.controls.locks:

@@ -8,6 +8,7 @@ from shapely import LineString, Point
 
 from housediffusion_blender.plan.model import FRONTS
 from model_server.pipeline.bays import MODULE, MULLION, Glazing, Stretch, Tier, compose
+from model_server.pipeline.edits import Edit, edited
 from tests.server.buildings import doors, house, rooms, terraced
 from tests.server.checks import shapes_of, storey_of
 
@@ -105,3 +106,7 @@ def test_party_walls_are_blank_and_the_bedrooms_still_have_windows(plans_for):
     assert plan.party_walls == plan.diagram.party_walls
     assert {point[1] for window in plan.windows for point in window.segment} <= {0, 10}
     assert {"living", "big", "small"} <= {window.room for window in plan.windows}
+
+    start, end = plan.doors[-1].segment
+    edit = Edit(plan=plan.as_json() | {"diagram": None}, storey=1, what="door", grab=start, to=end)
+    assert {point[1] for window in edited(edit).windows for point in window.segment} <= {0, 10}
