@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...catalog.settings import Settings
 from ..geometry.clearance import Span
-from ..geometry.loops import Segment, contains, distance, dot, sides, unit
+from ..geometry.loops import Segment, contains, dot, midpoint, sides, unit
 from .fitting import Floor, doors_are_joined, fitting_stairs, placements, serves
 from .forms import WAIST, Stair, StairSize, run_at, widest_flight
 
@@ -73,13 +73,13 @@ class Site:
         return self._first_that_serves(sorted([first, *alike], key=self._windows_crossed))
 
     def _grandest(self, first: Stair, size: StairSize, hall: Segment) -> Stair:
-        """It rises away from the hall, is wide, and begins near it."""
+        """It rises away from the hall, is wide, and has its first flight in view."""
         inwards = 1j * unit(hall[1] - hall[0])
         wide = replace(size, width=widest_flight(size.width))
 
         def plainness(stair: Stair) -> tuple[float, ...]:
             facing, width = dot(stair.foot.direction, inwards), min(stair.foot.width, wide.width)
-            return -round(facing), -round(width, 2), round(distance(stair.foot.end, *hall), 1)
+            return -round(facing), -round(width, 2), round(abs(stair.stretches[0].middle - midpoint(*hall)), 1)
 
         return self._first_that_serves(sorted([first, *self._placements(wide), *self._placements(size)], key=plainness))
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ....catalog.settings import FINISHED
 from ....plan.model import Kind, Opening, Room
-from ....plan.stairs.forms import L_SHAPED, U_SHAPED
+from ....plan.stairs.forms import L_SHAPED, SPIRAL, U_SHAPED, Stair
+from ....plan.stairs.stairwells import is_grand
 from ...geometry.shape import Shape
 from ...markers import door_name, door_properties
 from ...model.access import stair_warning
@@ -13,7 +14,9 @@ from ...model.storey import Storey
 from ...parts import Parent, Part, Properties
 from ..element import WALKABLE_LOOKS, Element
 from .railings import add_stair_railings, add_well_railing
+from .runner import add_runner
 from .steps import steps
+from .styled import OPEN_KINDS
 
 _MARKED_FORMS = {L_SHAPED: "L", U_SHAPED: "U"}
 
@@ -29,12 +32,22 @@ class Stairs(Element):
         height, finished = self.settings.storey_height, self.settings.look == FINISHED
         railings = Shape()
         if up:
-            yield parent.part("steps", steps(up, height, self.style.stairs), ramp=True)
+            yield parent.part("steps", self._steps(room, up), ramp=True)
             add_stair_railings(railings, up, ring, height, self.settings)
         if down:
             add_well_railing(railings, down, ring, self.settings, goes_on=up is not None)
         if railings.sheets:
             yield parent.part("railings", railings, snags=finished)
+
+    def _steps(self, room: Room, stair: Stair) -> Shape:
+        height, kind = self.settings.storey_height, self.style.stairs
+        shape = steps(stair, height, kind)
+        storey = self.house.storey_of(room)
+        doors = (opening.planned for opening in storey.openings if room.id in opening.planned.between)
+        takes_a_carpet = self.settings.look == FINISHED and kind not in OPEN_KINDS and stair.form != SPIRAL
+        if takes_a_carpet and any(is_grand(door, storey.rooms) for door in doors):
+            add_runner(shape, stair, height)
+        return shape
 
 
 class StairMarkers(Element):
