@@ -24,7 +24,8 @@ STRAY_ANGLE = 45  # degrees
 TWO_FLIGHTS = 2.0  # the width in metres from which a stair can turn back on itself
 TURNING_STAIR, STRAIGHT_STAIR = 3.0, 5.2  # the length of each, with its landings
 STAIRS_APART = 0.35  # of a storey's diagonal, between stairwells that serve the same rooms
-LOAD = "load"  # the kind of a remark that only guides the search: the storey above shows whether it mattered
+GUIDE = "guide"  # the kind of a remark that only steers the search, and is not reported
+GALLERY = 2.4  # metres of wall that a room should share with a tall one that it overlooks
 
 
 class Discomfort(NamedTuple):
@@ -96,7 +97,11 @@ def discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfo
         if spread < STAIRS_APART * length(np.ptp(tiling.outline, axis=0)):
             yield Discomfort(stairs[-1], "stairs", "lies close to the other stairs")
     if fault := load_fault(tiling, conditioning):
-        yield Discomfort(None, LOAD, fault)
+        yield Discomfort(None, GUIDE, fault)
+    for link in conditioning.links if controls.voids else ():
+        is_gallery = controls.voids.intersection(link.ends) and controls.stairwells.keys().isdisjoint(link.ends)
+        if is_gallery and all(wall.length < GALLERY for wall in tiling.between(*link.ends)):
+            yield Discomfort(min(link.ends), GUIDE, "has only a short overlook")
 
 
 def outline_discomforts(tiling: Tiling, conditioning: Conditioning) -> Iterator[Discomfort]:

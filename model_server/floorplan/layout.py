@@ -95,6 +95,7 @@ class Controls:
     blind: set[int] = field(default_factory=set)  # rooms without windows
     front: np.ndarray | None = None  # the unit vector that the front doors face
     front_doors: set[int] = field(default_factory=set)
+    composes: bool = False  # entrances go where they look best, and not just where they were drawn
     any_front: bool = False  # they may face any way, if it is the same one
     party_walls: np.ndarray | None = None  # [walls, 2, 2], on the footprint; they take no door or window
     lenient: bool = False  # a plan may miss controls, to be offered as the closest

@@ -11,7 +11,7 @@ from housediffusion_blender.plan.check import check_plan
 from housediffusion_blender.plan.errors import HouseError
 from housediffusion_blender.plan.model import Kind
 from model_server.floorplan.check import doors_listed_both_ways
-from model_server.floorplan.comfort import LOAD, Discomfort
+from model_server.floorplan.comfort import GUIDE, Discomfort
 from model_server.floorplan.connections import joins
 from model_server.floorplan.diagram import OUTSIDE_ID, Diagram, DoorIdentity, RoomIdentity, Void
 from model_server.floorplan.footprints import used_footprint
@@ -156,7 +156,7 @@ def _report(diagram: Diagram, parts: Parts, building: Building) -> Report:
         storey = building[level]
         area += storey.tiling.whole.area - sum(storey.tiling.shapes[k].area for k in storey.conditioning.controls.voids)
         for number, kind, words in (*storey.remarks, *_low_ceilings(part, building)):
-            if kind != LOAD:
+            if kind != GUIDE:
                 room, subject = _subject(part, number, building)
                 remarks.append(Remark(room=room, kind=kind, message=f"{subject} {words}"))
     return Report(area=round(area, 2), remarks=remarks)

@@ -89,7 +89,7 @@ def _building(plan: Plan, stack: Stack, frame: Frame) -> Building:
     for level, part in stack.parts.items():
         doors = _segments(plan, part, frame)
         widths = np.linalg.norm(doors[:, 1] - doors[:, 0], axis=1).round(4)
-        conditioning = stack.conditionings[level].with_controls(widths=dict(enumerate(widths.tolist())))
+        conditioning = stack.conditionings[level].with_controls(widths=dict(enumerate(widths.tolist())), composes=False)
         building[level] = Candidate([], Repaired(tilings[level], doors, 0.0), conditioning)
     return building
 

@@ -10,7 +10,7 @@ import numpy as np
 from housediffusion_blender.catalog.room_types import ROOM_TYPES, RoomType
 from model_server.floorplan.geometry import TOLERANCE, Wall
 from model_server.floorplan.layout import OUTSIDE
-from model_server.pipeline.bays import MODULE, Glazing, Stretch, Tier, compose, light_last
+from model_server.pipeline.bays import BLANK_WALL, MODULE, USUAL_WIDTH, Glazing, Stretch, Tier, compose, light_last
 from model_server.repair.ranking import Building, Candidate
 from model_server.repair.windows import NARROWEST, pier, rooms_with_windows, window_walls
 
@@ -136,19 +136,24 @@ def _stretches(shell: _Shell, building: Building) -> list[Stretch]:
     for level, rooms in groupby(sorted({site.room for site in shell.sites}), lambda key: key[0]):
         storey = building[level]
         types = storey.conditioning.room_types()
-        glazings |= {key: _glazing(types[key[1]], storey.tiling.shapes[key[1]].area) for key in rooms}
+        for key in rooms:
+            longest = max(site.wall.length for site in shell.sites if site.room == key)
+            glazings[key] = _glazing(types[key[1]], storey.tiling.shapes[key[1]].area, longest)
     return [
         Stretch(site.span.low + pier(site.wall), site.span.high - pier(site.wall), glazings[site.room])
         for site in shell.sites
     ]
 
 
-def _glazing(room_type: RoomType, area: float) -> Glazing:
+def _glazing(room_type: RoomType, area: float, longest_wall: float) -> Glazing:
     shipped = ROOM_TYPES.get(room_type.name) or ROOM_TYPES[room_type.base]
     is_exact = room_type.window_width != shipped.window_width
     width = room_type.window_width if is_exact else round(room_type.window_width / MODULE) * MODULE
+    may_widen = room_type.window_height >= 1
+    if may_widen and not is_exact and longest_wall >= BLANK_WALL:  # a slit would be lost in it
+        width = max(width, USUAL_WIDTH)
     count = max(round(area / room_type.area_per_window), 1)
-    return Glazing(max(width, NARROWEST), count, room_type.needs_daylight, is_exact, room_type.window_height >= 1)
+    return Glazing(max(width, NARROWEST), count, room_type.needs_daylight, is_exact, may_widen)
 
 
 def _front_line(building: Building) -> Line | None:

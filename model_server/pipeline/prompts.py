@@ -11,6 +11,7 @@ from model_server.repair.slants import stand_in
 NEIGHBOUR_DISTANCE = 1.05  # between the centres of joined rooms in the corpus, over the mean of their areas' roots
 STAIRS_SPARE = 1.08  # a stairwell is asked for this much larger than it has to be
 WIDE_ROOM = 1.25  # a room with a `min_width` is asked for at least so many times as long
+OVERLOOK_WIDTH = 3.0  # metres; asked for, so that a gallery runs along its hall
 AREA_PER_DOOR = 2.0  # square metres that a room needs for each door after its first
 
 
@@ -33,8 +34,10 @@ def prompt_for(conditioning: Conditioning) -> Conditioning:
     for room, width in controls.min_widths.items():
         if room not in controls.locks and areas.get(room, usual[room]) < WIDE_ROOM * width**2:
             areas[room] = WIDE_ROOM * width**2
+    overlooks = [link for void in controls.voids for link in conditioning.links_of(void)]
     return conditioning.with_controls(
         areas=areas | controls.areas,
+        widths=dict.fromkeys(overlooks, OVERLOOK_WIDTH) | controls.widths,
         corners=dict.fromkeys(stairs, 4) | controls.corners,
         footprint=None if controls.footprint is None else stand_in(controls.footprint),
         sketch=controls.sketch if controls.pins or controls.locks else _to_scale(conditioning),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from model_server.floorplan.comfort import LOAD
+from model_server.floorplan.comfort import GUIDE
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE
 from model_server.floorplan.plan import Plan
@@ -79,7 +79,7 @@ class Search:
 
     def _has_poor_later_storey(self, building: Building) -> bool:
         later = (level for level in self.stack.levels[1:] if level not in self.stack.repeats)
-        return any(remark.kind != LOAD for level in later for remark in building[level].remarks)
+        return any(remark.kind != GUIDE for level in later for remark in building[level].remarks)
 
     def _finished(self, buildings: list[Building]) -> list[Building]:
         """Those whose other storeys are found. All the storeys that can be drawn at once share their first batch."""

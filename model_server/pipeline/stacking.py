@@ -167,7 +167,7 @@ def _in_frame(part: Diagram, frame: Frame, lenient: bool) -> Conditioning:
     conditioning = part.conditioning()
     front = conditioning.controls.front
     front = None if front is None else as_points(as_complex(front) / frame.east)
-    return conditioning.with_controls(lenient=lenient, front=front)
+    return conditioning.with_controls(lenient=lenient, front=front, composes=True)
 
 
 def _is_high(room: Room) -> bool:

@@ -32,6 +32,7 @@ SPOTS = 7  # along its wall are tried as well, where a car or a slant may need a
 STAIR_WAYS = 4  # how many ways of leaving room for a stair are tried
 
 STREET_BASES = {"entrance", "stairs", "garage", "room"}  # their entrances are no back doors
+BESIDE_FRONT_DOOR = 0.9  # metres from its middle to the ends of its wall
 WHOLE_WALL = 100.0  # metres; an opening that is meant to be so wide takes all the wall that it finds
 
 DoorWalls = dict[int, list[Wall]]  # the parts of their walls that some links may lie in
@@ -82,8 +83,22 @@ def clear_of_stair(
         moved = _moved(tiling, drawn, conditioning, parts, doors)
         if moved is not None and (is_certain or holds_stair(loop, stairwell.with_doors(moved[links]), stairwell.form)):
             held |= parts
-            return moved
+            return _opened_up(tiling, conditioning, room, moved)
     return None
+
+
+def _opened_up(tiling: Tiling, conditioning: Conditioning, room: int, doors: np.ndarray) -> np.ndarray:
+    """The doors, with a grand staircase open to its hall from corner to corner, if it may stand behind that."""
+    stairwell, links = conditioning.controls.stairwells[room], conditioning.ways_out(room)
+    for number in links:
+        link = conditioning.links[number]
+        if _is_showpiece(link, conditioning) and number not in conditioning.controls.widths:
+            wall = next(wall for wall in tiling.between(*link.ends) if len(_beside(wall, doors[number])) > 1)
+            wider = doors.copy()
+            wider[number] = wall.at(0, wall.length)
+            if holds_stair(tiling.loops[room].tolist(), stairwell.with_doors(wider[links]), stairwell.form):
+                doors = wider
+    return doors
 
 
 def _moved(
@@ -119,12 +134,13 @@ def _placed(
     tiling: Tiling, drawn: np.ndarray, conditioning: Conditioning, walls: DoorWalls, doors: np.ndarray, packed: bool
 ) -> np.ndarray | None:
     """With `packed`, doors that join the same two rooms are narrow, and keep to the end of their wall."""
-    types = conditioning.room_types()
+    types, controls = conditioning.room_types(), conditioning.controls
+    main = min(controls.front_doors, default=None) if controls.composes else None
     for_cars = {number for entrances in garages(conditioning).values() for number in entrances}
     placed: dict[tuple[int, int], list[np.ndarray]] = {}
     for number in walls:
         link = conditioning.links[number]
-        asked = conditioning.controls.widths.get(number)
+        asked = controls.widths.get(number)
         least = max(asked or 0, MIN_DOOR)
         usual = least if asked else _usual_width(link, types, drawn[number])
         if number in for_cars and not asked:
@@ -140,7 +156,9 @@ def _placed(
         for wall in free_stretches(walls[number], siblings):
             if wall.length < least_wall(door.kind, door.least) - TOLERANCE:
                 continue
-            segments = [_segment(wall, door, crowded)]
+            is_centred = number == main and number not in for_cars
+            own = door._replace(middle=_front_door_place(tiling, wall)) if is_centred else door
+            segments = [_segment(wall, own, crowded)]
             if (slanted or number in for_cars) and not crowded:
                 spots = wall.at(*np.linspace(0, wall.length, SPOTS))
                 segments += [_segment(wall, door._replace(middle=spot), crowded) for spot in spots]
@@ -149,7 +167,7 @@ def _placed(
                 cost = length(segment.mean(0) - door.middle) + NARROWING_COST * narrowing
                 if number in for_cars and not takes_car(tiling, link.a, segment):
                     cost += NO_CAR_COST
-                if link.b == OUTSIDE:
+                if link.b == OUTSIDE and controls.composes:
                     cost += _entrance_cost(tiling, conditioning, number, wall, doors)
                 if slanted:
                     cost += BLOCKED_COST * blocked_floor(tiling, link, segment)
@@ -167,6 +185,13 @@ def _is_showpiece(link: Link, conditioning: Conditioning) -> bool:
     if link.kind != Kind.OPEN or controls.tall.isdisjoint(link.ends) or conditioning.links.count(link) > 1:
         return False
     return any(room in controls.voids or room in controls.stairwells for room in link.ends)
+
+
+def _front_door_place(tiling: Tiling, wall: Wall) -> np.ndarray:
+    """The middle of the building's front, if a wall reaches well past it, and else that of the wall."""
+    along = (tiling.outline - wall.start) @ wall.direction
+    middle = (along.min() + along.max()) / 2
+    return wall.at(middle if BESIDE_FRONT_DOOR <= middle <= wall.length - BESIDE_FRONT_DOOR else wall.length / 2)[0]
 
 
 def _entrance_cost(tiling: Tiling, conditioning: Conditioning, number: int, wall: Wall, placed: np.ndarray) -> float:

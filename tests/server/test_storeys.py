@@ -2,7 +2,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from shapely import LineString, Polygon, box
+from shapely import LineString, MultiPoint, Polygon, box
 
 from housediffusion_blender.plan.check import check_plan
 from housediffusion_blender.plan.stairs.rule import least_stair_in
@@ -99,6 +99,8 @@ def test_a_tall_room_is_open_to_its_gallery_and_its_staircase(hall):
     assert shared.buffer(1e-3).covers(overlook)
     assert overlook.length >= 1
     assert shapes["up"].area >= 14
+    opening = next(LineString(door.segment) for door in hall.doors if door.kind == "open")
+    assert MultiPoint(shapes["up"].exterior.coords).distance(opening) < 1e-3
 
 
 def test_a_tall_room_has_windows_above_the_top_storey(plans_for):
