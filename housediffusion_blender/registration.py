@@ -10,7 +10,18 @@ from .editor import properties, tasks
 from .editor.shutdown import stop_everything
 from .editor.streets import settings as street_settings
 from .ui import fields, operators, swatches
-from .ui.panels import building, furniture, main, plans, preferences, room_types, rooms_and_doors, sketch, streets
+from .ui.panels import (
+    building,
+    furniture,
+    main,
+    plans,
+    preferences,
+    room_types,
+    rooms_and_doors,
+    sketch,
+    streets,
+    styles,
+)
 from .ui.panels import house as house_panels
 from .ui.viewport import card_gizmo, framing, overlay, tool
 
@@ -27,6 +38,7 @@ _CLASSES: tuple[Any, ...] = (
     *building.CLASSES,
     *plans.CLASSES,
     *house_panels.CLASSES,
+    *styles.CLASSES,
     *furniture.CLASSES,
     *streets.CLASSES,
 )

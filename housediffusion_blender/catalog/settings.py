@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
+from .modules import Module
 from .props.choices import PropChoices
 
 MASSING, BLOCKOUT, FINISHED = "massing", "blockout", "finished"
@@ -42,7 +43,7 @@ LIMITS = {
     "step_rise": (0.05, SLAB),
     "step_run": (0.1, 1.0),
     "stair_width": (0.7, 5.0),
-    "grid": (0.0, 2.0),
+    "grid": (0.0, 4.0),
     "style_seed": (0, 1_000_000),
     "foundation": (0.0, 6.0),
     "prop_density": (0.0, 2.0),
@@ -84,6 +85,7 @@ class Settings:
     furnish: bool = False  # with props and lights
     prop_density: float = 1.0  # at 0 a room has only what it needs
     prop_seed: int = 0
+    modules: tuple[Module, ...] = ()  # are read from the designer's collection
     prop_choices: PropChoices = field(default_factory=PropChoices)  # is read from a house's rooms and its assets
 
     @property

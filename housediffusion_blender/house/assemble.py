@@ -19,6 +19,7 @@ from .elements.interiors import Beams
 from .elements.keys import Keys
 from .elements.kit import KitSlots
 from .elements.lights import Lights
+from .elements.modular import with_modules
 from .elements.overlooks import Overlooks
 from .elements.pavement import Pavement
 from .elements.player_start import PlayerStart
@@ -79,7 +80,7 @@ def house_parts(plan: Plan, settings: Settings, from_kit: frozenset[str] = froze
 def assemble(plan: Plan, settings: Settings, from_kit: frozenset[str]) -> Iterator[Part]:
     """The same parts, each built when it is asked for."""
     house = lay_out_house(plan, styled(settings), from_kit)
-    elements = [element(house) for element in ELEMENTS if settings.look in element.looks]
+    elements = [element(house) for element in with_modules(ELEMENTS, settings) if settings.look in element.looks]
     names, repeats = Names(), Repeats(house)
 
     def collected(

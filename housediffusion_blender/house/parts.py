@@ -51,6 +51,7 @@ class Part:
     properties: Properties = field(default_factory=dict)
     slot: Point3 | None = None  # for a door or window of the designer's kit: the opening's width, middle in y, height
     model: Model | None = None  # makes it an instance, whose shape is the model's
+    module: tuple[str, int, Point3] | None = None  # the designer's module, which of its meshes, and its stretch
     asset: str = ""  # the designer's mesh that is shown in place of its model, whose hulls still count
     light: Light | None = None
 

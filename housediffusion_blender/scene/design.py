@@ -20,6 +20,7 @@ from .forms import forms_of
 from .kit import read_kit
 from .materials import Library
 from .meshes import Arrays
+from .modules import read_modules
 from .prop_choices import prop_choices_of
 from .records import is_root
 from .tree import Object
@@ -81,7 +82,7 @@ def room_key(room_id: str) -> str:
 
 def settings_of(root: Object) -> Settings:
     """A root's settings, as the builder takes them."""
-    stored = (field.name for field in fields(Settings) if field.name != "prop_choices")
+    stored = (field.name for field in fields(Settings) if field.name not in ("prop_choices", "modules"))
     values = {name: getattr(root.housediffusion_house, name) for name in stored}
     # Blender keeps single precision, in which 2.8 is 2.79999995.
     rounded: dict[str, Any] = {name: round(v, 5) if isinstance(v, float) else v for name, v in values.items()}
@@ -125,9 +126,15 @@ def design_of(root: Object, plan: Plan) -> Design:
 def blueprints_of(root: Object, design: Design) -> list[Blueprint]:
     """Parents first. A slot for the designer's kit takes one object for each mesh of that kit."""
     kits = {kind: read_kit(obj) for kind, obj in _kit_objects(root).items()}
+    modular = read_modules(root.housediffusion_house.module_collection, design.units_per_metre)
     blueprints = []
     for blueprint in design.blueprints:
         part = blueprint.part
+        if part.module:
+            source, matrix = modular.piece(*part.module)
+            form = blueprint.form + source.name
+            blueprints.append(Blueprint(part.name, part, blueprint.matrix @ matrix, form, [], source=source))
+            continue
         if not part.slot:
             blueprints.append(blueprint)
             continue
@@ -157,7 +164,8 @@ def _read_design(root: Object, plan: Plan) -> Design:
             room = replace(room, ceiling_height=ceiling, windows=room.windows and entry.windows)
         rooms.append(room)
     units = units_per_metre(root)
-    settings = replace(settings_of(root), prop_choices=prop_choices_of(root, plan, units))
+    modules = read_modules(root.housediffusion_house.module_collection, units).modules
+    settings = replace(settings_of(root), modules=modules, prop_choices=prop_choices_of(root, plan, units))
     return Design(replace(plan, rooms=rooms), settings, frozenset(_kit_objects(root)), units)
 
 

@@ -27,15 +27,21 @@ class Kit:
         return Matrix.Translation((0.0, middle, height / 2)) @ stretch @ Matrix.Translation(-centre)
 
 
-def read_kit(top: Object) -> Kit:
-    """Raises HouseError if its meshes have no width or no height."""
+def measured(top: Object) -> Kit:
+    """An object's meshes and their bounds, about its origin and at its scale."""
     scale = Matrix.Diagonal((*top.scale, 1.0))
     pieces = [(obj, scale @ place_in(top, obj)) for obj in [top, *descendants(top)] if obj.type == "MESH"]
     corners = [matrix @ Vector(corner) for obj, matrix in pieces for corner in obj.bound_box]
     low = Vector([min((corner[axis] for corner in corners), default=0.0) for axis in range(3)])
     high = Vector([max((corner[axis] for corner in corners), default=0.0) for axis in range(3)])
-    if min(high.x - low.x, high.z - low.z) < _NO_SIZE:
+    return Kit(pieces, low, high)
+
+
+def read_kit(top: Object) -> Kit:
+    """Raises HouseError if its meshes have no width or no height."""
+    kit = measured(top)
+    if min(kit.high.x - kit.low.x, kit.high.z - kit.low.z) < _NO_SIZE:
         raise HouseError(
             f"'{top.name}' cannot fill an opening: it needs a mesh with a width along X and a height along Z."
         )
-    return Kit(pieces, low, high)
+    return kit

@@ -11,6 +11,7 @@ from .maps import TILE
 from .records import PREFIX
 from .textures import colour_image, normal_image, pattern_image, roughness_image
 
+REPLACEMENT = f"{PREFIX}_replacement"  # on a shared material: the designer's, which all houses have in its place
 _ROLE = f"{PREFIX}_role"
 _NODE_SPACING = 320
 _UV_OUTPUT, _MAPPING_SCALE = 2, 3  # the numbers of sockets

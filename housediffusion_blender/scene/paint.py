@@ -1,6 +1,7 @@
 """A part's materials and smoothing, which carry over to any shape unless they were set face by face."""
 
 import math
+import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +9,13 @@ import bmesh
 import numpy as np
 
 from ..house.surfaces import purpose_of
-from .materials import Library
+from .materials import REPLACEMENT, Library
 from .meshes import face_values, part_stamp, read_stamps, stamp_of
 from .records import PREFIX, Record
 from .tree import Object
 
 CHOSEN_MATERIALS = f"{PREFIX}_materials"  # on a root: by part and role, what the designer put in a material's place
+REPLACEMENTS = f"{PREFIX}_replacements"  # and by role alone
 FLAT, SMOOTH = 0.0, math.pi  # edges that bend by less than such an angle are smooth
 USUAL_ANGLE = math.radians(30)  # that of Shade Smooth by Angle
 
@@ -81,17 +83,29 @@ def smooth(mesh: Any, angle: float) -> None:
         mesh.set_sharp_from_angle(angle=angle)
 
 
+def replacement_key(role: str) -> str:
+    """A property's name holds only 63 bytes."""
+    return f"{zlib.crc32(role.encode()):08x}"
+
+
 class Palette:
     """One house's materials: the shared ones, and those that the designer chose. A choice holds for one look."""
 
     def __init__(self, root: Object) -> None:
         self._root = root
         self._library = Library()
+        self._replacements = dict(root.get(REPLACEMENTS, {}))
 
     def materials(self, part: str, roles: list[str]) -> list[Any]:
         """One for each of a part's roles."""
         chosen = self._chosen(part)
-        return [chosen.get(purpose_of(role)) or self._library[role] for role in roles]
+        return [chosen.get(purpose_of(role)) or self.usual(role) for role in roles]
+
+    def usual(self, role: str) -> Any:
+        """The shared material, or the one that replaces it in this house or in all."""
+        shared = self._library[role]
+        own = self._replacements and self._replacements.get(replacement_key(role))
+        return own or shared.get(REPLACEMENT) or shared
 
     def note_choices(self, obj: Object, record: Record, paint: Paint) -> None:
         """Reads which materials a part's surfaces have now, before its mesh is replaced."""
@@ -102,7 +116,7 @@ class Palette:
             if surface in paint.slots:
                 chosen.pop(purpose_of(role), None)
                 material = materials.get(paint.slots[surface])
-                if material and material != self._library[role]:
+                if material and material != self.usual(role):
                     chosen[purpose_of(role)] = material
         if chosen != before:
             if CHOSEN_MATERIALS not in self._root:

@@ -24,15 +24,16 @@ from ..catalog.settings import FINISHED, LIMITS, LOOKS, OWN, PLAIN, ROOFS, Setti
 from ..catalog.styles import SIZES, STYLES, style_of
 from ..plan.errors import HouseError
 from ..plan.limits import STOREYS
+from .modules import read_modules
 from .records import is_root, root_above
-from .roots import rebuild, settings_of
+from .roots import rebuild, settings_of, units_per_metre
 from .roster import parts_in
 from .storage import HouseDiffusionListedObject, HouseDiffusionSetAsideEdit
 from .tree import Object
 from .visibility import update_visibility
 from .watch import settle, why_read_only
 
-_STYLE_SETTINGS = ("style", "style_seed", "own_style", "foundation")  # which a preset leaves alone
+_STYLE_SETTINGS = ("style", "style_seed", "own_style", "foundation", "modules")  # which a preset leaves alone
 _PROP_SETTINGS = ("furnish", "prop_density", "prop_seed", "prop_choices")
 _paused: list[Object] = []
 
@@ -105,6 +106,16 @@ def _style_changed(self: Any, context: Any) -> None:
         if self.style != PLAIN:
             self.look = FINISHED
     _changed(self, context)
+
+
+def _modules_changed(self: Any, _context: Any) -> None:
+    """The grid, the storeys and the walls take the kit's sizes."""
+    root = self.id_data
+    try:
+        configure(root, **read_modules(self.module_collection, units_per_metre(root)).sizes())
+    except HouseError as error:
+        _changed(self, None)
+        self.problem = str(error)
 
 
 def _takes_over(key: str) -> Any:
@@ -271,7 +282,7 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
     step_rise: _number("step_rise", "Step Rise", "The highest that a step may be", 0.2, step=1)
     step_run: _number("step_run", "Step Run", "The depth of a step, where the room is long enough", 0.5, step=1)
     stair_width: _number("stair_width", "Stair Width", "A flight that nearly fills its room grows to fill it", 3.0)
-    grid: _number("grid", "Grid", "Snap the walls to a grid of 0.25 to 2 m, after scaling; 0 is off", 2.0, step=25)
+    grid: _number("grid", "Grid", "Snap the walls to a grid of 0.25 to 4 m, after scaling; 0 is off", 2.0, step=25)
     style: _style()
     own_style: StringProperty(description="The style that was loaded from a file", options={"HIDDEN"}, update=_changed)
     style_seed: IntProperty(
@@ -298,6 +309,12 @@ class HouseDiffusionHouseSettings(bpy.types.PropertyGroup):
         description="Your own props, each named after its type. Model them at true size, with the front towards -Y",
         type=bpy.types.Collection,
         update=_changed,
+    )
+    module_collection: PointerProperty(
+        name="Modules",
+        description="Your wall, window wall, door wall, corner, floor, stair and roof edge, each named for what it is",
+        type=bpy.types.Collection,
+        update=_modules_changed,
     )
     door_object: _kit("door")
     window_object: _kit("window")

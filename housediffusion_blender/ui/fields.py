@@ -67,6 +67,7 @@ HOUSE_LENGTHS = (
     "step_run",
     "stair_width",
     "grid",
+    "foundation",
 )
 _type_items: dict[tuple[str, ...], Items] = {}  # Blender reads their text after the call that returned them
 _attached: list[tuple[Any, str]] = []

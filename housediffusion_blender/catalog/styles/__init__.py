@@ -12,7 +12,18 @@ from ..settings import FINISHED, OWN, PLAIN, Settings
 from .reading import FOLDER, SURFACES, Design, material_key, parsed, text_in
 from .style import SIZES, Style
 
-__all__ = ["SIZES", "STYLES", "SURFACES", "Style", "choose_style", "ground_level", "style_file", "style_of", "styled"]
+__all__ = [
+    "SIZES",
+    "STYLES",
+    "SURFACES",
+    "Style",
+    "choose_style",
+    "ground_level",
+    "read_style_file",
+    "style_file",
+    "style_of",
+    "styled",
+]
 
 
 def _load() -> dict[str, Design]:
@@ -34,6 +45,11 @@ def choose_style(name_or_file: str) -> dict[str, str]:
     if not path.suffix:
         names = ", ".join(STYLES)
         raise CatalogError(f"There is no style {name_or_file[:LONGEST_NAME]!r}. Choose a .json file or one of {names}.")
+    return read_style_file(path)
+
+
+def read_style_file(path: Path) -> dict[str, str]:
+    """The settings that give a house the style in a file. Raises CatalogError, which names the key."""
     definition = parsed(path.name, text_in(path))
     Design(path.name, definition, STYLES)
     return {"own_style": json.dumps(definition), "style": OWN}

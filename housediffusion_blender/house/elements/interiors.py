@@ -55,7 +55,7 @@ def add_wainscot(shape: Shape, runs: list[Segment], room: Room, house: House) ->
     if _has_wainscot(room, house, style):
         top, rail = style.wainscot, style.wainscot - _DADO_RAIL
         sweep(shape, runs, [(_WAINSCOT_DEPTH, 0.0), (_WAINSCOT_DEPTH, rail)], "wainscot")
-        sweep(shape, runs, [(0.0, rail - 0.01), (_DADO_RAIL_DEPTH, rail + 0.025), (0.0, top)], "casing", grained=True)
+        sweep(shape, runs, [(0.0, rail), (_DADO_RAIL_DEPTH, rail + 0.025), (0.0, top)], "casing", grained=True)
 
 
 def add_wall_trim(shape: Shape, ring: list[WallFace], room: Room, house: House) -> None:
@@ -162,4 +162,4 @@ def _add_brace(beam: Elevation, underside: float, width: float) -> None:
     foot, thickness = underside - _BRACE, width * math.sqrt(2)
     brace = [complex(0, foot), complex(_BRACE, underside), complex(_BRACE - thickness, underside)]
     beam.block([*brace, complex(0, foot + thickness)], -width / 2, width / 2, "beam")
-    beam.box(0.0, width, foot - width, underside, -0.7 * width, 0.7 * width, "beam")
+    beam.box(-0.004, width, foot - width, underside, -0.7 * width, 0.7 * width, "beam")

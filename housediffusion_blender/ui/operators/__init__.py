@@ -15,6 +15,7 @@ from . import (
     starting,
     street_export,
     streets,
+    styles,
     upkeep,
 )
 
@@ -33,6 +34,7 @@ _MODULES = (
     starting,
     street_export,
     streets,
+    styles,
     upkeep,
 )
 CLASSES = tuple(cls for module in _MODULES for cls in module.CLASSES)

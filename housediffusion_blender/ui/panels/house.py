@@ -4,9 +4,10 @@ from typing import Any
 
 from bpy.types import Context, UIList
 
-from ...catalog.settings import FINISHED
+from ...catalog.settings import FINISHED, PLAIN
+from ...catalog.styles import style_of
 from ...export.engines import ENGINES, engine_name
-from ...scene.design import built_units, room_key, units_per_metre
+from ...scene.design import built_units, room_key, settings_of, units_per_metre
 from ...scene.edits import plan_key
 from ...scene.leaving import deleted_parts
 from ...scene.recovery import why_not_bring_back
@@ -63,7 +64,7 @@ class HOUSEDIFFUSION_PT_house(_HousePanel):
         row.active = settings.look == FINISHED
         row.prop(settings, "style", text="")
         row.prop(settings, "style_seed")
-        column.prop(settings, "roof")
+        column.prop_menu_enum(settings, "roof", text=f"Roof: {settings_of(root).roof.title()}")
         row = column.row()
         row.prop(settings, "cutaway")
         if "storey_1" in settings.parts or "basement_1" in settings.parts:
@@ -152,11 +153,13 @@ class HOUSEDIFFUSION_PT_house_sizes(HouseSubpanel):
         layout = self.editable(root)
         _fields(layout, settings, "player_width", "player_height")
         _fields(layout, settings, "scale", "storey_height")
-        _fields(layout, settings, "inner_wall", "outer_wall")
+        is_own = not settings.style_sizes or style_of(settings_of(root)).name == PLAIN  # or else the style's are in use
+        _fields(layout, settings, "inner_wall")
+        _fields(layout, settings, "outer_wall").active = is_own
         _fields(layout, settings, "door_width", "slant_allowance", "door_height", "leaf_angle")
-        _fields(layout, settings, "window_scale", "window_height")
+        _fields(layout, settings, "window_scale", "window_height").active = is_own
         _fields(layout, settings, "step_rise", "step_run", "stair_width")
-        _fields(layout, settings, "roof_pitch", "eaves").active = settings.roof != "flat"
+        _fields(layout, settings, "roof_pitch", "eaves").active = is_own and settings.roof != "flat"
         box = layout.box()
         marker = next((obj for obj in lineage(context.active_object) if obj.get("marker") == "room"), None)
         if marker and (room := settings.rooms.get(room_key(marker.get("id", "")))):
@@ -166,21 +169,10 @@ class HOUSEDIFFUSION_PT_house_sizes(HouseSubpanel):
             box.label(text="Click a room's floor to set it up", icon="RESTRICT_SELECT_OFF")
 
 
-class HOUSEDIFFUSION_PT_house_kit(HouseSubpanel):
-    bl_label = "Kit"
-
-    def draw_house(self, context: Any, root: Any, settings: Any) -> None:
-        layout = self.editable(root)
-        field(layout, settings, "grid")
-        _fields(layout, settings, "door_object", "window_object")
-        layout.operator("housediffusion.rebuild_house")
-
-
 CLASSES = (
     HOUSEDIFFUSION_UL_set_aside,
     HOUSEDIFFUSION_UL_deleted_parts,
     HOUSEDIFFUSION_PT_house,
     HOUSEDIFFUSION_PT_house_edits,
     HOUSEDIFFUSION_PT_house_sizes,
-    HOUSEDIFFUSION_PT_house_kit,
 )

@@ -10,6 +10,7 @@ _RISE, _RUN = 0.16, 0.32
 _NOSING, _TREAD = 0.025, 0.045  # how far a tread stands out, and its thickness
 _WIDEST_FLIGHT = 0.45  # beyond each jamb
 _RAMP_GRADIENT, _LONGEST_RAMP, _STEEPEST_RAMP = 0.16, 2.5, 0.6
+_INTO_THE_WALL = -0.004
 _BURIED = 0.03
 _LOWEST = 0.06  # a door that is less high above the ground needs nothing
 
@@ -26,7 +27,7 @@ def add_steps(shape: Shape, court: Forecourt, landing: tuple[float, float, float
         wall.box(first + _NOSING, last - _NOSING, bottom, top - _TREAD, back, front - _NOSING, "plinth")
         wall.box(first, last, top - _TREAD, top, back, front, "step")
 
-    add_step(start, end, court.floor, 0.0, depth)
+    add_step(start, end, court.floor, _INTO_THE_WALL, depth)
     shape.solid([wall.base(start, end, 0.0, depth)], bottom, court.floor)
     risers = math.ceil(drop / min(_RISE, settings.step_rise) - 1e-6)
     first, last = max(start, -court.half - _WIDEST_FLIGHT), min(end, court.half + _WIDEST_FLIGHT)
@@ -45,7 +46,9 @@ def add_ramp(shape: Shape, court: Forecourt) -> None:
     start, end = court.reach(0.15)
     bottom = court.foot - _BURIED
     section = [bottom * 1j, complex(length, bottom), complex(length, court.foot + 0.004), court.floor * 1j]
-    court.facade(shape).coursed().turned(start, to_start=True).block(section, start - end, 0.0, "step")
+    court.facade(shape).moved(_INTO_THE_WALL).coursed().turned(start, to_start=True).block(
+        section, start - end, 0.0, "step"
+    )
     _add_slope_hull(shape, court, (start, end), 0.0, length)
 
 

@@ -47,7 +47,7 @@ class FacadeTrim(Element):
             return
         faces, shape = faces_of(self.house, storey), Shape()
         foot = style.plinth if storey.number == 0 else 0.0
-        low = _INTO_THE_BASE if storey.number == 0 else -SLAB
+        low = _INTO_THE_BASE if storey.number == 0 else -SLAB + 0.005
         is_framed = style.framing and style.materials[facade_surface(self.house, storey)] == style.materials["facade"]
         if storey.number > 0:
             self._add_band(shape, storey)

@@ -1,6 +1,6 @@
 """The trim of a facade's outer corners, and the piers between its bays."""
 
-from ....plan.geometry.loops import Segment, cross, dot
+from ....plan.geometry.loops import Segment, cross, dot, unit
 from ...geometry.elevation import Elevation
 from ...geometry.shape import Shape
 from ...geometry.sweeps import flat_section, sweep
@@ -8,6 +8,7 @@ from ..faces import WallFace
 
 _BLUNTEST = 0.85  # the cosine of the least turn that makes a corner
 _CLEAR_OF_OPENINGS = 0.06
+_INSET = 0.003
 _SHORTEST_LEG = 0.05
 _UPRIGHTS = {"boards": (0.12, 0.033, "trim"), "piers": (0.26, 0.075, "dressing")}  # each leg's length, its depth
 _QUOIN_LEGS = (0.42, 0.24)
@@ -43,6 +44,9 @@ def _legs(before: WallFace, after: WallFace, first: float, second: float) -> lis
         length = min(wanted, free[1] - free[0], (face.span[1] - face.span[0]) / 2 - 0.001)
         if length > _SHORTEST_LEG:
             legs += face.runs([(corner - length, corner) if end else (corner, corner + length)])
+    if len(legs) == 1:  # its end is seen, and must not lie in the plane of the next wall's trim
+        (start, finish), inset = legs[0], _INSET * unit(legs[0][1] - legs[0][0])
+        return [(start + inset, finish - inset)]
     return legs
 
 

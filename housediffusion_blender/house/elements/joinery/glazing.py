@@ -11,7 +11,7 @@ from ...geometry.shape import Shape, rectangle
 from ...model.leaves import LINING
 from ...parts import Model
 from .casings import add_casing, add_inner_casing, add_surround
-from .sizes import Size
+from .sizes import Side, Size
 from .slits import add_slits
 
 SHOP = "shop"  # the kind of a shop's windows, in any style
@@ -20,6 +20,14 @@ _FRAME_DEPTH = 0.06
 _SHARE_OF_WALL = 0.6  # the most of a thin wall's thickness that a frame takes
 _BAR = 0.02
 _SILL = 0.02  # how far a sill rises into the opening
+_SILLS = {  # by the surround: how far a sill reaches past its window, and how far down
+    "none": (0.076, 0.03),
+    "boards": (0.136, 0.04),
+    "frames": (0.048, 0.035),
+    "lintels": (0.076, 0.09),
+    "stones": (0.076, 0.09),
+}
+_SILLS_APART = 0.045
 _WIDEST_SHUTTER = 0.42
 _BESIDE_A_SHUTTER = 0.1  # from the opening, past its casing
 
@@ -86,20 +94,21 @@ def _add_window(frame: Shape, glass: Shape, style: Style, kind: str, size: Size)
 
     behind = wall - recess - depth / 2
     add_inner_casing(inside, size, size.near, style, behind)
-    half = size.width / 2
-    start, end = -half - min(size.near.before, 0.1) - 0.006, half + min(size.near.after, 0.1) + 0.006
-    inside.board(start, end, -0.02, _SILL, 0.045, "casing", -behind)
+    inside.board(*_sill_span(size, size.near, 0.106), -0.02, _SILL, 0.045, "casing", -behind)
     if kind == SHOP:
         add_casing(outside, size, size.far, 0.06, 0.055, recess + depth / 2, surface)
     else:
         add_surround(outside, size, style, recess + depth / 2)
     is_stone = style.surrounds in ("lintels", "stones")
-    reach, thickness = {"boards": (0.13, 0.04), "frames": (0.042, 0.035)}.get(
-        style.surrounds, (0.07, 0.09 if is_stone else 0.03)
-    )
-    start, end = -half - min(size.far.before, reach) - 0.006, half + min(size.far.after, reach) + 0.006
-    sill = "dressing" if is_stone or style.surrounds == "frames" else "trim"
-    outside.board(start, end, -thickness, _SILL, 0.078, surface if kind == SHOP else sill, -recess - depth / 2)
+    reach, thickness = _SILLS[style.surrounds]
+    sill = surface if kind == SHOP else "dressing" if is_stone or style.surrounds == "frames" else "trim"
+    outside.board(*_sill_span(size, size.far, reach), -thickness, _SILL, 0.078, sill, -recess - depth / 2)
+
+
+def _sill_span(size: Size, side: Side, reach: float) -> tuple[float, float]:
+    """It keeps clear of the next window's."""
+    before, after = (max(min(reach, room - _SILLS_APART), 0.001) for room in (side.before, side.after))
+    return -size.width / 2 - before, size.width / 2 + after
 
 
 def _add_bars(plane: Elevation, size: Size, glazing: Glazing, half_depth: float, surface: str) -> list[complex]:
