@@ -19,7 +19,7 @@ class SharedMeshes:
 
     def __init__(self) -> None:
         self._found: dict[tuple[object, ...], Any] = {}
-        self._released: set[Any] = set()
+        self._released: set[str] = set()  # by name, since one may be deleted with its last part
 
     def mesh(self, model: str, arrays: Arrays, materials: list[Any], smoothing: float) -> Any:
         """A model's mesh, which is made if the file has none."""
@@ -39,14 +39,15 @@ class SharedMeshes:
 
     def release(self, mesh: Any) -> None:
         """Notes a mesh that a part gives up."""
-        self._released.add(mesh)
+        self._released.add(mesh.name)
 
     def remove_unused(self) -> None:
         """Deletes the released meshes that no part has any more."""
-        for mesh in self._released:
+        released = [mesh for name in self._released if (mesh := bpy.data.meshes.get((name, None)))]
+        for mesh in released:
             if not mesh.users and was_edited(mesh):
                 mesh.use_fake_user = True
-        if unused := [mesh for mesh in self._released if not mesh.users]:
+        if unused := [mesh for mesh in released if not mesh.users]:
             bpy.data.batch_remove(unused)
 
 
