@@ -7,18 +7,25 @@ import bmesh
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
+from mathutils.bvhtree import BVHTree
 from mathutils.geometry import barycentric_transform, delaunay_2d_cdt
 
 from ..house.model.house import as_built
+from ..plan.access import entrance
 from ..plan.geometry.loops import Loop, area, bounds
 from ..plan.reading import read_plan
 from ..scene.design import built_units, plan_of, settings_of
+from ..scene.meshes import positions_of
+from ..scene.roster import parts_in
 from ..scene.tree import Object, place_in
 from .engines.engine import Engine
+from .frames import squared
 from .stage import GRASS, ExportScene
 
 _MARGIN = 30.0  # metres of flat ground around the houses
 _BELOW_THE_FLOOR = 0.02
+_BEFORE_THE_DOOR = 5.0
+_HIGHEST_BANK = 10.0
 _SAME_POINT = 1e-4
 _LEAST_RISE = 0.05  # of a face's normal: a steeper face is left whole
 _ALL_TRIANGLES = 0
@@ -32,6 +39,26 @@ def floor_plan_of(root: Object, place: Matrix) -> list[Loop]:
     rooms = [room for room in plan.rooms if room.storey == 0]
     loops = [[complex(*(matrix @ Vector((at.real, at.imag, 0))).xy) for at in room.polygon] for room in rooms]
     return [loop if area(loop) > 0 else loop[::-1] for loop in loops]
+
+
+def before_the_door(root: Object, place: Matrix) -> Matrix | None:
+    """Some steps outside a house's entrance, looking at it. It is in metres, and `place` in the scene's units."""
+    start = parts_in(root).get("player_start")
+    if not (start and entrance(read_plan(plan_of(root) or {}))):
+        return None
+    inside = squared(Matrix.Scale(1 / built_units(root), 4) @ place @ place_in(root, start))
+    return inside @ Matrix.Translation((0, -_BEFORE_THE_DOOR, 0))
+
+
+def set_down(place: Matrix, grounds: Sequence[Object]) -> Matrix:
+    """The same place on the highest of these staged meshes, if one lies above or below it."""
+    above = place.translation + Vector((0, 0, _HIGHEST_BANK))
+    trees = (
+        BVHTree.FromPolygons(positions_of(ground.data).tolist(), [face.vertices[:] for face in ground.data.polygons])
+        for ground in grounds
+    )
+    hits = [hit for tree in trees if (hit := tree.ray_cast(above, Vector((0, 0, -1)))[0])]
+    return Matrix.Translation(max(hits, key=lambda hit: hit.z) - place.translation) @ place if hits else place
 
 
 def stage_ground(

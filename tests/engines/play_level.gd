@@ -13,7 +13,8 @@ var events := []
 var stuck := []
 var places := {}  # the marker of each room, by its house's name and its id
 var doors := []
-var here: String
+var here := "outside"
+var stride: float  # the player's width
 
 
 func _initialize() -> void:
@@ -21,6 +22,7 @@ func _initialize() -> void:
 	root.add_child(level)
 	await physics_frame
 	player = level.find_children("*", "CharacterBody3D")[0]
+	stride = Markers.player_size(root).x
 	for house in get_nodes_in_group("housediffusion_houses"):
 		watch(house)
 	for frame in 10:
@@ -42,7 +44,8 @@ func watch(house: Node) -> void:
 		var properties := Markers.extras(marker)
 		doors.append({"marker": marker, "sides": properties.connections.map(named), "properties": properties})
 	for start in Markers.find(house, "player_start"):
-		here = here if here else named.call(Markers.extras(start).connections[0])
+		if start.global_position.distance_to(player.global_position) < stride:
+			here = named.call(Markers.extras(start).connections[0])
 	house.room_entered.connect(func(room, _body): events.append(["entered", named.call(room.id)]))
 	house.key_taken.connect(func(key, _body): events.append(["took", key.key]))
 	house.door_opened.connect(func(door, _body): events.append(["opened"] + door.connections))
@@ -52,7 +55,6 @@ func watch(house: Node) -> void:
 func play() -> void:
 	var visited := {}
 	var tried := []
-	await walk_to(places[here].global_position)
 	while not stuck:
 		visited[here] = true
 		for door in doors:
@@ -92,7 +94,7 @@ func route_to_new_room(visited: Dictionary) -> Array:
 # A step from a door, on one of its sides.
 func before(door: Dictionary, side: String) -> Vector3:
 	var is_in_front: bool = side.ends_with("/" + door.properties.room)
-	return door.marker.global_transform * Vector3(0, 0, (-1 if is_in_front else 1) * Markers.player_size(root).x)
+	return door.marker.global_transform * Vector3(0, 0, (-1 if is_in_front else 1) * stride)
 
 
 func pass_through(door: Dictionary) -> void:
@@ -116,7 +118,7 @@ func push(door: Dictionary) -> void:
 func walk_to(goal: Vector3) -> void:
 	var path := NavigationServer3D.map_get_path(player.get_world_3d().navigation_map, player.global_position, goal, true)
 	await follow(path)
-	if not stuck and player.global_position.distance_to(goal) > 1.5 * Markers.player_size(root).x:
+	if not stuck and player.global_position.distance_to(goal) > 1.5 * stride:
 		stuck.append("in %s, no path leads from %s to %s" % [here, player.global_position, goal])
 
 

@@ -8,7 +8,7 @@ addons/housediffusion/  the scripts
 
 import json
 from collections.abc import Generator, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -20,12 +20,13 @@ from ...catalog.styles import ground_level
 from ...house.naming import Names
 from ...plan.errors import HouseError
 from ...plan.geometry.loops import Loop
+from ...plan.model import OUTSIDE
 from ...scene.design import settings_of
 from ...scene.tree import Object, place_in
 from ..engines import ENGINES
 from ..formats import FORMATS
 from ..frames import lengths_of, standing_place, stretch_of
-from ..ground import floor_plan_of, stage_ground
+from ..ground import before_the_door, floor_plan_of, set_down, stage_ground
 from ..markers import SCHEMA
 from ..options import USUAL, ExportOptions
 from ..stage import new_stage
@@ -72,12 +73,16 @@ def write_project(
     options: ExportOptions,
     scenery: Sequence[Object] = (),
 ) -> Generator[None, None, Level]:
-    """Many houses where they stand, in a step for each. They are .gltf files, which share their textures."""
+    """Many houses where they stand, in a step for each. The player starts before the first front door.
+
+    They are .gltf files, which share their textures.
+    """
     with scratch_beside(path) as drafts:
         site, names = _Site(context, drafts, options), Names()
         for root in roots:
             file_name = f"{names.claim(file_stem(root).lower())}.gltf"
             site.add_house(root, file_name, standing_place(root, 1.0), place_in(None, root))
+            site.start = site.start or before_the_door(root, place_in(None, root))
             yield
         site.add_ground(ground, scenery)
         return site.install(path.parent, name)
@@ -87,6 +92,7 @@ class _Site:
     """Its files are drafts until they are installed, so an export that stops leaves the project as it was."""
 
     def __init__(self, context: Any, drafts: Path, options: ExportOptions) -> None:
+        self.start: Matrix | None = None  # of the player, if not that of a house
         self._context = context
         self._drafts = drafts
         self._options = options
@@ -113,8 +119,14 @@ class _Site:
             grounds = [ground or max(self._levels), *scenery]
             marker = stage_ground(self._context, stage, grounds, self._holes, ENGINES["godot"])
             marker["player_width"], marker["player_height"] = self._player.width, self._player.height
+            if self.start:
+                place = set_down(self.start, marker.children)
+                start = stage.add("player_start")
+                start.matrix_basis = place
+                properties = {"marker": "player_start", "connections": [OUTSIDE], **asdict(self._player)}
+                start.id_properties_ensure().update(properties)
             write_stage(self._context, stage, draft, ENGINES["godot"])
-        self._places[draft.name] = Matrix()
+        self._places = {draft.name: Matrix(), **self._places}  # the first start is the one that is taken
 
     def install(self, top: Path, name: str) -> Level:
         folder, home = ProjectFolder(top), f"houses/{name}"

@@ -2,6 +2,8 @@
 extends RefCounted
 ## The connected pieces of a navigation mesh. Those that nobody can get to, such as roofs and table tops, are dropped.
 
+const Polygons := preload("polygons.gd")
+
 const CELL := 1.0  # metres: the grid by which triangles are found
 const FLOAT := 0.3
 
@@ -67,11 +69,14 @@ func rim(place: Vector3, reach: float) -> Array:
 
 
 func kept_mesh() -> NavigationMesh:
-	var kept: NavigationMesh = _mesh.duplicate()
-	kept.clear_polygons()
+	var triangles: Array[Array] = []
 	for triangle in _mesh.get_polygon_count():
 		if _island(triangle) in _kept:
-			kept.add_polygon(_mesh.get_polygon(triangle))
+			triangles.append(Array(_mesh.get_polygon(triangle)))
+	var kept: NavigationMesh = _mesh.duplicate()
+	kept.clear_polygons()
+	for corners in Polygons.joined(_vertices, triangles):
+		kept.add_polygon(corners)
 	return kept
 
 
