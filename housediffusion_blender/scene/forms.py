@@ -26,6 +26,8 @@ def forms_of(parts: list[Part], units_per_metre: float) -> dict[str, tuple[str, 
     for part, place in zip(parts, places, strict=True):
         paths[part.name] = paths[part.parent] + place.tobytes()
         moments, bounds = measures.get(_mesh_key(part)) or (_rounded(part.slot or ()).tobytes(), [])
+        if part.properties.get("marker") == "prop":  # it is the same prop as a box, in any style, or as an asset
+            moments = b""
         forms[part.name] = hashlib.blake2b(paths[part.name] + moments, digest_size=8).hexdigest(), bounds
     return forms
 

@@ -79,7 +79,9 @@ def test_a_moved_or_deleted_prop_follows_the_rules_of_other_edits(house):
     parts_in(house)[SOFA].location.x += 0.3
     bpy.data.objects.remove(parts_in(house)[BED])
     edited = places(house)
-    configure(house, roof_pitch=40.0)
+    configure(house, look="blockout")
+    assert places(house)[SOFA] == edited[SOFA]
+    configure(house, look="finished")
     assert places(house) == edited
     configure(house, scale=1.3)
     assert [entry.name for entry in house.housediffusion_house.set_aside] == [SOFA]

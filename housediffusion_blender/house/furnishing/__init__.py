@@ -7,7 +7,7 @@ and `runs` offer, each with its `companions`, and are kept if the player can sti
 import zlib
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from ...catalog.props import PROPS, Prop, Wish
 from ...catalog.props.choices import Lock, RoomChoices
@@ -16,7 +16,6 @@ from ...catalog.styles import style_of
 from ...plan.model import Room
 from ..model.house import House
 from .arranging import Arrangement, Brief, arrange
-from .cells import Cells
 from .site import Frame, Site, Survey
 from .stock import Stock
 from .zones import Placed
@@ -43,15 +42,11 @@ class RoomFurniture:
 
     def free_point(self, near: complex) -> complex:
         """The nearest point at which the player can stand and from which they can get to the doors."""
-        if not self._standing_room:
+        if not self._arrangement.standing_room:
             return near
         inside = self._frame.inside(near)
-        found = self._arrangement.floor.grid.nearest(self._standing_room, inside)
+        found = self._arrangement.grid.nearest(self._arrangement.standing_room, inside)
         return near if found == inside else self._frame.outside(found)
-
-    @cached_property
-    def _standing_room(self) -> Cells:
-        return self._arrangement.floor.standing_room()
 
 
 def furniture_of(house: House, room: Room) -> RoomFurniture | None:

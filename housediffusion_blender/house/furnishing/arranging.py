@@ -9,6 +9,7 @@ from itertools import islice
 
 from ...catalog.props import PROPS, Prop, Wish
 from .at_walls import places_at_walls
+from .cells import Cells, Grid
 from .companions import Member, add_companions, put_group
 from .floor import Floor
 from .in_the_open import (
@@ -75,7 +76,8 @@ class Arrangement:
     placed: list[Placed]  # without those that are locked
     missing: list[str]  # the names of the needed props that found no room
     lamps: list[complex]  # where light is wanted from above
-    floor: Floor
+    grid: Grid
+    standing_room: Cells
 
 
 def arrange(site: Site, brief: Brief) -> Arrangement:
@@ -90,7 +92,8 @@ def arrange(site: Site, brief: Brief) -> Arrangement:
             break
     assert best
     best.put_the_rest()
-    return Arrangement(best.floor.placed[len(brief.locked) :], best.missing, best.lamps, best.floor)
+    floor = best.floor
+    return Arrangement(floor.placed[len(brief.locked) :], best.missing, best.lamps, floor.grid, floor.standing_room())
 
 
 class _Attempt:

@@ -7,7 +7,7 @@ from functools import cached_property
 from ...catalog.settings import Settings
 from ...plan.geometry.loops import Loop, Segment, area, distance, sides, unit
 from ...plan.geometry.offset import offset, without_repeats
-from ...plan.model import Kind, Room
+from ...plan.model import OUTSIDE, Kind, Room
 from ...plan.stairs.forms import Stretch
 from ..model.columns import columns_in
 from ..model.house import House
@@ -121,10 +121,10 @@ class Survey:
 
     def _count_steps_in(self) -> dict[str, int]:
         """How many doors lie between the outside and each room."""
-        steps = {side: 0 for side in self._house.connections if side not in self._house.plan.storey_numbers()}
+        steps = {OUTSIDE: 0}
         waiting = list(steps)
         for here in waiting:
-            for there in self._house.connections[here]:
+            for there in self._house.connections.get(here, ()):
                 if there not in steps:
                     steps[there] = steps[here] + 1
                     waiting.append(there)
