@@ -85,6 +85,8 @@ def styled_railing(lines: list[Segment], kind: str, low: float, indoors: bool) -
 
 def _post_section(pattern: Pattern, low: float, indoors: bool) -> Section:
     width = min(pattern.post, _WIDEST_INDOOR_POST) if indoors else pattern.post
+    if low < 0:  # on a flight, whose posts may run into a landing's and must not share their planes
+        width -= 0.006
     shaft = [(0.0, low - 0.002), (width, low - 0.002)]
     if not pattern.has_finials:
         return [*shaft, (width, HEIGHT - 0.01), (0.0, HEIGHT - 0.01)]

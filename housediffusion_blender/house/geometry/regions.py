@@ -32,6 +32,15 @@ def difference(region: list[Loop], removed: list[Loop], tolerance: float) -> lis
     return outline(kept, _STRAIGHT)
 
 
+def split_by(lines: list[Segment], region: list[Loop], tolerance: float) -> list[Segment]:
+    """The lines in pieces, each of which lies wholly inside a region, outside it or along its boundary."""
+    boundary = [side for side in all_sides(region) if side[0] != side[1]]
+    if not (lines and boundary):
+        return lines
+    stops = [*(corner for corner, _ in boundary), *_crossings(lines, boundary)]
+    return [piece for chain in chains(lines, tolerance, split_at=stops) for piece in pairwise(chain)]
+
+
 def clipped(convex: Loop, origin: complex, direction: complex) -> Loop:
     """The part of a convex loop that lies left of a line. It is empty if next to nothing is left."""
     kept = []

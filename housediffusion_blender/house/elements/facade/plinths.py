@@ -3,6 +3,7 @@
 from ....catalog.settings import PLAIN, SLAB
 from ....catalog.styles import ground_level, style_of
 from ....plan.geometry.loops import Segment, all_sides, contains, midpoint, unit
+from ...geometry.regions import split_by
 from ...geometry.shape import Shape
 from ...geometry.sweeps import flat_section, sweep
 from ...model.house import House
@@ -11,7 +12,8 @@ from ..faces import faces_of, runs_on_show
 
 _BASE_DEPTH, _PLINTH_DEPTH = 0.085, 0.066
 _UNDER_THE_FLOOR = -0.006
-_BURIED = 0.05
+_BURIED = 0.06
+_FLUSH = 0.005
 _THICKNESS = 0.05  # of a foundation's wall
 _CHAMFER = 0.05
 _UNDER_A_SILL = 0.11
@@ -36,16 +38,18 @@ def add_base(shape: Shape, house: House, storey: Storey) -> None:
         return is_over_basement(house, midpoint(*run) + side * 1j * _BESIDE * unit(run[1] - run[0]))
 
     edges = [face.side.face for face in rim if face.side.face[0] != face.side.face[1]]
+    basement = house.storeys[-1].rim if -1 in house.storeys else []
     is_plain = style_of(house.settings).name == PLAIN
-    if foot < -SLAB - _BURIED / 2:
-        inner = [(-_THICKNESS, -SLAB), (-_THICKNESS, foot), (0.0, foot), (0.0, -SLAB)]
-        sweep(shape, [run for run in edges if not has_basement(run, -1)], inner, "slab" if is_plain else "plinth")
+    if foot < -SLAB - _FLUSH:
+        inwards = [run[::-1] for run in split_by(edges, basement, _FLUSH) if not has_basement(run, -1)]
+        section = [(0.0, -SLAB), (0.0, foot), (_THICKNESS, foot), (_THICKNESS, -SLAB)]
+        sweep(shape, inwards[::-1], section, "slab" if is_plain else "plinth")
     if is_plain:
         return
-    runs = runs_on_show(rim)
+    runs = split_by(runs_on_show(rim), basement, _FLUSH)
     for bottom, over_basement in ((foot, False), (-SLAB * 0.6, True)):
         chosen = [run for run in runs if has_basement(run, 1) == over_basement]
-        sweep(shape, chosen, flat_section(_BASE_DEPTH, bottom, _UNDER_THE_FLOOR), "plinth")
+        sweep(shape, chosen, flat_section(_BASE_DEPTH, bottom, _UNDER_THE_FLOOR * (1 + over_basement / 2)), "plinth")
 
 
 def add_plinth(shape: Shape, house: House, storey: Storey) -> None:

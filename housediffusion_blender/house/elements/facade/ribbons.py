@@ -11,6 +11,7 @@ from ..faces import WallFace, is_shop_front
 
 _FROM_A_CORNER = 0.5
 _FROM_A_DOOR = 0.4
+_CLERESTORY, _SHORTEST_CLERESTORY = 0.75, 2.0  # its height and its length, in the upper wall of a hall
 _PANE = 0.5  # its width
 _BAR, _RAIL = 0.03, 0.06
 _PANE_DEPTH, _BAR_DEPTH, _RAIL_DEPTH = 0.008, 0.022, 0.045
@@ -24,10 +25,14 @@ def add_ribbon(shape: Shape, face: WallFace, storey: Storey, style: Style) -> No
     wall = face.elevation(shape)
     for start, end in free_spans(whole, [*breaks, *face.shared, *face.secrets]):
         own = [hole for hole in windows if start < (hole.start + hole.end) / 2 < end]
-        if not own:
+        if own:
+            low, high = min(hole.low for hole in own), max(hole.high for hole in own)
+            start, end = min(start, own[0].start), max(end, own[-1].end)
+        elif not storey.rooms and end - start > _SHORTEST_CLERESTORY and storey.wall_height > 2 * _CLERESTORY:
+            high = storey.wall_height - _FROM_A_CORNER
+            low = high - _CLERESTORY
+        else:
             continue
-        low, high = min(hole.low for hole in own), max(hole.high for hole in own)
-        start, end = min(start, own[0].start), max(end, own[-1].end)
         for first, last in free_spans((start, end), [(hole.start, hole.end) for hole in own]):
             _add_panes(wall, first, last, low, high)
         for hole in own:

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 from ....catalog.settings import FLAT, GABLED, GAMBREL, HIPPED, MASSING, PLAIN, SHED, SLAB
-from ....plan.geometry.loops import Loop, Segment, all_sides, contains, distance, dot, midpoint, reversed_loops, unit
+from ....plan.geometry.loops import Loop, Segment, all_sides, contains, midpoint, reversed_loops, unit
 from ....plan.geometry.offset import offset
 from ...geometry.fill import fill
-from ...geometry.regions import difference
+from ...geometry.regions import difference, split_by
 from ...geometry.shape import Shape
 from ...model.storey import Storey
 from ...model.walls import line_loop
@@ -119,17 +118,8 @@ class Roofs(Element):
 
 def _along(runs: list[Segment], region: list[Loop]) -> list[Segment]:
     """The pieces of the facade's runs that have a region behind them."""
-    boundary, pieces = all_sides(region), []
-    for start, end in runs:
-        direction, length = unit(end - start), abs(end - start)
-        near = {dot(corner - start, direction) for corner, _ in boundary if distance(corner, start, end) < FLUSH}
-        stops = [start, *(start + along * direction for along in sorted(near) if FLUSH < along < length - FLUSH), end]
-        pieces += [
-            (first, last)
-            for first, last in pairwise(stops)
-            if contains(boundary, midpoint(first, last) - 2j * FLUSH * direction)
-        ]
-    return pieces
+    boundary, pieces = all_sides(region), split_by(runs, region, FLUSH)
+    return [run for run in pieces if contains(boundary, midpoint(*run) - 2j * FLUSH * unit(run[1] - run[0]))]
 
 
 def _deck_height(storey: Storey) -> float:

@@ -65,7 +65,7 @@ def _over_the_top(depth: float, low: float, top: float, extra: float) -> Section
 def _add_battlements(shape: Shape, runs: list[Segment], deck: float) -> None:
     """A parapet that stands out from the wall, with merlons on it and a turret at each outer corner."""
     top = deck + PARAPET + 0.01
-    sweep(shape, runs, _over_the_top(_OVERSAIL, deck - 0.05, deck + PARAPET, 0.01), "facade")
+    sweep(shape, runs, _over_the_top(_OVERSAIL, deck - 0.004, deck + PARAPET, 0.01), "facade")
     width, height, thickness = _MERLON
     for start, end in runs:
         wall, length = Elevation(shape, start, unit(end - start), grained=False), abs(end - start)
