@@ -22,7 +22,7 @@ from .meshes import UV_MAPS, Arrays, checksum, write_mesh
 from .paint import FLAT
 from .plots import PlotRecord, plot_record, rename
 from .roots import add_root, show_plan
-from .scatter import MODIFIER, props_collection, scatter
+from .scatter import MODIFIER, props_collection, scatter, show_props
 from .settings import configure
 from .tree import Object, hang, place_in, remove, reparent
 
@@ -30,41 +30,54 @@ from .tree import Object, hang, place_in, remove, reparent
 class Draft:
     """A building that is worked out in small steps, with the settings that a plot's object has now."""
 
-    def __init__(self, obj: Object, plan: Json) -> None:
+    def __init__(self, obj: Object, plan: Json, name: str) -> None:
         self.plan = plan
+        self._name = name
         self._design: Design = design_of(obj, read_plan(plan))
-        self._merged = Merged()
+        self._mesh: Any = None
+        self._materials: list[Any] = []
+        self._props: list[Object] = []
 
     def work_out(self) -> Iterator[None]:
-        """Raises HouseError if the plan cannot be built."""
-        design = self._design
+        """Makes its mesh. Raises HouseError if the plan cannot be built.
+
+        It links nothing and fills no slot, since either has Blender work out the whole scene's relations again.
+        """
+        design, merged = self._design, Merged()
         for part in assemble(design.plan, design.settings, design.from_kit):
-            self._merged.add(part)
+            merged.add(part)
             yield
-        self._arrays = Arrays.of(self._merged.buffers(), 0j, design.units_per_metre)
-        models = {model for model, _ in self._merged.props if isinstance(model, Model)}
+        arrays = Arrays.of(merged.buffers(), 0j, design.units_per_metre)
+        models = {model for model, _ in merged.props if isinstance(model, Model)}
         library = Library()
-        for mesh in (self._arrays.buffers, *(model.mesh for model in models)):
+        for mesh in (arrays.buffers, *(model.mesh for model in models)):
             for role in self._roles(mesh.surfaces):
                 library[role]
                 yield
+        shared, meshes = SharedMeshes(), {}
+        for shown in dict.fromkeys(each for each, _ in merged.props):
+            meshes[shown] = self._prop_mesh(shown, shared, library)
+            yield
+        self._mesh = self._new_mesh(arrays)
+        self._materials = [library[role] for role in self._roles(arrays.buffers.surfaces)]
+        if merged.props:
+            turns = [place.turn for _, place in merged.props]
+            self._props = scatter(self._mesh, [meshes[shown] for shown, _ in merged.props], turns)
 
-    def put_on(self, obj: Object, record: PlotRecord, label: str) -> None:
-        """It takes the place of the plot's outline, or of its earlier building."""
-        rename(obj, record, f"{label} {record.number}")
-        library = Library()
-        earlier, obj.data = obj.data, self._new_mesh(obj.name, library)
-        if not earlier.users:
-            bpy.data.meshes.remove(earlier)
-        shared = SharedMeshes()
-        props = self._merged.props
-        meshes = {shown: self._prop_mesh(shown, shared, library) for shown in dict.fromkeys(each for each, _ in props)}
-        scatter(obj, [meshes[shown] for shown, _ in props], [place.turn for _, place in props])
+    def put_on(self, obj: Object, record: PlotRecord) -> list[Any]:
+        """It takes the place of the plot's outline, or of its earlier building. Returns the data that this frees."""
+        earlier = [obj.data, props_collection(obj)]
+        for material in self._materials:
+            self._mesh.materials.append(material)
+        obj.data = self._mesh
+        show_props(obj, self._props)
+        rename(obj, record, self._name)
         obj.housediffusion_house.plan = json.dumps(self.plan)
         obj.show_name = False
         record.problem = ""
         record.fingerprint = _fingerprint(obj)
         record.save(obj)
+        return [data for data in earlier if data and not data.users]
 
     def _prop_mesh(self, shown: Model | str, shared: SharedMeshes, library: Library) -> Any:
         if isinstance(shown, str):
@@ -72,11 +85,9 @@ class Draft:
         materials = [library[role] for role in self._roles(shown.mesh.surfaces)]
         return shared.mesh(shown.name, _arrays_of(shown, self._design.units_per_metre), materials, FLAT)
 
-    def _new_mesh(self, name: str, library: Library) -> Any:
-        mesh: Any = bpy.data.meshes.new(name)
-        for role in self._roles(self._arrays.buffers.surfaces):
-            mesh.materials.append(library[role])
-        write_mesh(mesh, self._arrays)
+    def _new_mesh(self, arrays: Arrays) -> Any:
+        mesh: Any = bpy.data.meshes.new(self._name)
+        write_mesh(mesh, arrays)
         mesh.uv_layers.remove(mesh.uv_layers[UV_MAPS[1]])  # its parts' lightmaps would overlap
         return mesh
 

@@ -14,27 +14,30 @@ _MODEL, _TURN = "prop_model", "prop_turn"  # on each vertex; the models count fr
 _NODE_SPACING = 200
 
 
-def scatter(obj: Object, meshes: list[Any], turns: list[float]) -> None:
-    """Stands one mesh on each of an object's last vertices, in the place of any earlier ones."""
-    earlier = props_collection(obj)
+def scatter(mesh: Any, meshes: list[Any], turns: list[float]) -> list[Object]:
+    """Notes one prop on each of a mesh's last vertices. Returns their models, for `show_props`."""
+    models = {each: _model_object(each) for each in dict.fromkeys(meshes)}
+    in_order = sorted(models, key=lambda each: models[each].name)  # as the Collection Info node has them
+    numbers = {each: number for number, each in enumerate(in_order, 1)}
+    _store_at_end(mesh, _MODEL, "INT", np.array([numbers[each] for each in meshes], np.int32))
+    _store_at_end(mesh, _TURN, "FLOAT", np.array(turns, np.float32))
+    return list(models.values())
+
+
+def show_props(obj: Object, models: list[Object]) -> None:
+    """In the place of any earlier ones."""
     modifier = obj.modifiers.get(MODIFIER)
-    if meshes:
-        models = {mesh: _model_object(mesh) for mesh in dict.fromkeys(meshes)}
-        in_order = sorted(models, key=lambda mesh: models[mesh].name)  # as the Collection Info node has them
-        numbers = {mesh: number for number, mesh in enumerate(in_order, 1)}
-        _store_at_end(obj.data, _MODEL, "INT", np.array([numbers[mesh] for mesh in meshes], np.int32))
-        _store_at_end(obj.data, _TURN, "FLOAT", np.array(turns, np.float32))
-        collection = bpy.data.collections.new(f".{obj.name} props")
-        for model in models.values():
-            collection.objects.link(model)
-        if not modifier:
-            modifier = obj.modifiers.new(MODIFIER, "NODES")
-            modifier.node_group = bpy.data.node_groups.get((_GROUP, None)) or _new_group()
-        _set_input(modifier, collection)
-    elif modifier:
-        obj.modifiers.remove(modifier)
-    if earlier and not earlier.users:
-        bpy.data.collections.remove(earlier)
+    if not models:
+        if modifier:
+            obj.modifiers.remove(modifier)
+        return
+    collection = bpy.data.collections.new(f".{obj.data.name} props")
+    for model in models:
+        collection.objects.link(model)
+    if not modifier:
+        modifier = obj.modifiers.new(MODIFIER, "NODES")
+        modifier.node_group = bpy.data.node_groups.get((_GROUP, None)) or _new_group()
+    _set_input(modifier, collection)
 
 
 def props_collection(obj: Object) -> Any:

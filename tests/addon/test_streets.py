@@ -20,6 +20,7 @@ from housediffusion_blender.scene.roots import active_root, plan_of
 from housediffusion_blender.scene.roster import parts_in
 from housediffusion_blender.scene.tree import place_in
 from tests.addon.driving import tick_until
+from tests.engines.programs import needs_godot, play_in_godot
 from tests.server.test_kinds import CHAPEL
 
 
@@ -102,7 +103,7 @@ def test_buildings_along_a_curve_face_it_stand_on_the_ground_and_share_materials
         assert abs(start.y) < abs(obj.location.y) + 4.5
         ground = [4 + in_world(obj, corner).x / 10 for corner in plot_record(obj).outline]
         assert max(ground) < obj.location.z < max(ground) + 0.6
-        assert obj.housediffusion_house.foundation > max(ground) - min(ground)
+        assert obj.location.z + obj.bound_box[0][2] < min(ground)
     assert set(made[0].data.materials) & set(made[1].data.materials)
 
 
@@ -251,3 +252,16 @@ def test_an_export_has_the_buildings_where_they_stand_and_leaves_the_scene_as_it
         outline = shapely.Polygon([in_world(obj, corner).xy for corner in plot_record(obj).outline])
         assert outline.contains(spots).any() == is_furnished
     assert sum("_ground_" in node for node in scene.graph.nodes) == 2 + len(buildings())  # with the road and the paths
+
+
+@needs_godot
+def test_a_street_on_a_slope_is_played_in_godot_through_every_room(ops, street, tmp_path):
+    mesh([(-20, -30, 0), (45, -30, 4), (45, 30, 4), (-20, 30, 0)], selected=False)
+    curve(16)
+    ops.make_street()
+    ops.export_street(filepath=str(tmp_path / "project.godot"))
+    game = play_in_godot(tmp_path)
+    assert game.stuck == []
+    entered = {event[1] for event in game.events if event[0] == "entered"}
+    assert len(buildings()) >= 2
+    assert len(entered) == sum(len(plan(obj)["rooms"]) for obj in buildings())

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -38,6 +39,8 @@ from .sites import in_world
 from .terrain import Terrain, heights_of
 
 AHEAD = 4  # jobs that wait on the server
+# Each change to a scene costs Blender time for every object in it, so in a large one buildings arrive in batches.
+OBJECTS_PER_BATCHED, LARGEST_BATCH = 40, 16
 TRIES = 3  # diagrams for one plot
 PROP_SEEDS = 1000
 LEAST_FOUNDATION = 0.1  # metres, which close the gap under a doorstep
@@ -52,6 +55,7 @@ class Order:
     record: PlotRecord  # as it will be if the try succeeds
     only_its_kind: bool = False
     tries: int = 0
+    diagram: Json | None = None
     top: float | None = None  # the height of the ground under it, in the world
 
 
@@ -68,27 +72,48 @@ class Builder:
         self.made = 0
         self.problems: list[str] = []
         self._terrains: dict[Object, Terrain] = {}
+        self._batch = min(1 + len(scene.objects) // OBJECTS_PER_BATCHED, LARGEST_BATCH)
+        # An order passes through these four.
         self._waiting: deque[Order] = deque()
+        self._chosen: deque[Order] = deque()
         self._running: deque[tuple[Order, Job]] = deque()
+        self._drafted: list[tuple[Order, Draft]] = []
+        self._freed: list[Any] = []  # removed at the end, since a removal has Blender evaluate every object again
 
     def build(self, orders: list[Order]) -> Steps[None]:
         """Raises Failure if the server stops."""
         self._waiting.extend(orders)
         self.task.show_progress(0, "Waiting for the model")
         yield from SERVER.health()
+        self._show_progress(len(orders))
         try:
-            while self._waiting or self._running:
-                if self._waiting and len(self._running) < AHEAD:
-                    order = self._waiting.popleft()
-                    yield from self._guarded(order, self._submit(order))
-                else:
-                    order, job = self._running[0]
-                    done = len(orders) - len(self._waiting) - len(self._running)
-                    self.task.show_progress(done / len(orders), f"Building {done + 1} of {len(orders)}")
-                    yield from self._guarded(order, self._finish(order, job))
+            while self._waiting or self._chosen or self._running:
+                yield from self._advance()
+                if len(self._drafted) >= self._batch:
+                    yield from self._put_up()
+                    self._show_progress(len(orders))
         finally:
             for _, job in self._running:
                 job.abandon()
+        yield from self._put_up()
+        with suppress(ReferenceError):  # the designer has purged them meanwhile
+            bpy.data.batch_remove([data for data in self._freed if not data.users])
+
+    def _advance(self) -> Steps[None]:
+        """Keep the server busy first."""
+        if self._chosen and len(self._running) < AHEAD:
+            order = self._chosen.popleft()
+            yield from self._guarded(order, self._submit(order))
+        elif self._waiting and not self._chosen:
+            for order in [self._waiting.popleft() for _ in range(min(self._batch, len(self._waiting)))]:
+                yield from self._guarded(order, self._prepare(order))
+        else:
+            order, job = self._running[0]
+            yield from self._guarded(order, self._draft(order, job))
+
+    def _show_progress(self, count: int) -> None:
+        done = self.made + len(self.problems)
+        self.task.show_progress(done / max(count, 1), f"Building {min(done + 1, count)} of {count}")
 
     def _guarded(self, order: Order, steps: Steps[None]) -> Steps[None]:
         """What goes wrong with a plot concerns that plot alone."""
@@ -115,11 +140,14 @@ class Builder:
             mark_failed(order.obj, problem)
         self.problems.append(problem)
 
-    def _submit(self, order: Order) -> Steps[None]:
+    def _prepare(self, order: Order) -> Steps[None]:
         yield from self.task.safe_moment()
         order.record.settings = {}  # a plot that fails before it has any would fail again
-        diagram = self._choose(order)
-        job = SERVER.job({"diagram": diagram, "count": 1, "seed": order.record.seed, "closest": False})
+        order.diagram = self._choose(order)
+        self._chosen.append(order)
+
+    def _submit(self, order: Order) -> Steps[None]:
+        job = SERVER.job({"diagram": order.diagram, "count": 1, "seed": order.record.seed, "closest": False})
         self._running.append((order, job))
         try:
             yield from job.submit()
@@ -130,10 +158,12 @@ class Builder:
     def _choose(self, order: Order) -> Json:
         """The diagram of the first kind that suits the plot. The plot's object gets that building's settings."""
         record, misfits = order.record, []
+        if order.obj.housediffusion_house.prop_collection != self.prop_collection:
+            configure(order.obj, prop_collection=self.prop_collection)
         foundation = max(self._foundation(order), LEAST_FOUNDATION)
         for kind, storeys in self._candidates(order):
             values = self._settings_for(kind, record) | {"foundation": foundation}
-            configure(order.obj, **values, prop_collection=self.prop_collection)
+            configure(order.obj, **values)
             settings = settings_of(order.obj)
             wall = settings.outer_depth / settings.scale
             try:
@@ -190,23 +220,29 @@ class Builder:
             height_at = heights_of(self._terrain_under(obj), record.units)
             pave(collection, PATH, "paving" if self.surface == "asphalt" else "gravel", strips, height_at, record.units)
 
-    def _finish(self, order: Order, job: Job) -> Steps[None]:
+    def _draft(self, order: Order, job: Job) -> Steps[None]:
         try:
             answer = yield from job.outcome(lambda progress, stage: None)
         except Failure:
             self._running.popleft()
             raise
         self._running.popleft()
-        draft = Draft(order.obj, answer["plans"][0])
+        name = f"{self.brief.catalog[order.record.kind].label} {order.record.number}"
+        draft = Draft(order.obj, answer["plans"][0], name)
         yield from self.task.sliced(draft.work_out())
+        self._drafted.append((order, draft))
+
+    def _put_up(self) -> Steps[None]:
         yield from self.task.safe_moment()
-        obj, record = order.obj, order.record
-        if obj.users_collection:
-            _stand(order)
-            draft.put_on(obj, record, self.brief.catalog[record.kind].label)
-            self._lay_paths(order, draft.plan)
-            self.task.has_changed_scene = True
-            self.made += 1
+        for order, draft in self._drafted:
+            with suppress(ReferenceError):
+                if order.obj.users_collection:
+                    _stand(order)
+                    self._freed += draft.put_on(order.obj, order.record)
+                    self._lay_paths(order, draft.plan)
+                    self.task.has_changed_scene = True
+                    self.made += 1
+        self._drafted.clear()
 
 
 def next_seed(seed: int) -> int:
