@@ -12,7 +12,7 @@ from model_server.floorplan.geometry import TOLERANCE, Wall
 from model_server.floorplan.layout import OUTSIDE
 from model_server.pipeline.bays import BLANK_WALL, MODULE, USUAL_WIDTH, Glazing, Stretch, Tier, compose, light_last
 from model_server.repair.ranking import Building, Candidate
-from model_server.repair.windows import NARROWEST, pier, rooms_with_windows, window_walls
+from model_server.repair.windows import NARROWEST, is_slanted, pier, rooms_with_windows, window_walls
 
 LINE_STEP = 0.005  # walls whose directions and places round to the same multiples of it lie in one line
 OFF_LATTICE = 0.2  # of a step; keeps round coordinates from falling between two
@@ -191,12 +191,17 @@ def _tier(run: list[_Shell], stretches: list[Stretch], facade: _Span) -> Tier:
 
 
 def _light_dark_rooms(shells: list[_Shell], stretches: list[list[Stretch]]) -> None:
-    """A room that has no window yet gets one in its longest stretch. The upper part of a tall room does without."""
+    """A room that has no window yet gets one in its longest stretch. The upper part of a tall room does without.
+
+    The facets of a curve are too short for a rhythm, and their windows narrow, so a room gets more of those.
+    """
     axes: dict[Line, list[float]] = defaultdict(list)
     for shell, own in zip(shells, stretches, strict=True):
         for site, stretch in zip(shell.sites, own, strict=True):
             axes[site.span.line] += [axis for axis, _ in stretch.windows]
     for shell, own in zip(shells, stretches, strict=True):
         for site, stretch in sorted(zip(shell.sites, own, strict=True), key=lambda pair: -pair[0].wall.length):
-            if not (stretch.glazing.has or site.is_void):
+            is_facet = stretch.space_at((stretch.low + stretch.high) / 2) < USUAL_WIDTH and is_slanted(site.wall)
+            wanted = stretch.glazing.count + 1 if is_facet and stretch.glazing.width >= USUAL_WIDTH else 1
+            if stretch.glazing.has < wanted and not (stretch.windows or site.is_void):
                 light_last(stretch, axes[site.span.line])

@@ -28,8 +28,12 @@ def window_walls(tiling: Tiling, doors: Iterable[np.ndarray], conditioning: Cond
 
 def pier(wall: Wall) -> float:
     """How much of each end of a stretch stays wall."""
-    is_facet = wall.length < NARROWEST + 2 * PIER and min(map(abs, wall.direction.tolist())) > TOLERANCE
-    return FACET_PIER if is_facet else PIER
+    return FACET_PIER if wall.length < NARROWEST + 2 * PIER and is_slanted(wall) else PIER
+
+
+def is_slanted(wall: Wall) -> bool:
+    """Whether a wall follows neither axis."""
+    return bool(min(map(abs, wall.direction.tolist())) > TOLERANCE)
 
 
 def rooms_with_windows(conditioning: Conditioning) -> list[int]:

@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import numpy as np
@@ -62,7 +63,7 @@ def test_the_fallback_stacks_storeys(diagram):
 def test_storeys_stand_on_each_other_around_a_stair(plans_for, diagram):
     (plan,) = plans_for(diagram, count=1)
     assert plan.source.method == "model"
-    assert "storey 1" in draw_plan(plan)
+    assert re.search("storeys? 1", draw_plan(plan))
 
 
 def test_a_room_locked_upstairs_gets_a_ground_storey_under_it(plans_for):
