@@ -9,7 +9,7 @@ from ...catalog.settings import Settings
 from ..geometry.clearance import Span
 from ..geometry.loops import Segment, contains, dot, midpoint, sides, unit
 from .fitting import Floor, doors_are_joined, fitting_stairs, placements, serves
-from .forms import WAIST, Stair, StairSize, run_at, widest_flight
+from .forms import SPIRAL, WAIST, Stair, StairSize, run_at, widest_flight
 
 STEEPEST = 43  # degrees; anything steeper is a ladder
 
@@ -78,7 +78,8 @@ class Site:
         wide = replace(size, width=widest_flight(size.width))
 
         def plainness(stair: Stair) -> tuple[float, ...]:
-            facing, width = dot(stair.foot.direction, inwards), min(stair.foot.width, wide.width)
+            facing = dot(stair.foot.direction, inwards)
+            width = stair.foot.width if stair.form == SPIRAL else min(stair.foot.width, wide.width)
             return -round(facing), -round(width, 2), round(abs(stair.stretches[0].middle - midpoint(*hall)), 1)
 
         return self._first_that_serves(sorted([first, *self._placements(wide), *self._placements(size)], key=plainness))

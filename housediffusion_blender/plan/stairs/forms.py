@@ -11,6 +11,7 @@ FORMS = {STRAIGHT: "straight stair", L_SHAPED: "L-shaped stair", U_SHAPED: "U-sh
 
 SPIRAL_TURN = 1.5 * math.pi  # from floor to floor. The last quarter of the circle is its landing on both
 _WALKING_LINE = 0.62  # of a spiral's radius: where the depth of its steps is measured
+_USUAL_RADIUS = 1.45  # times the width of a flight, which leaves about that much of its steps gentle
 _NEWEL = 0.3  # the part of a spiral's radius that is too steep to tread on
 
 WAIST = 0.14  # the thickness of a flight under its steps' inner corners
@@ -178,7 +179,7 @@ def spiral_radius(size: StairSize) -> float:
 def _spirals(size: StairSize, spans: list[float]) -> Iterator[Stair]:
     """Each stands in three quarters of a square, which are its stretches. It may leave any corner free."""
     least = spiral_radius(size)
-    usual = max(least, size.width + _NEWEL)
+    usual = max(least, _USUAL_RADIUS * size.width)
     filling = [span / 2 for span in spans if least <= span / 2 <= _MOST_GROWTH * usual]
     third = size.risers // 3
     risers = (third, size.risers - 2 * third, third)
