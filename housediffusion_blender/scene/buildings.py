@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..catalog.styles import style_of
 from ..house.assemble import assemble
@@ -18,13 +19,15 @@ from .copies import remove_house
 from .design import Design, design_of
 from .instances import SharedMeshes
 from .materials import Library
-from .meshes import UV_MAPS, Arrays, checksum, write_mesh
+from .meshes import UV_MAPS, Arrays, checksum, face_values, write_mesh
 from .paint import FLAT
-from .plots import PlotRecord, plot_record, rename
+from .plots import PlotRecord, has_building, plot_record, rename
+from .records import PREFIX
 from .roots import add_root, show_plan
+from .roster import parts_in
 from .scatter import MODIFIER, props_collection, scatter, show_props
 from .settings import configure
-from .tree import Object, hang, place_in, remove, reparent
+from .tree import Object, descendants, hang, place_in, remove, reparent
 
 
 class Draft:
@@ -98,16 +101,31 @@ class Draft:
 
 def was_changed(obj: Object) -> bool:
     """Whether the designer has done work on a building that a house made from its plan would lack."""
-    has_modifiers = any(modifier.name != MODIFIER for modifier in obj.modifiers)
-    return has_modifiers or _fingerprint(obj) != plot_record(obj).fingerprint
+    return any(modifier.name != MODIFIER for modifier in obj.modifiers) or was_reshaped(obj)
+
+
+def was_reshaped(obj: Object) -> bool:
+    """Whether the designer has edited or painted a building's mesh."""
+    return has_building(obj) and _fingerprint(obj) != plot_record(obj).fingerprint
+
+
+def keep_hidden(obj: Object, occasion: str) -> Object:
+    """A hidden copy of a building, which is no plot."""
+    kept = obj.copy()
+    kept.name = f"{obj.name} (before {occasion})"
+    kept.housediffusion_plot.record = ""
+    kept.hide_viewport = kept.hide_render = True
+    obj.users_collection[0].objects.link(kept)
+    return kept
 
 
 def house_from(obj: Object, collection: Any, name: str) -> Object:
     """A house with a building's plan, settings and place. Raises HouseError, and then leaves nothing behind."""
     root = add_root(collection, name)
     hang(root, None, place_in(None, obj))
+    values = plot_record(obj).settings | {"furnish": bool(props_collection(obj))}
     try:
-        configure(root, **plot_record(obj).settings, prop_collection=obj.housediffusion_house.prop_collection)
+        configure(root, **values, prop_collection=obj.housediffusion_house.prop_collection)
         show_plan(root, json.loads(obj.housediffusion_house.plan))
     except Exception:
         remove_house(root)
@@ -115,10 +133,24 @@ def house_from(obj: Object, collection: Any, name: str) -> Object:
     return root
 
 
+def dress_like(root: Object, obj: Object) -> None:
+    """Gives a building's house copies of what hangs from the building and, in place of its own, any changed mesh."""
+    shown = [own for own in descendants(obj) if own.visible_get()]
+    if was_changed(obj):
+        shown.append(obj)
+        remove(part for part in parts_in(root).values() if part.type == "MESH" and part.get("marker") != "prop")
+    for original in shown:
+        copy = original.copy()
+        root.users_collection[0].objects.link(copy)
+        hang(copy, root, place_in(obj, original))
+        if original == obj:
+            show_props(copy, [])
+
+
 def open_building(obj: Object) -> Object:
-    """A house takes a building's place. A building that the designer has changed is kept, hidden."""
+    """A house takes a building's place."""
     name, parent = obj.name, obj.parent
-    obj.name = f"{name} (before opening)"
+    obj.name = f"{name} (closed)"
     try:
         root = house_from(obj, obj.users_collection[0], name)
     except Exception:
@@ -129,14 +161,10 @@ def open_building(obj: Object) -> Object:
         reparent(root, parent)
     for child in obj.children:
         reparent(child, root)
-    if was_changed(obj):
-        obj.housediffusion_plot.record = ""
-        obj.hide_viewport = obj.hide_render = True
-    else:
-        models = props_collection(obj)
-        remove([obj])
-        if models and not models.users:
-            bpy.data.collections.remove(models)
+    models = props_collection(obj)
+    remove([obj])
+    if models and not models.users:
+        bpy.data.collections.remove(models)
     return root
 
 
@@ -146,5 +174,8 @@ def _arrays_of(model: Model, units: float) -> Arrays:
 
 
 def _fingerprint(obj: Object) -> int:
-    roles = [material and material.get("housediffusion_role") for material in obj.data.materials]
-    return zlib.crc32(repr(roles).encode(), checksum(obj.data))
+    mesh = obj.data
+    roles = [slot.material and slot.material.get(f"{PREFIX}_role") for slot in obj.material_slots]
+    layers = sorted(name for name in mesh.attributes.keys() if not name.startswith("."))  # noqa: SIM118
+    faces = face_values(mesh, "material_index", np.int32).tobytes() + face_values(mesh, "sharp_face", bool).tobytes()
+    return zlib.crc32(repr((roles, layers)).encode() + faces, checksum(mesh))

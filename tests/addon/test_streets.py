@@ -15,6 +15,7 @@ from housediffusion_blender.editor.connection import SERVER
 from housediffusion_blender.editor.streets import work
 from housediffusion_blender.editor.streets.laying_out import read_site
 from housediffusion_blender.editor.streets.settings import brief_of
+from housediffusion_blender.scene.buildings import was_changed
 from housediffusion_blender.scene.plots import buildings_in, plot_record, streets_in
 from housediffusion_blender.scene.roots import active_root, plan_of
 from housediffusion_blender.scene.roster import parts_in
@@ -158,19 +159,32 @@ def test_one_building_is_rerolled_and_then_opened_as_the_same_house(ops, street)
     assert root in buildings()
 
 
-def test_work_on_a_buildings_mesh_survives_opening_and_a_failed_reroll_keeps_the_building(ops, street):
+def test_work_on_a_buildings_mesh_is_exported_and_survives_rerolling_and_opening(ops, street, tmp_path):
     mesh(square(0, 0))
     ops.make_street()
     (building,) = buildings()
     before = plan(building)
     select_only(building)
-    ops.reroll_buildings(kind="school")
+    ops.reroll_buildings(kind="school")  # which does not fit
     assert plan(building) == before
-    building.data.vertices[0].co.z += 1
-    ops.open_building()
-    assert building.name.endswith("(before opening)")
-    assert building.hide_render
-    assert plan_of(active_root(bpy.context)) == before
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert not was_changed(building)
+
+    building.data.vertices[0].co.z = 40
+    mesh(square(0, -30, 1, 1), selected=False).parent = building
+    objects = set(bpy.data.objects)
+    ops.export_street(filepath=str(tmp_path / "street.glb"))
+    assert set(bpy.data.objects) == objects
+    scene = trimesh.load(tmp_path / "street.glb")
+    assert scene.bounds[1, 1:] == pytest.approx([40, 30], abs=0.6)
+    assert any("furniture" in node for node in scene.graph.nodes_geometry)
+
+    for height, act in ((41, ops.reroll_buildings), (42, ops.open_building)):
+        building.data.vertices[0].co.z = height
+        act()
+    kept = [obj for obj in bpy.data.objects if "(before" in obj.name and obj.hide_render]
+    assert sorted(obj.data.vertices[0].co.z for obj in kept) == [41, 42]
 
 
 def test_a_street_is_cancelled_in_the_background_and_filled_later(ops, street):

@@ -19,7 +19,7 @@ from ...client.steps import Failure, Json, Steps
 from ...plan.errors import HouseError
 from ...plan.geometry.loops import Loop
 from ...plan.reading import read_plan
-from ...scene.buildings import Draft
+from ...scene.buildings import Draft, keep_hidden, was_reshaped
 from ...scene.design import settings_of
 from ...scene.paving import PATH, Strip, pave, paving_of
 from ...scene.plots import PlotRecord, has_building, is_plot, mark_failed, plot_record
@@ -71,6 +71,7 @@ class Builder:
         self.prop_collection = street_settings(scene).prop_collection
         self.made = 0
         self.problems: list[str] = []
+        self.kept: list[str] = []  # the hidden copies of edited buildings that were re-rolled
         self._terrains: dict[Object, Terrain] = {}
         self._batch = min(1 + len(scene.objects) // OBJECTS_PER_BATCHED, LARGEST_BATCH)
         # An order passes through these four.
@@ -237,6 +238,8 @@ class Builder:
         for order, draft in self._drafted:
             with suppress(ReferenceError):
                 if order.obj.users_collection:
+                    if was_reshaped(order.obj):
+                        self.kept.append(keep_hidden(order.obj, "re-rolling").name)
                     _stand(order)
                     self._freed += draft.put_on(order.obj, order.record)
                     self._lay_paths(order, draft.plan)

@@ -11,7 +11,7 @@ from ...client.steps import Failure, Steps
 from ...export.godot.project import Level, write_project
 from ...export.options import NO_INTERIOR, ExportOptions
 from ...export.street import export_street
-from ...scene.buildings import house_from, was_changed
+from ...scene.buildings import dress_like, house_from
 from ...scene.copies import remove_house
 from ...scene.paving import paving_of
 from ...scene.plots import buildings_in, is_plot, streets_in
@@ -34,7 +34,7 @@ def write(task: Task, path: Path, options: ExportOptions) -> Steps[str]:
     yield from street.stepped(
         lambda roots: export_street(bpy.context, roots, path, street.ground, options, street.scenery)
     )
-    return f"Wrote {path}. {street.remark}".strip()
+    return f"Wrote {path}."
 
 
 def play(task: Task, options: ExportOptions) -> Steps[str]:
@@ -46,7 +46,7 @@ def play(task: Task, options: ExportOptions) -> Steps[str]:
 
     level = yield from street.stepped(project)
     task.show_progress(1, "Importing in Godot")
-    return f"{(yield from playing.start(level))} {street.remark}".strip()
+    return (yield from playing.start(level))
 
 
 class _Street:
@@ -55,15 +55,11 @@ class _Street:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._buildings = on_show(task.root)
-        plots = list(filter(is_plot, self._buildings))
         grounds = [obj.housediffusion_plot.ground for obj in self._buildings]
         grounds = [ground for ground in dict.fromkeys(grounds) if ground and ground.users_scene]
         roads = [obj for street in streets_in(task.root) for obj in street.all_objects if paving_of(obj)]
         self.ground = grounds[0] if grounds else None
         self.scenery = [*grounds[1:], *(road for road in roads if road.visible_get())]
-        self.remark = ""
-        if changed := [obj.name for obj in plots if was_changed(obj)]:
-            self.remark = f"{', '.join(changed)} went out without your changes. Open a building as a house to edit it."
 
     def stepped(self, export: Callable[[Iterator[Object]], Any]) -> Steps[Any]:
         """An export's steps and its result. No house that was made for it is in the scene between two steps."""
@@ -88,6 +84,7 @@ class _Street:
                 continue
             root = house_from(obj, self._task.root.collection, obj.name.replace(" ", "_"))
             made.callback(remove_house, root)
+            dress_like(root, obj)
             if not obj.housediffusion_plot.enterable:
                 root[NO_INTERIOR] = True
             yield root

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...client.steps import Failure, Steps, finish
 from ...export.options import NO_INTERIOR
-from ...scene.buildings import open_building, was_changed
+from ...scene.buildings import keep_hidden, open_building, was_changed
 from ...scene.plots import has_building, is_plot, plot_record
 from ...scene.roots import set_active_root
 from ...scene.tree import Object
@@ -49,8 +49,8 @@ def build_on(task: Task, brief: Brief, orders: list[Order], problems: list[str] 
     yield from task.safe_moment()
     task.record_undo_step()
     problems = [*(problems or ()), *builder.problems]
-    made = f"Made {_counted(builder.made, 'building')}."
-    return f"{made} {_counted(len(problems), 'plot')} got none. {problems[0]}" if problems else made
+    failed = f"{_counted(len(problems), 'plot')} got none. {problems[0]}" if problems else ""
+    return " ".join(filter(None, [f"Made {_counted(builder.made, 'building')}.", failed, _kept_notice(builder.kept)]))
 
 
 def empty_plots(scene: Any) -> list[Object]:
@@ -65,8 +65,8 @@ def can_be_built_on(obj: Object) -> bool:
 def open_as_house(context: Any, obj: Object) -> str:
     """Make a building the active house, with its diagram. Returns what the designer should know."""
     plan = json.loads(obj.housediffusion_house.plan)
-    is_kept = was_changed(obj)
     is_enterable = obj.housediffusion_plot.enterable
+    kept = keep_hidden(obj, "opening") if was_changed(obj) else None
     root = open_building(obj)
     if not is_enterable:
         root[NO_INTERIOR] = True
@@ -74,7 +74,11 @@ def open_as_house(context: Any, obj: Object) -> str:
     importing.replace_diagram(root, plan["diagram"], arrangement)
     importing.keep_plan(root, plan, BATCH)
     set_active_root(context, root)
-    return f"Your changes to its mesh are kept in the hidden object {obj.name}." if is_kept else ""
+    return _kept_notice([kept.name] if kept else [])
+
+
+def _kept_notice(names: list[str]) -> str:
+    return f"What you had changed is kept, hidden, as {', '.join(names)}." if names else ""
 
 
 def _counted(count: int, thing: str) -> str:
