@@ -228,8 +228,8 @@ def test_every_model_keeps_within_the_room_that_its_prop_is_given(period):
         assert (np.abs(points[:, :2]) <= half + 0.012).all(), prop.name
         assert points[:, 2].min() >= -0.015, prop.name
         assert points[:, 2].max() <= (prop.height + prop.top or 2.6) + 0.012, prop.name
-        faces = len(shape.sheets)
-        assert faces < 800, prop.name
+        sizes = [len(face) for _, faces in shape.sheets for face in faces]
+        assert (len(sizes) < 1000, max(sizes)) == (True, 4), prop.name
         assert len(shape.hulls) == (0 if prop.lift or prop.decor else 1)
 
 

@@ -144,9 +144,14 @@ class Sketch:
         sheets = self.shape.sheets
         for low, high in pairwise(rings):
             sheets += [(surface, [[low[k - 1], low[k], high[k], high[k - 1]]]) for k in range(len(low))]
-        sheets.append((surface, [rings[-1]]))
+        sheets.append((surface, quads(rings[-1])))
         if any(z > 0 for _, _, z in rings[0]):
-            sheets.append((surface, [rings[0][::-1]]))
+            sheets.append((surface, quads(rings[0][::-1])))
+
+
+def quads(face: Face) -> list[Face]:
+    """A convex face as a fan of quads and perhaps a triangle, since exporters find tangents for no larger face."""
+    return [[face[0], *face[start : start + 3]] for start in range(1, len(face) - 1, 2)]
 
 
 def shares(span: Span, count: int, gap: float = 0.0) -> list[Span]:

@@ -3,7 +3,23 @@
 import cmath
 import math
 
-from ..sketch import BAIZE, BLUE, BRASS, CLAY, EARTH, FLAME, MIRROR, SHADE, STRAW, WATER, WHITE, Sketch, middle, pieces
+from ..sketch import (
+    BAIZE,
+    BLUE,
+    BRASS,
+    CLAY,
+    EARTH,
+    FLAME,
+    MIRROR,
+    SHADE,
+    STRAW,
+    WATER,
+    WHITE,
+    Sketch,
+    middle,
+    pieces,
+    quads,
+)
 from .details import candle, fire, foliage, vase
 
 
@@ -166,7 +182,7 @@ def banner(s: Sketch) -> None:
     w, d, h = s.size
     s.box((0, w), (0, d), (h - 0.035, h), "dark_wood")
     cloth = [(w / 2, 0.001), (0.05, 0.2), (0.05, h - 0.035), (w - 0.05, h - 0.035), (w - 0.05, 0.2)]
-    s.shape.sheet([[(x, d - 0.01, z) for x, z in cloth]], "accent")
+    s.shape.sheet(quads([(x, d - 0.01, z) for x, z in cloth]), "accent")
     device = [(w / 2, 0.3 * h), (0.25 * w, 0.55 * h), (w / 2, 0.8 * h), (0.75 * w, 0.55 * h)]
     s.shape.sheet([[(x, d - 0.005, z) for x, z in device]], STRAW)
 
