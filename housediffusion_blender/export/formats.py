@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import bmesh
 import bpy
+import numpy as np
 
 from ..plan.errors import HouseError
+from ..scene.meshes import column
 from .engines.engine import Engine
+
+_QUAD = 4
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,19 @@ class Format:
         return engine.units_per_metre if self.in_engines_units else 1.0
 
 
-def _write_gltf(path: Path, _scene: Any, _engine: Engine) -> None:
+def _split_many_sided_faces(mesh: Any) -> None:
+    """Blender works out tangents, which normal maps need, only for triangles and quads."""
+    if column(mesh.polygons, "loop_total", np.int32).max(initial=0) > _QUAD:
+        surface: Any = bmesh.new()
+        surface.from_mesh(mesh)
+        bmesh.ops.triangulate(surface, faces=[face for face in surface.faces if len(face.verts) > _QUAD])
+        surface.to_mesh(mesh)
+        surface.free()
+
+
+def _write_gltf(path: Path, scene: Any, _engine: Engine) -> None:
+    for mesh in {obj.data for obj in scene.objects if obj.type == "MESH"}:
+        _split_many_sided_faces(mesh)
     bpy.ops.export_scene.gltf(
         filepath=str(path),
         export_format="GLB" if path.suffix == ".glb" else "GLTF_SEPARATE",

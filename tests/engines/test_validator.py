@@ -15,3 +15,9 @@ def test_a_spoilt_file_is_faulted(house_file, tmp_path):
     spoilt = tmp_path / "spoilt.glb"
     spoilt.write_bytes(house_file("villa", "real", "massing").read_bytes().replace(b'"NORMAL"', b'"NORMAX"'))
     assert "MESH_PRIMITIVE_INVALID_ATTRIBUTE" in {message["code"] for message in run_node("validate.js", spoilt)}
+
+
+@pytest.mark.parametrize("options", [(), ("--distance-version",)])
+def test_nor_for_a_furnished_house_in_a_style(house_file, options):
+    house = house_file("flat", "real", "finished", "--engine", "godot", "--style", "brick", "--furnish", *options)
+    assert run_node("validate.js", house) == []

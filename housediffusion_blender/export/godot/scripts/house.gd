@@ -46,6 +46,9 @@ func _ready() -> void:
 		_adopt(marker, key)
 	for distant in Markers.find(self, "distant"):
 		_show_from_afar(distant)
+	await get_tree().physics_frame
+	if is_inside_tree():
+		Navigation.settle_links(self)
 
 
 ## A house that was imported without import.gd is baked now.

@@ -19,6 +19,8 @@ const GROUND_VOXEL := 0.25
 const MOST_GROUND_VOXELS := 2000  # along one side
 const GROUND_VOXEL_HEIGHT := 0.1
 const BEYOND_THE_HOLE := 0.75  # metres that a wall, its plinth and a voxel's error may take of the ground
+const PROBE_STEP := 0.5  # metres
+const MOST_PROBES := 40
 const DETOUR := 0.15  # the metres of descent that a metre of walking is worth
 const DOOR_REACH := 0.3  # from a marker to the mesh, in the player's widths
 const ROOM_REACH := 2.0
@@ -66,6 +68,22 @@ static func add_to_ground(ground: Node3D) -> void:
 	var player := Vector2(sizes.player_width, sizes.player_height)
 	var clear_voxels := ceili((player.x / 2 + BEYOND_THE_HOLE) / voxel)
 	_add_region(ground, _bake(source, player, Vector2(voxel, GROUND_VOXEL_HEIGHT), clear_voxels, WATERSHED))
+
+
+## Steps may end anywhere on a slope. Once physics runs, each doorstep's link is led on to where they meet the ground.
+static func settle_links(house: Node3D) -> void:
+	var space := house.get_world_3d().direct_space_state
+	for link: NavigationLink3D in house.find_children("Doorstep*", "NavigationLink3D", false):
+		var end := link.get_global_end_position()
+		var step := (end - link.get_global_start_position()).normalized() * PROBE_STEP
+		for probe in MOST_PROBES:
+			var hit := space.intersect_ray(PhysicsRayQueryParameters3D.create(end + Vector3.UP, end + 2 * Vector3.DOWN))
+			if not hit:
+				break
+			end = hit.position + step
+			if hit.collider is StaticBody3D and not house.is_ancestor_of(hit.collider):
+				link.set_global_end_position(end)
+				break
 
 
 static func _leads_outside(door: Node) -> bool:
@@ -123,7 +141,7 @@ static func _add_region(top: Node, mesh: NavigationMesh) -> void:
 ## Straight out of a door on the ground storey, and on from the foot of any steps or stair that lead down from it.
 static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, stride: float) -> void:
 	if absf(door.origin.y) < stride:
-		_add_link(house, door * Vector3(0, 0, -stride), door * Vector3(0, 0, 2 * stride))
+		_add_link(house, "Doorstep", door * Vector3(0, 0, -stride), door * Vector3(0, 0, 2 * stride))
 	var low_rooms := Markers.find(house, "room").filter(func(room): return Markers.extras(room).storey <= 0)
 	var outlines := low_rooms.map(func(room): return _outline(house, room))
 	var least_cost := INF
@@ -136,7 +154,7 @@ static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, st
 			least_cost = cost
 			foot = [middle, middle + edge[2] * 2 * stride + Vector3.DOWN * stride / 2]
 	if foot:
-		_add_link(house, foot[0], foot[1])
+		_add_link(house, "StairFoot", foot[0], foot[1])
 
 
 ## A room's corners in its house's frame, as x and z.
@@ -145,9 +163,9 @@ static func _outline(house: Node, room: Node) -> PackedVector2Array:
 	return Transform2D(-place.basis.get_euler().y, Vector2(place.origin.x, place.origin.z)) * Markers.outline(room)
 
 
-static func _add_link(house: Node, start: Vector3, end: Vector3) -> void:
+static func _add_link(house: Node, link_name: String, start: Vector3, end: Vector3) -> void:
 	var link := NavigationLink3D.new()
-	link.name = "WayOut"
+	link.name = link_name
 	link.start_position = start
 	link.end_position = end
 	house.add_child(link, true)
