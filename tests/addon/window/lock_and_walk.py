@@ -1,4 +1,6 @@
-"""A flat gets a locked door and its key, is measured, and is walked through."""
+"""A flat gets a locked door and its key, is measured, walked through and played."""
+
+from pathlib import Path
 
 import bpy
 import driver as d
@@ -49,3 +51,12 @@ def steps():
     yield from d.press("ESC")
     yield from d.until(lambda: house.cutaway, patience=60)
     assert not navigation.use_gravity
+
+    godot = Path("godot").absolute()  # a stand-in, which notes how it is called
+    godot.write_text('#!/bin/sh\necho "$@" >> "$0.calls"\necho 4.6\n')
+    godot.chmod(0o755)
+    d.addon("editor.connection").preferences().godot = str(godot)
+    yield from d.press_button("play")
+    yield from d.at_rest()
+    yield from d.until(lambda: "res://houses/house.tscn" in Path("godot.calls").read_text(), patience=60)
+    assert d.addon("editor.playing").project_path().with_name("houses").joinpath("house/house.glb").exists()
