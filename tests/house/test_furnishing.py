@@ -161,6 +161,20 @@ def test_a_room_of_no_set_use_has_low_and_high_cover_and_pillars():
     assert of_type(props, "pillar")
 
 
+def test_a_small_dining_room_between_two_wide_openings_has_its_table():
+    kinds = {"kitchen": (0, 3), "dining_room": (3, 5.4), "living_room": (5.4, 9)}
+    rooms = [{"id": kind, "type": kind, "polygon": rectangle(0, near, 3.7, far)} for kind, (near, far) in kinds.items()]
+    doors = [
+        {"between": ["kitchen", "dining_room"], "kind": "open", "segment": [[0.5, 3], [3, 3]]},
+        {"between": ["dining_room", "living_room"], "kind": "open", "segment": [[0.7, 5.4], [3.2, 5.4]]},
+        {"between": ["outside", "living_room"], "kind": "door", "segment": [[0.3, 9], [1.3, 9]]},
+    ]
+    house = furnished({"version": 1, "rooms": rooms, "doors": doors, "windows": []})
+    for room in house.plan.rooms:
+        assert not furniture_of(house, room).missing
+        check_room(house, room)
+
+
 def test_props_follow_the_player_and_not_the_scale():
     def bed(**changes):
         return of_type(props_in(one_room("bedroom", 20), **changes), "bed")[0].prop

@@ -132,7 +132,7 @@ class _Attempt:
                     break
 
     def put_the_rest(self) -> None:
-        self.floor.tight = False
+        self.floor.loosen()
         if self.floor.is_usable:
             self._add_companions()
             self._put_extras()

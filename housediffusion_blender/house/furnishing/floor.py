@@ -20,6 +20,7 @@ _ARMS_LENGTH = 0.15  # from the player to a thing in use
 _NARROWER_WAYS = (1.0, 0.9, 0.8, 0.0)  # shares of the wanted width, for a room that is narrower itself
 _FRAME = 0.06  # of a door or a window, beside its opening
 _STEP_INSIDE = 0.1  # beyond the player's width: the free floor before a door in a tight room
+_LOW = 1.05  # what is lower may stand before a wide opening in a tight room
 _VIEW_DEPTH = 0.75  # from a wall's line
 _PANE_DEPTH = 0.6
 _ABOVE_A_SILL = 0.5  # how much of a window a prop may cover
@@ -70,6 +71,12 @@ class Floor:
         self.walkable, self.ways = state.walkable, state.ways
         for wall in self.walls:
             wall.forget(state.zones)
+
+    def loosen(self) -> None:
+        """From now on it keeps as much free as any room does."""
+        if self.tight:
+            self.tight = False
+            self._keep_openings_free()
 
     def new_group(self) -> int:
         """A number for props that may stand on the floor that one of them keeps free."""
@@ -182,7 +189,7 @@ class Floor:
     def _ends_for(self, radius: float) -> list[Cells]:
         """Where the middle of something that wide is, as it comes through each door or off each stair."""
         depth = radius + max(1.5 * self.grid.cell, _FRAME)
-        rectangles = [apron(doorway, depth) for doorway in self.site.doorways]
+        rectangles = [apron(doorway, depth) for doorway in (self.site.lanes if self.tight else self.site.doorways)]
         return [self.grid.around(corners, 0.0) for corners in (*rectangles, *map(list, self.site.landings))]
 
     def _keep_openings_free(self) -> None:
@@ -190,7 +197,10 @@ class Floor:
         least = site.player_width + _STEP_INSIDE + self.grid.cell
         is_passed_through = len(self._ends) > 1
         depth = least if self.tight and not is_passed_through else max(self.way, least)
-        kept = [apron(_widened(doorway), depth) for doorway in site.doorways]
+        kept = [apron(_widened(doorway), depth) for doorway in (site.lanes if self.tight else site.doorways)]
+        for doorway in sorted(set(site.doorways) - set(site.lanes), key=site.doorways.index) if self.tight else ():
+            kept.append(apron(doorway, _STEP_INSIDE))
+            self.zones.append(zone(apron(doorway, depth), _LOW, site.door_height, DOOR, "door"))
         kept += [apron(_widened(overlook), least) for overlook in site.overlooks]
         kept += map(list, (*site.sweeps, *site.landings))
         self.zones += [zone(corners, 0.0, site.door_height + _FRAME, DOOR, "door") for corners in kept]

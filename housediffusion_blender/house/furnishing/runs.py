@@ -16,6 +16,7 @@ _MODULE = 0.1  # counters are cut to a multiple of this, so that few meshes serv
 _NARROWEST, _WIDEST = 0.5, 2.0  # of a counter, as multiples of its usual width
 _LENGTH_FOR_AREA = 1.15  # times the root of the room's area
 _LONGEST = 9.0  # counters of usual width
+_SHORTEST = 1.5  # of a run without units
 _SHORTER = (1.0, 0.8, 0.6, 0.0)  # shares of its length that are tried
 
 # What a run gains or loses.
@@ -35,7 +36,9 @@ def possible_runs(floor: Floor, counter: Prop, units: list[Prop], chance: random
     """Best first."""
     depth = max(prop.depth for prop in (counter, *units))
     front = max(floor.front_of(prop) for prop in (counter, *units))
-    least = sum(unit.width for unit in units) + counter.width * (1 if counter.asset or not units else _NARROWEST)
+    least = sum(unit.width for unit in units) + counter.width * (
+        _SHORTEST if not units else 1 if counter.asset else _NARROWEST
+    )
     wanted = max(min(_LENGTH_FOR_AREA * math.sqrt(floor.site.area), _LONGEST * counter.width), least + counter.width)
     heights = 0.0, max(prop.height + prop.top for prop in (counter, *units))
     scored = []

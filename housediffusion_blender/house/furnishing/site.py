@@ -19,6 +19,9 @@ Corners = tuple[complex, ...]
 
 _ON_THE_WALL = 0.1  # of a window's middle, from the line of an open-air room that it looks into
 _DIGITS = 4
+_LANE = 1.15  # times a door's width
+_WIDE = 1.5  # an opening of so many lanes may have low furniture before the rest of it
+_ODD_TURN = 1 - 0.37j  # so that no usual wall is square to the way that tells its ends apart
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Site:
     ceiling: float
     open_air: bool
     doorways: tuple[Segment, ...]  # the one that people come in by is first
+    lanes: tuple[Segment, ...]  # of each, the least that must stay free: all of a door, one end of a wide opening
     overlooks: tuple[Segment, ...]
     sweeps: tuple[Corners, ...]  # of door leaves
     stairs: tuple[Corners, ...]  # their flights and landings, and the holes that they come up through
@@ -101,11 +105,14 @@ class Survey:
         overlooks = [one for one in openings if one.kind == Kind.OVERLOOK]
         flights, landings = _stairs_in(house, room)
         windows = self._windows_around(room, storey.openings) if room.open_air else self._windows_of(room, openings)
+        way = max(settings.least_door(frame.axis), settings.player_width)
+        doorways = [_on_the_face(door, room, settings) for door in doors]
         site = Site(
             outline=frame.loop(outline),
             ceiling=house.height_of(room),
             open_air=room.open_air,
-            doorways=tuple(frame.segment(_on_the_face(door, room, settings)) for door in doors),
+            doorways=tuple(map(frame.segment, doorways)),
+            lanes=tuple(frame.segment(_lane(door, ends, settings)) for door, ends in zip(doors, doorways, strict=True)),
             overlooks=tuple(frame.segment(_on_the_face(one, room, settings)) for one in overlooks),
             sweeps=tuple(frame.loop(loop) for leaf in self._leaves[room.id] for loop in _swept(leaf, settings)),
             stairs=tuple(frame.loop(stretch.base) for stretch in flights),
@@ -114,7 +121,7 @@ class Survey:
             windows=tuple(Window(frame.segment(ends), sill) for ends, sill in windows),
             player_width=settings.player_width,
             player_height=settings.player_height,
-            way=max(settings.least_door(frame.axis), settings.player_width),
+            way=way,
             door_height=settings.door_height,
         )
         return site, frame
@@ -174,6 +181,16 @@ def _on_the_face(door: BuiltOpening, room: Room, settings: Settings) -> Segment:
     depth = settings.outer_depth if room.open_air else door.depths[0 if door.room == room.id else 1]
     inwards = 1j * unit(end - start) * depth
     return start + inwards, end + inwards
+
+
+def _lane(door: BuiltOpening, ends: Segment, settings: Settings) -> Segment:
+    """The rooms on both sides choose the same end."""
+    width = _LANE * settings.least_door(door.direction)
+    if door.kind != Kind.OPEN or OUTSIDE in door.planned.between or door.width < _WIDE * width:
+        return ends
+    start, end = ends
+    step = unit(end - start) * width
+    return (start, start + step) if (step * _ODD_TURN).real > 0 else (end - step, end)
 
 
 def _stairs_in(house: House, room: Room) -> tuple[list[Stretch], list[Stretch]]:

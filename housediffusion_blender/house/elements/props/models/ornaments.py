@@ -168,10 +168,14 @@ def rug(s: Sketch) -> None:
 
 
 def picture(s: Sketch) -> None:
-    """Hills under a sky."""
+    """Hills under a sky if it is wide, and else three patches of colour."""
     w, d, h = s.size
     s.box((0, w), (0, d - 0.012), (0.001, h), BRASS if s.period.name == "classic" else "dark_wood")
-    s.front(s.across(0.03), d - 0.009, (0.03, h - 0.03), MIRROR)
+    s.front(s.across(0.03), d - 0.009, (0.03, h - 0.03), MIRROR if w > h else WHITE)
+    if w < h:
+        for number, (x, z, surface) in enumerate(((0.18, 0.16, BLUE), (0.42, 0.34, "accent"), (0.26, 0.56, STRAW))):
+            s.front((x * w, (x + 0.4) * w), d - 0.003 * (2 - number), (z * h, (z + 0.3) * h), surface)
+        return
     s.front(middle((0.55 * w, w), 0.07), d - 0.006, (0.68 * h, 0.68 * h + 0.07), STRAW)
     for y, left, right, surface in ((d - 0.003, 0.62, 0.25, BLUE), (d, 0.18, 0.42, "plant")):
         hill = [(w - 0.03, y, 0.03), (0.03, y, 0.03), (0.03, y, left * h), (w - 0.03, y, right * h)]
