@@ -92,7 +92,7 @@ def test_a_file_needs_only_what_differs_from_its_base_however_it_was_saved(tmp_p
         ('{"roof": ', "not JSON.*line 1"),
         ("[]", "should be an object"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
-        pytest.param(" " * 300_000, "too large", id="large"),
+        pytest.param(" " * 300_000, "over the limit", id="large"),
     ],
 )
 def test_a_bad_file_gets_a_message_that_names_the_key(text, message, tmp_path):

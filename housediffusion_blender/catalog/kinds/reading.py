@@ -1,17 +1,16 @@
 """What a kind's file holds, and the checks on it."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..definitions import CatalogError, Definition, Reader, keyword, line, number, one_of, read_definition, switch
+from ..files import definition_in
 from ..room_types import STAIRS, RoomTypes, find_type, room_types
 
 OUTSIDE = "outside"
 MOST_STOREYS = 30
-MOST_BYTES = 2**18
 MOST_RULES = 100  # in one list
 DEEPEST = 4  # lists of rules inside one another
 ONE_STOREY, SEVERAL_STOREYS = "one_storey", "several_storeys"
@@ -92,23 +91,6 @@ def kind_from(name: str, definition: Definition) -> BuildingKind:
     kind = BuildingKind(name, **values)
     _check_rules(kind, types)
     return kind
-
-
-def definition_in(path: Path) -> Any:
-    """What a file holds, in any Unicode encoding."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise CatalogError(f"{error.strerror}.") from error
-    if len(data) > MOST_BYTES:
-        raise CatalogError(f"The file is over the limit of {MOST_BYTES >> 10} KiB.")
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        raise CatalogError(f"This is not JSON: {error.msg} (line {error.lineno}, column {error.colno}).") from error
-    except (RecursionError, ValueError) as error:
-        raise CatalogError("This is not JSON in UTF-8, or it is nested too deeply.") from error
 
 
 def _rules(subject: str, definitions: Any, types: RoomTypes, depth: int = 1) -> tuple[Rule, ...]:

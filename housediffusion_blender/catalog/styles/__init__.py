@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from ..definitions import LONGEST_NAME, CatalogError, keyword
+from ..files import definition_in
 from ..settings import FINISHED, OWN, PLAIN, Settings
-from .reading import FOLDER, SURFACES, Design, material_key, parsed, text_in
+from .reading import FOLDER, SURFACES, Design, material_key
 from .style import SIZES, Style
 
 __all__ = [
@@ -50,7 +51,10 @@ def choose_style(name_or_file: str) -> dict[str, str]:
 
 def read_style_file(path: Path) -> dict[str, str]:
     """The settings that give a house the style in a file. Raises CatalogError, which names the key."""
-    definition = parsed(path.name, text_in(path))
+    try:
+        definition = definition_in(path, spelling=keyword)
+    except CatalogError as error:
+        raise CatalogError(f"{path.name}: {error}") from error
     Design(path.name, definition, STYLES)
     return {"own_style": json.dumps(definition), "style": OWN}
 
@@ -86,7 +90,7 @@ def style_file(settings: Settings) -> str:
 
 @lru_cache(maxsize=32)
 def _design(name: str, own: str) -> Design:
-    return Design("The style", parsed("The style", own or "{}"), STYLES) if name == OWN else STYLES[name]
+    return Design("The style", json.loads(own or "{}"), STYLES) if name == OWN else STYLES[name]
 
 
 @lru_cache(maxsize=1024)

@@ -1,12 +1,11 @@
 """Reading a style's definition. Any value may be a list, of which the seed picks one."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any
 
 from .. import definitions
-from ..definitions import CatalogError, Definition, Reader, keyword, number, one_of, read_definition, switch
+from ..definitions import Definition, Reader, keyword, number, one_of, read_definition, switch
 from ..settings import LIMITS, ROOFS
 from ..substances import SUBSTANCES, Material
 from .style import CHOICES, HEIGHTS, SIZES, SWITCHES
@@ -14,7 +13,6 @@ from .style import CHOICES, HEIGHTS, SIZES, SWITCHES
 FOLDER = Path(__file__).parent
 SURFACES = tuple(json.loads((FOLDER / "plain.json").read_bytes())["materials"])
 VERSION = 1
-LARGEST_FILE = 200_000  # bytes
 MOST_OPTIONS = 64
 
 Options = dict[str, tuple[Any, ...]]  # what the seed may pick, by key or by surface
@@ -107,40 +105,3 @@ def _written(options: Options) -> dict[str, Any]:
 
     materials = {surface: value(material_key(surface)) for surface in SURFACES if material_key(surface) in options}
     return {key: value(key) for key in _VALUES if key in options} | ({"materials": materials} if materials else {})
-
-
-def parsed(subject: str, text: str) -> Any:
-    """The JSON in a style's text."""
-
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if keyword(key) in found:
-                raise CatalogError(f"{subject} has the key {key[: definitions.LONGEST_NAME]!r} twice. Remove one.")
-            found[keyword(key)] = value
-        return found
-
-    try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except CatalogError:
-        raise
-    except json.JSONDecodeError as error:
-        raise CatalogError(f"{subject} is not JSON: {error.msg} at line {error.lineno}.") from error
-    except (RecursionError, ValueError) as error:
-        raise CatalogError(f"{subject} is nested too deeply, or has too long a number.") from error
-
-
-def text_in(path: Path) -> str:
-    """A file's text, in any of the encodings that editors save."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise CatalogError(f"The style {path} cannot be read: {error.strerror}.") from error
-    if len(data) > LARGEST_FILE:
-        raise CatalogError(f"{path.name} is too large for a style, which has at most {LARGEST_FILE // 1000} kB.")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise CatalogError(f"{path.name} is not text in UTF-8. Save it as that.") from error

@@ -18,8 +18,9 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ...catalog.definitions import CatalogError, keyword
+from ...catalog.files import definition_in
 from ...catalog.kinds import KINDS, Kinds
-from ...catalog.kinds.reading import BuildingKind, definition_in, kind_from, read_kind
+from ...catalog.kinds.reading import BuildingKind, kind_from, read_kind
 from ...catalog.presets import PRESETS
 from ...catalog.settings import FINISHED, LOOKS
 from ...catalog.settlements import SETTLEMENTS, SURFACES, USUAL_SETTLEMENT
