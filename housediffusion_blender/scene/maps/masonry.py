@@ -49,12 +49,12 @@ def _stones(units: Units, joint: float, rounding: float, bulge: float, variety: 
 
 
 def rubble() -> Relief:
-    rows = [0.24, 0.16, 0.19, 0.21, 0.13, 0.27, 0.22, 0.18, 0.25, 0.15]
+    rows = [0.24, 0.16, 0.2, 0.2, 0.13, 0.27, 0.23, 0.17, 0.2, 0.2]
     return _stones(courses(rows, 5, 0.37, 0.85, 0.007), 0.013, 0.05, 0.012, 0.15, 0.72)
 
 
 def ashlar() -> Relief:
-    return _stones(courses([0.4, 0.22, 0.18, 0.4, 0.4, 0.4], 3, 0.5, 0.4, 0.001), 0.008, 0.015, 0.005, 0.075, 0.74)
+    return _stones(courses([0.4, 0.2, 0.2, 0.4, 0.4, 0.2, 0.2], 3, 0.5, 0.4, 0.001), 0.008, 0.015, 0.005, 0.075, 0.74)
 
 
 def flagstones() -> Relief:

@@ -40,9 +40,10 @@ def add_base(shape: Shape, house: House, storey: Storey) -> None:
     edges = [face.side.face for face in rim if face.side.face[0] != face.side.face[1]]
     basement = house.storeys[-1].rim if -1 in house.storeys else []
     is_plain = style_of(house.settings).name == PLAIN
-    if foot < -SLAB - _FLUSH:
+    underside = -SLAB / 2 if basement else -SLAB  # of the slab, whose lower half is the basement's roof
+    if foot < underside - _FLUSH:
         inwards = [run[::-1] for run in split_by(edges, basement, _FLUSH) if not has_basement(run, -1)]
-        section = [(0.0, -SLAB), (0.0, foot), (_THICKNESS, foot), (_THICKNESS, -SLAB)]
+        section = [(0.0, underside), (0.0, foot), (_THICKNESS, foot), (_THICKNESS, underside)]
         sweep(shape, inwards[::-1], section, "slab" if is_plain else "plinth")
     if is_plain:
         return

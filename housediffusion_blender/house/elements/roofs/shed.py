@@ -11,7 +11,7 @@ from .slopes import WELD, Slopes
 
 _THICKNESS = 0.24
 _LOWEST_WALL = 0.06
-_HIGHEST_RISE = 1.0  # storeys: the roof of a deep house is flatter than its pitch
+_HIGHEST_RISE = 0.6  # storeys: the roof of a deep house is flatter than its pitch
 
 
 @dataclass(frozen=True)
