@@ -37,7 +37,7 @@ def floor_plan_of(root: Object, place: Matrix) -> list[Loop]:
     matrix = Matrix.Scale(1 / units, 4) @ place @ Matrix.Scale(units, 4)
     plan = as_built(read_plan(plan_of(root) or {}), settings_of(root))
     rooms = [room for room in plan.rooms if room.storey == 0]
-    loops = [[complex(*(matrix @ Vector((at.real, at.imag, 0))).xy) for at in room.polygon] for room in rooms]
+    loops = [[complex(*(matrix @ Vector((at.real, at.imag, 0)))[:2]) for at in room.polygon] for room in rooms]
     return [loop if area(loop) > 0 else loop[::-1] for loop in loops]
 
 
@@ -53,7 +53,7 @@ def before_the_door(root: Object, place: Matrix) -> Matrix | None:
 def set_down(place: Matrix, grounds: Sequence[Object]) -> Matrix:
     """The same place on the highest of these staged meshes, if one lies above or below it."""
     above = place.translation + Vector((0, 0, _HIGHEST_BANK))
-    trees = (
+    trees: Any = (
         BVHTree.FromPolygons(positions_of(ground.data).tolist(), [face.vertices[:] for face in ground.data.polygons])
         for ground in grounds
     )

@@ -33,5 +33,5 @@ def measures(obj: Object, place: Matrix) -> dict[str, object]:
         linear = (squared(place).inverted_safe() @ place).to_3x3()
         step, numbers = step_to_free_floor(obj, 1.0).translation, obj["outline"][:]
         corners = [linear @ (Vector((*corner, 0)) - step) for corner in zip(numbers[::2], numbers[1::2], strict=True)]
-        changed["outline"] = [round(number, 3) for corner in corners[::turn] for number in corner.xy]
+        changed["outline"] = [round(number, 3) for corner in corners[::turn] for number in corner[:2]]
     return changed

@@ -156,13 +156,25 @@ def _tags_text() -> Any:
     return _words_text("tags", "Tags", description)
 
 
+def _lock_switch() -> Any:
+    return BoolProperty(
+        name="Locked", description="It needs a key", get=keys.is_locked, set=keys.set_locked, options=STILL
+    )
+
+
 def _key_choice() -> Any:
+    def key(door: Any) -> str:
+        return str(door.key)
+
+    def suggestions(door: Any, _context: Any, _typed: str) -> list[str]:
+        return keys.names_in(diagram_of(door.id_data))
+
     return StringProperty(
         name="Key",
         description="The key that opens it. Give a room the same name under Keys",
-        get=lambda door: door.key,
+        get=key,
         set=lambda door, name: setattr(door, "key", name.strip()),
-        search=lambda door, _context, _typed: keys.names_in(diagram_of(door.id_data)),
+        search=suggestions,
     )
 
 
@@ -263,9 +275,7 @@ def _door_fields() -> dict[str, Any]:
         "tags_text": _tags_text(),
         "width_field": _length(Door, "width", _units_per_plan_metre),
         "use_width": _switch("width", lambda _: 1.2, "Width", "Ask for a least width"),
-        "locked": BoolProperty(
-            name="Locked", description="It needs a key", get=keys.is_locked, set=keys.set_locked, options=STILL
-        ),
+        "locked": _lock_switch(),
         "key_choice": _key_choice(),
     }
 

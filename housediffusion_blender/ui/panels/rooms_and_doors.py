@@ -39,7 +39,7 @@ def _draw_room(column: Any, room: Room) -> None:
         column.prop(room, "storeys")
 
 
-def _draw_door(layout: Any, door: Door) -> None:
+def _draw_door(layout: Any, door: Any) -> None:
     layout.row().prop(door, "kind_choice", expand=True)
     row = layout.row(align=True)
     row.enabled = door.kind == "door" or door.locked or door.secret or door.one_way  # only a leaf can shut

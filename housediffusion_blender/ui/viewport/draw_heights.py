@@ -36,7 +36,7 @@ def draw_overlook(canvas: Canvas, ends: np.ndarray, colour: np.ndarray) -> None:
     """A line with balusters across it."""
     length = np.nan_to_num(np.linalg.norm(ends[1] - ends[0]))
     count = int(np.clip(length / (_RAIL_SPACING * canvas.ui), 2, _MOST_BALUSTERS))
-    middles = np.linspace(*ends, count + 2)[1:-1]
+    middles = np.linspace(ends[0], ends[1], count + 2)[1:-1]
     across = to_the_right(unit(ends[1] - ends[0])) * _RAIL_HALF * canvas.ui
     canvas.lines(np.concatenate([ends[None], np.stack([middles - across, middles + across], 1)]), colour, 1.5)
 
