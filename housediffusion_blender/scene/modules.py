@@ -66,7 +66,7 @@ def read_modules(collection: Any, units_per_metre: float) -> ModularKit:
         elif not kit.pieces:
             unused.append(f"'{top.name}' is not used: it has no mesh.")
         else:
-            x, y, z = (max(round(length / units_per_metre, 4), _THINNEST) for length in kit.high - kit.low)
+            x, y, z = (max(round(length / units_per_metre, 4), _THINNEST) for length in (kit.high - kit.low)[:])
             modules.append(Module(top.name, kind, (x, y, z), tuple(obj.name for obj, _ in kit.pieces)))
             objects[top.name] = kit
     return ModularKit(tuple(modules), objects, unused)

@@ -57,7 +57,7 @@ def styled_railing(lines: list[Segment], kind: str, low: float, indoors: bool) -
         for rail in pattern.rails:
             _add_rail(shape, loop, rail, "railing")
     _add_hulls(shape, lines, width, 0.0, HEIGHT)
-    posts = {}
+    posts: dict[complex, complex] = {}
     for start, end in lines:
         direction, length = unit(end - start), abs(end - start)
         bays = math.ceil(length / pattern.post_spacing)

@@ -117,7 +117,8 @@ class Beams(Element):
         if shape.sheets:
             yield parent.part("beams", shape, overhead=True)
 
-    in_void = in_room
+    def in_void(self, void: Room, parent: Parent) -> Iterator[Part]:
+        return self.in_room(void, parent)
 
 
 def _spans(room: Loop, spacing: float, width: float) -> Iterator[Segment]:
