@@ -10,7 +10,7 @@ from ....plan.geometry.loops import Loop, Segment, area, cross, unit
 from ....plan.stairs.forms import SPIRAL_TURN, WAIST, Stair
 from ...geometry.shape import Face, Shape
 
-_NEWEL = 0.09  # its radius
+_NEWEL = 0.12  # its share of the radius, where the steps would be too steep to stand on
 _NEWEL_SIDES = 8
 _LAP = 0.04  # how far each step reaches below the top of the one before
 _CLEAR = 0.01  # of the walls that its circle touches, and of the floor above
@@ -31,6 +31,11 @@ class Helix:
     @property
     def radius(self) -> float:
         return self.stair.foot.width - _CLEAR
+
+    @property
+    def newel(self) -> float:
+        """Its radius."""
+        return _NEWEL * self.radius
 
     @property
     def step_angle(self) -> float:
@@ -60,14 +65,14 @@ def spiral_steps(stair: Stair, height: float) -> Shape:
     helix = Helix(stair, height / stair.risers)
     shape = Shape()
     for step in range(helix.treads):
-        corners = ((step, _NEWEL / 2), (step, helix.radius), (step + 1, helix.radius), (step + 1, _NEWEL / 2))
+        corners = ((step, helix.newel / 2), (step, helix.radius), (step + 1, helix.radius), (step + 1, helix.newel / 2))
         wedge = _counter_clockwise([helix.point(*corner) for corner in corners])
         top = (step + 1) * helix.rise
         underside = top - helix.rise - _LAP
         shape.walls([wedge[::-1]], underside, top, "stair")
         shape.level([wedge], top, "tread")
         shape.level([wedge], underside, "stair", up=False)
-    newel = [stair.axis + cmath.rect(_NEWEL, math.tau * side / _NEWEL_SIDES) for side in range(_NEWEL_SIDES)]
+    newel = [stair.axis + cmath.rect(helix.newel, math.tau * side / _NEWEL_SIDES) for side in range(_NEWEL_SIDES)]
     shape.walls([newel[::-1]], 0.0, height - _CLEAR, "stair")
     quads = [[newel[0], *newel[first : first + 3]] for first in range(1, _NEWEL_SIDES - 2, 2)]
     shape.level(quads, height - _CLEAR, "stair")
