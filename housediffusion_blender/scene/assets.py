@@ -52,12 +52,13 @@ def load_assets(path: Path, known: Collection[str]) -> Any:
     files = sorted(path.rglob("*.blend")) if path.is_dir() else [path]
     if len(files) > _MOST_FILES:
         raise HouseError(f"{path} holds {len(files)} .blend files. Choose a folder with at most {_MOST_FILES}.")
+    libraries: Any = bpy.data.libraries
     objects, collections = [], []
     for file in files:
         if bpy.data.filepath and file.resolve() == Path(bpy.data.filepath).resolve():
             continue
         try:
-            with bpy.data.libraries.load(str(file), assets_only=path.is_dir()) as (source, target):  # type: ignore[attr-defined]
+            with libraries.load(str(file), assets_only=path.is_dir()) as (source, target):
                 target.collections = [name for name in source.collections if key_of(name, known)]
                 target.objects = [name for name in source.objects if key_of(name, known) or not path.is_dir()]
         except OSError as error:

@@ -34,7 +34,7 @@ class SharedMeshes:
     def asset(self, name: str) -> Any:
         """The mesh that one of the designer's assets was baked into."""
         if (name,) not in self._found:
-            self._found[name,] = bpy.data.meshes[name, None]
+            self._found[name,] = _named(name)
         return self._found[name,]
 
     def release(self, mesh: Any) -> None:
@@ -43,7 +43,7 @@ class SharedMeshes:
 
     def remove_unused(self) -> None:
         """Deletes the released meshes that no part has any more."""
-        released = [mesh for name in self._released if (mesh := bpy.data.meshes.get((name, None)))]
+        released = list(filter(None, map(_named, self._released)))
         for mesh in released:
             if not mesh.users and was_edited(mesh):
                 mesh.use_fake_user = True
@@ -51,10 +51,15 @@ class SharedMeshes:
             bpy.data.batch_remove(unused)
 
 
+def _named(name: str) -> Any:
+    """This file's own mesh of that name, and not a linked one."""
+    return bpy.data.meshes.get((name, None))
+
+
 def _namesakes(name: str) -> Iterator[Any]:
     """The mesh of that name, and those that Blender has numbered after it."""
     for number in count():
-        mesh = bpy.data.meshes.get((f"{name}.{number:03}" if number else name, None))
+        mesh = _named(f"{name}.{number:03}" if number else name)
         if not mesh:
             return
         yield mesh

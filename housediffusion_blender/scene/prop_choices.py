@@ -65,8 +65,8 @@ def move_of(obj: Object, units_per_metre: float) -> list[float]:
     if not (record and record.placement):
         return [0.0, 0.0, 0.0]
     move = unflat(record.placement).inverted_safe() @ local_matrix(obj)
-    x, y, _ = move.translation / units_per_metre
-    return [round(number, _DIGITS) for number in (x, y, move.to_euler().z)]
+    step = move.translation / units_per_metre
+    return [round(number, _DIGITS) for number in (step.x, step.y, move.to_euler().z)]
 
 
 def _lock(stored: StoredLock, settings: Any, units_per_metre: float) -> Lock | None:

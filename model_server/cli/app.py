@@ -129,7 +129,7 @@ def build(
             scale=scale,
             storey_height=storey_height,
             furnish=furnish or any(choice is not None for choice in (prop_density, prop_seed, props)),
-            props=props and str(props.absolute()),
+            props=str(props.absolute()) if props else None,
             prop_density=prop_density,
             prop_seed=prop_seed,
         )
