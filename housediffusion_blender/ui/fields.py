@@ -119,11 +119,17 @@ def _choice(stored: str, items: Items, usual: str, name: str, choose: Callable[[
 
 
 def _party_wall_switch(side: str) -> Any:
+    def is_shared(diagram: Any) -> bool:
+        return side in party_walls.sides_with_party_walls(diagram)
+
+    def share(diagram: Any, shared: bool) -> None:
+        party_walls.set_party_walls(diagram, side, shared)
+
     return BoolProperty(
         name=side.title(),
         description=f"A neighbour stands against the footprint's {side} walls, which get no openings and no eaves",
-        get=lambda diagram: side in party_walls.sides_with_party_walls(diagram),
-        set=lambda diagram, shared: party_walls.set_party_walls(diagram, side, shared),
+        get=is_shared,
+        set=share,
         options=STILL,
     )
 
