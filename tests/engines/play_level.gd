@@ -99,7 +99,7 @@ func before(door: Dictionary, side: String) -> Vector3:
 
 func pass_through(door: Dictionary) -> void:
 	var next := beyond(door, here)
-	if door.properties.type != "stairs":
+	if door.properties.type == "door":
 		await walk_to(before(door, here))
 		await follow([door.marker.global_position])
 		await walk_to(before(door, next))

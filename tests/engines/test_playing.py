@@ -18,7 +18,7 @@ from tests.engines.programs import needs_godot, needs_node, play_in_godot, run_n
 from tests.house.conftest import context  # noqa: F401
 from tests.house.gltf import gltf_nodes
 from tests.house.locked_plans import locked_villa
-from tests.house.sample_plans import flat
+from tests.house.sample_plans import flat, rectangle
 
 KEY = '[b]"); OS.crash("x") # \\n $name {0} %s <é>\''
 LABEL = '"] [node name="x" type="Node" parent="."] </script>'
@@ -107,3 +107,17 @@ def test_a_street_on_a_slope_is_walked_in_at_each_front_door(context, tmp_path):
     assert game.stuck == []
     rooms = {f"no_{number}/{room['id']}" for number in (0, 1) for room in flat()["rooms"]}
     assert {room for (room,) in game.of("entered")} == rooms
+
+
+@needs_godot
+def test_a_flat_above_a_shop_is_reached_round_the_outside(tmp_path):
+    names, outline = ("shop", "flat"), rectangle(0, 0, 8, 6)
+    plan = {
+        "version": 1,
+        "rooms": [{"id": room, "type": "room", "storey": n, "polygon": outline} for n, room in enumerate(names)],
+        "doors": [
+            {"between": ["outside", room], "segment": [[2, y], [3, y]]} for room, y in (("shop", 0), ("flat", 6))
+        ],
+    }
+    game = play_in_godot(build(plan, tmp_path, "--look", "blockout"))
+    assert (game.stuck, game.of("entered")[-1]) == ([], ["house/flat"])

@@ -149,12 +149,16 @@ static func _link_to_ground(house: Node, door: Transform3D, islands: Islands, st
 	for edge in islands.rim(door.origin, stride):
 		var middle: Vector3 = (edge[0] + edge[1]) / 2
 		var cost := middle.y + DETOUR * middle.distance_to(door.origin)
-		var is_indoors := func(outline): return Geometry2D.is_point_in_polygon(Vector2(middle.x, middle.z), outline)
-		if cost < least_cost and not outlines.any(is_indoors):
+		var outwards: Vector3 = edge[2] * 2 * stride
+		if cost < least_cost and [0, 1, 2].all(func(steps): return _is_outdoors(middle + steps * outwards, outlines)):
 			least_cost = cost
-			foot = [middle, middle + edge[2] * 2 * stride + Vector3.DOWN * stride / 2]
+			foot = [middle, middle + outwards + Vector3.DOWN * stride / 2]
 	if foot:
 		_add_link(house, "StairFoot", foot[0], foot[1])
+
+
+static func _is_outdoors(place: Vector3, outlines: Array) -> bool:
+	return not outlines.any(func(outline): return Geometry2D.is_point_in_polygon(Vector2(place.x, place.z), outline))
 
 
 ## A room's corners in its house's frame, as x and z.

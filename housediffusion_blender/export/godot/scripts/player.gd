@@ -87,15 +87,17 @@ func door_in_reach() -> Door:
 	return hit.collider.get_meta("door") if hit and hit.collider.has_meta("door") else null
 
 
-## Climbs a kerb or a doorstep.
+## Climbs a kerb, a doorstep or the side of a stair: by a long stride, or by a short one where the stair rises on.
 func _step_up(heading: Vector3) -> void:
 	var up := _free_travel(global_transform, Vector3.UP * STEP * _size.y)
-	var ahead := _free_travel(global_transform.translated(up), heading * _size.x / 2, 1)
 	var landing := KinematicCollision3D.new()
-	if test_move(global_transform.translated(up + ahead), -up, landing) and landing.get_angle() < STEEPEST:
-		var rise := landing.get_position().y - global_position.y
-		if rise < up.y and (up + landing.get_travel()).y > LEAST_STEP:
-			global_position += up + ahead + landing.get_travel()
+	for stride: float in [_size.x / 2, _size.x / 5]:
+		var ahead := _free_travel(global_transform.translated(up), heading * stride, 1)
+		if test_move(global_transform.translated(up + ahead), -up, landing) and landing.get_angle() < STEEPEST:
+			var rise := landing.get_position().y - global_position.y
+			if rise < up.y and (up + landing.get_travel()).y > LEAST_STEP:
+				global_position += up + ahead + landing.get_travel()
+				return
 
 
 func _free_travel(from: Transform3D, motion: Vector3, slides := 0) -> Vector3:
