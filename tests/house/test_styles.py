@@ -238,6 +238,12 @@ def test_the_style_is_live_and_leaves_the_designers_sizes_alone(root):
     assert json.loads(style_file(settings_of(root)))["roof"] == "shed"
 
 
+@pytest.mark.parametrize("name", ["stone", "suburban"])
+def test_blender_finds_nothing_to_mend_in_a_styles_meshes(root, name):
+    configure(root, style=name)
+    assert [part for part, obj in objects_of(root).items() if obj.type == "MESH" and obj.data.validate()] == []
+
+
 def test_a_material_is_replaced_in_one_house_or_in_all_and_comes_back(context, root):
     def house():
         made = new_root(context, "Other")

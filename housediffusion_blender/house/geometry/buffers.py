@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from .shape import Face, Grained, Point3, Shape
 _WELD_CELLS_PER_METRE = 2e4  # corners in one cell share a vertex
 _ODD_SHIFT = 0.5137  # keeps round numbers away from the edges of the cells
 _LEVEL = 1e-6  # the sine of the steepest slope that counts as level
+_SCRAMBLED = np.random.default_rng(0).integers(
+    2**62, size=2**16, dtype=np.uint64
+)  # their sums tell sets of vertices apart
 _AS_LONG = 1e-6
 _ROW_SLACK = 1.1  # rows are this much wider than a square of their rectangles' area
 _LIGHTMAP_MARGIN = 1 / 64  # between sheets, as a share of the side of the square that they would fill
@@ -38,6 +42,9 @@ def buffers(shape: Shape) -> Buffers:
             face_starts.append(len(points))
             points += face
     positions = np.array(points)
+    vertices, corners = _shared_vertices(positions)
+    if repeats := _repeated_faces(corners, face_starts):
+        return buffers(_without(shape, repeats))
     sheet_of = np.repeat(np.arange(len(sheet_starts)), np.diff([*sheet_starts, len(points)]))
     axes = np.array([_AXES[type(faces)](faces[0]) for _, faces in shape.sheets]).reshape(-1, 2, 3)
     uv = np.einsum("cij,cj->ci", axes[sheet_of], positions)
@@ -46,7 +53,6 @@ def buffers(shape: Shape) -> Buffers:
     places, side = packed_in_rows((high - low).tolist())
     lightmap = (uv + (places - low)[sheet_of]) / side
 
-    vertices, corners = _shared_vertices(positions)
     starts, slots = np.array(face_starts, np.int32), np.array(face_surfaces, np.int32)
     return Buffers(vertices, corners, starts, slots, surfaces, uv, lightmap)
 
@@ -60,6 +66,25 @@ def _shared_vertices(positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     vertices = np.empty((len(numbers), 3))
     vertices[corners] = positions
     return vertices, corners
+
+
+def _repeated_faces(corners: np.ndarray, face_starts: list[int]) -> set[int]:
+    """Those with the same vertices as an earlier one, as where two blocks touch. Blender holds such a mesh invalid."""
+    keys = np.add.reduceat(
+        _SCRAMBLED[corners % len(_SCRAMBLED)] * (corners.astype(np.uint64) + 1), face_starts
+    ).tolist()
+    if len(set(keys)) == len(keys):
+        return set()
+    firsts: dict[int, int] = {}
+    return {number for number, key in enumerate(keys) if firsts.setdefault(key, number) != number}
+
+
+def _without(shape: Shape, dropped: set[int]) -> Shape:
+    numbers = count()
+    sheets = [
+        (name, type(faces)(face for face in faces if next(numbers) not in dropped)) for name, faces in shape.sheets
+    ]
+    return Shape([(name, faces) for name, faces in sheets if faces])
 
 
 def _texture_axes(face: Face) -> tuple[float, ...]:
