@@ -176,6 +176,13 @@ def test_steps_lead_from_the_ground_to_the_door_on_a_slope(name):
     assert tree.ray_cast(Vector((-5, 3, ground + 0.01)), Vector((1, 0, 0)))[3] < 5
 
 
+def test_thick_walls_leave_room_on_a_narrow_balcony():
+    plan = one_room()
+    plan["rooms"].append({"id": "deck", "type": "balcony", "polygon": rectangle(9, 0, 10.2, 3)})
+    tree = Model(plan, Settings(style="stone")).tree()
+    assert sum(tree.ray_cast(Vector((9.7, 1.5, 0.9)), Vector((way, 0, 0)))[3] for way in (1, -1)) > 0.85
+
+
 def test_rooms_show_their_use_from_the_street():
     def model(room_type, name, width=1.0, **door):
         plan = one_room(room_type, width)

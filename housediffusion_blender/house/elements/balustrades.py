@@ -11,6 +11,8 @@ from ..geometry.sweeps import Section, lathe, polygon, sweep
 HEIGHT = 1.05
 
 _YARD_WALL = (0.24, 1.3)  # its thickness and height
+_PARAPET = 0.16  # its thickness
+_OPEN_INDOORS = {"glass": "bars", "wall": "wrought"}  # a stair may pass a window, which a solid railing would cover
 _PIER = 0.36
 _WIDEST_INDOOR_POST = 0.075  # those of a flight and its landing stand 0.1 apart
 
@@ -47,8 +49,9 @@ def along_both_sides(lines: list[Segment]) -> list[Loop]:
 def styled_railing(lines: list[Segment], kind: str, low: float, indoors: bool) -> Shape:
     """Its posts go down to `low`."""
     shape = Shape()
+    kind = _OPEN_INDOORS.get(kind, kind) if indoors else kind
     if kind == "wall":
-        _add_wall(shape, lines, 0.076 if indoors else 0.22, low, HEIGHT, "stair" if indoors else "yard_wall")
+        _add_wall(shape, lines, _PARAPET, low, HEIGHT, "yard_wall")
         return shape
     pattern = _PATTERNS[kind]
     width, height = pattern.handrail

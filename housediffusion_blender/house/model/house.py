@@ -12,6 +12,7 @@ from ...plan.stairs.forms import Stair
 from ...plan.stairs.outside import OutsideStair, outside_stairs
 from ...plan.stairs.stairwells import stairwells_of
 from ..geometry.fill import fill
+from .balconies import sparing_balconies
 from .grid import snapped
 from .heights import settle_heights
 from .leaves import Leaf
@@ -116,6 +117,7 @@ class House:
 
 def lay_out_house(plan: Plan, settings: Settings, from_kit: frozenset[str] = frozenset()) -> House:
     """Stands the walls on a plan, cuts their openings, and fits the stairs between those."""
+    settings = sparing_balconies(plan, settings)
     heights = settle_heights(plan, settings)
     built = as_built(heights.plan, settings)
     floors = built.storey_numbers()

@@ -61,7 +61,8 @@ def _add_flight(shape: Shape, flight: Stretch, level: float, rise: float, kind: 
         return
     for step in range(count):
         shape.sheet([across(corner(step), nosing(step))], "stair")
-        shape.sheet([across(nosing(step), corner(step + 1))], "tread")
+        if kind == "plain":  # the others' treads are boards
+            shape.sheet([across(nosing(step), corner(step + 1))], "tread")
     shape.sheet([across(corner(count), soffit(count))], "stair")
     shape.sheet([across(soffit(step + 1), soffit(step)) for step in range(count)], "stair")
     flanks = [(nosing(step), corner(step + 1), soffit(step + 1), soffit(step)) for step in range(count)]

@@ -22,7 +22,7 @@ def add_joinery(shape: Shape, flight: Stretch, level: float, rise: float, kind: 
         if kind in OPEN_KINDS:
             risers.box(-half + 0.01, half - 0.01, top - OPEN_KINDS[kind], top, face - run, face + reach, "tread")
         else:
-            risers.board(-half + 0.002, half - 0.002, top - thickness, top, face + reach, "tread", face)
+            risers.board(-half - 0.002, half + 0.002, top - thickness, top, face + reach, "tread", face - run)
     if kind == "masonry":
         return
     climb, first = complex(flight.length, flight.treads * rise), complex(0.0, level)
