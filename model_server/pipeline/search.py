@@ -22,6 +22,7 @@ PLAIN = Budget(patience=8, limit=32, hopeless=130)
 CONTROLLED = Budget(patience=8, limit=96, hopeless=400)  # longer, since the fallback meets only some controls
 CLOSEST = Budget(patience=6, limit=16, hopeless=130)
 LATER_STOREY = Budget(patience=8, limit=12)
+STUBBORN_STOREY = Budget(patience=8, limit=36, hopeless=130)  # one that has been given up before
 LOOSENED = Budget(patience=4, limit=6)  # a storey that would not fill its outline
 LIVE = Budget(patience=1, limit=3)
 STARTS = 6  # from new first storeys, when no other storey fits them or the builder objects
@@ -49,6 +50,7 @@ class Search:
         self.request = sampler.request
         self.stack = stack
         self.failures: Failures = Counter()
+        self._given_up: set[int] = set()  # storeys
 
     def plans(self, count: int, budget: Budget) -> list[Plan]:
         """The best that the model draws and the builder takes; there may be too few."""
@@ -108,11 +110,13 @@ class Search:
             level = assignment.storey.level
             if self.stack.levels[len(self._with_repeats(building))] != level:
                 break
-            best = self._best(assignment.given(self.stack, building), 1, LATER_STOREY, first=samples)
+            budget = STUBBORN_STOREY if level in self._given_up else LATER_STOREY
+            best = self._best(assignment.given(self.stack, building), 1, budget, first=samples)
             departs = assignment.fills and not best
             if departs:
                 best = self._best(assignment.loosened().given(self.stack, building), 1, LOOSENED, first=samples)
             if not best:
+                self._given_up.add(level)
                 return False
             building[level] = best[0]
             if departs:

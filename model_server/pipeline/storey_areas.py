@@ -11,6 +11,7 @@ from model_server.pipeline.prompts import STAIRS_SPARE
 
 CORRIDOR = "corridor"
 SQUEEZE, STRETCH = 0.78, 1.55  # how far a room may depart from its usual area, for the building's sake
+CORRIDOR_STRETCH = 2.3  # its length is only a guess
 WITHIN_LIMITS = (1.15, 0.88)  # times the least and the greatest area that is comfortable
 CORRIDOR_WIDTH = 1.25  # metres
 CORRIDOR_LENGTH = 0.36  # for each metre of the sides of its rooms, taken as squares
@@ -51,7 +52,8 @@ def room_ranges(conditioning: Conditioning) -> np.ndarray:
                 area = max(area, max(width, CORRIDOR_WIDTH) * CORRIDOR_LENGTH * sides)
             low, high = room_type.area
             least = min(max(SQUEEZE * area, WITHIN_LIMITS[0] * low, width**2), area)
-            most = max(min(STRETCH * area, WITHIN_LIMITS[1] * (high or inf)), area)
+            stretch = CORRIDOR_STRETCH if room_type.base == CORRIDOR else STRETCH
+            most = max(min(stretch * area, WITHIN_LIMITS[1] * (high or inf)), area)
         ranges.append((least, area, most))
     return np.array(ranges)
 
