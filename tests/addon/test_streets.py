@@ -122,6 +122,19 @@ def test_terraced_footprints_have_blind_party_walls_and_a_misfit_is_marked(ops, 
     assert empty.show_name
 
 
+def test_a_games_scale_in_a_scene_of_centimetres_fills_the_same_footprint(ops, street):
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    street.preset, street.look = "godot", "blockout"
+    mesh(square(-3000, -3000, 9000, 9000, z=150), selected=False)
+    mesh(square(0, 0, 1800, 1600))
+    ops.make_street()
+    (building,) = buildings()
+    corners = np.array([building.matrix_world @ vertex.co for vertex in building.data.vertices])
+    walls = corners[(corners[:, 2] > 250) & (corners[:, 2] < 350)]
+    assert [*walls.min(0)[:2], *walls.max(0)[:2]] == pytest.approx([0, 0, 1800, 1600], abs=10)
+    assert 150 < building.location.z < 175
+
+
 def test_a_solid_gives_its_footprint_and_its_storeys(ops, street):
     bpy.ops.mesh.primitive_cube_add(size=1, location=(500, 200, 13), rotation=(0, 0, 0.4), scale=(9, 7, 6))
     solid = bpy.context.object
