@@ -12,6 +12,7 @@ from .zones import Placed
 _IN_A_CORNER = 2.0
 _BY_ITS_LIKE = 2.6
 _BY_ANOTHER_PROP = 0.5
+_BESIDE_A_DOOR = -0.8
 _IN_THE_MIDDLE = 1.0  # of its stretch
 _ROOM_AT_ITS_SIDES = 2.0
 _UNDER_A_WINDOW = 2.0
@@ -104,6 +105,8 @@ def _along(
     if prop.at == "corner":
         ends = ((first, stretch.before), (last, stretch.after))
         yield from ((length, _abutting(kind, prop)) for length, kind in ends if kind == "wall" or not prop.apart)
+        if slack > _FAR_APART and not prop.apart:
+            yield middle, 0.0
     else:
         yield middle, _IN_THE_MIDDLE + room_beside(middle)
         if slack > 2 * elbow:
@@ -122,8 +125,8 @@ def _along(
 def _abutting(kind: str, prop: Prop) -> float:
     if kind in (prop.joins or (prop.type,)) and not prop.apart:
         return _BY_ITS_LIKE
-    if kind == "wall":
-        return _IN_A_CORNER
+    if kind in ("wall", "door"):
+        return _IN_A_CORNER if kind == "wall" else _BESIDE_A_DOOR
     return 0.0 if kind in _NOT_PROPS or prop.apart else _BY_ANOTHER_PROP
 
 
