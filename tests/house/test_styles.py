@@ -176,6 +176,12 @@ def test_steps_lead_from_the_ground_to_the_door_on_a_slope(name):
     assert tree.ray_cast(Vector((-5, 3, ground + 0.01)), Vector((1, 0, 0)))[3] < 5
 
 
+def test_a_style_takes_no_window_further_from_the_plans_than_a_door_may_go():
+    plan = one_room(windows=[{"room": "hall", "segment": [[5.8, 0], [8.8, 0]]}])
+    (window,) = Model(plan, Settings(style="industrial")).markers("window")
+    assert 5.5 < window.location[0] - window.properties["width"] / 2 < 5.8
+
+
 def test_thick_walls_leave_room_on_a_narrow_balcony():
     plan = one_room()
     plan["rooms"].append({"id": "deck", "type": "balcony", "polygon": rectangle(9, 0, 10.2, 3)})

@@ -21,6 +21,7 @@ __all__ = [
     "choose_style",
     "ground_level",
     "read_style_file",
+    "sets_the_sizes",
     "style_file",
     "style_of",
     "styled",
@@ -66,12 +67,16 @@ def style_of(settings: Settings) -> Style:
     return _chosen(settings.style, settings.own_style if settings.style == OWN else "", settings.style_seed)
 
 
+def sets_the_sizes(settings: Settings) -> bool:
+    """Whether a style decides a house's roof, outer walls and window sizes."""
+    return settings.style_sizes and style_of(settings).name != PLAIN
+
+
 def styled(settings: Settings) -> Settings:
     """With the style's roof, outer walls and window sizes, unless the designer has set their own."""
-    style = style_of(settings)
-    if style.name == PLAIN or not settings.style_sizes:
+    if not sets_the_sizes(settings):
         return settings
-    return replace(settings, **{key: getattr(style, key) for key in SIZES})
+    return replace(settings, **{key: getattr(style_of(settings), key) for key in SIZES})
 
 
 def ground_level(settings: Settings) -> float:

@@ -120,6 +120,11 @@ class Elevation:
         self.shape.sheets.append((surface, Grained(faces) if self.grained else faces))
 
 
+def mirrored(outline: Loop) -> Loop:
+    """An outline as it is seen from behind."""
+    return [-point.conjugate() for point in reversed(outline)]
+
+
 def strut(start: complex, end: complex, width: float) -> Loop:
     """The outline of a straight bar. Its ends are its edges END and START."""
     side = 0.5j * width * unit(end - start)

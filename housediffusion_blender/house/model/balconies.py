@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...catalog.settings import PLAIN, Settings
-from ...catalog.styles import style_of
+from ...catalog.settings import Settings
+from ...catalog.styles import sets_the_sizes
 from ...plan.geometry.loops import Loop, bounds, sides, unit
 from ...plan.model import Plan
 
@@ -13,7 +13,7 @@ _SHARE = 0.18  # of the narrowest balcony, that a wall may take
 def sparing_balconies(plan: Plan, settings: Settings) -> Settings:
     """With thinner outer walls if need be, but never thinner than usual. Party walls must meet the neighbour's."""
     widths = [_width(room.polygon) * settings.scale for room in plan.rooms if room.open_air]
-    if not widths or plan.party_walls or not settings.style_sizes or style_of(settings).name == PLAIN:
+    if not widths or plan.party_walls or not sets_the_sizes(settings):
         return settings
     thickest = max(round(_SHARE * min(widths) + settings.inner_depth, 2), Settings().outer_wall)
     return replace(settings, outer_wall=min(settings.outer_wall, thickest))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...catalog.settings import Settings
+from ...catalog.styles import sets_the_sizes
 from ...plan.errors import OffTheWall
 from ...plan.geometry.clearance import Span, free_spans
 from ...plan.geometry.loops import Segment, distance, dot, sides, unit
@@ -98,6 +99,8 @@ def _window_span(window: Opening, side: WallSide, free: Span, settings: Settings
     low, high = _span_on(side, window)
     width = (high - low) * settings.window_scale
     growth = max(width - (high - low), 0.0) / 2  # at each end
+    if sets_the_sizes(settings):  # only the designer may take a window further from the plan's
+        growth = 0.0
     return _widened((low - growth, high + growth), width, free)
 
 

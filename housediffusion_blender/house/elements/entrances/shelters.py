@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ....catalog.settings import Settings
 from ....catalog.styles import Style
 from ....plan.geometry.loops import Loop
-from ...geometry.elevation import TOP, Elevation, strut
+from ...geometry.elevation import TOP, Elevation, mirrored, strut
 from ...geometry.regions import clipped
 from ...geometry.shape import Shape
 from ...geometry.sweeps import bar, lathe, polygon
@@ -168,7 +168,7 @@ def _add_gable(
         plane = wall if surface == "trim" else wall.coursed()
         plane.block(outline, 0.0, front, surface)
         if (eaves := court.eaves) and (above := clipped(outline, (eaves + 0.02) * 1j, 1.0)):
-            plane.block(above, -min((peak.imag + _BOARD - eaves) / main, 2.5), 0.0, surface)
+            plane.from_behind().slab(mirrored(above), min((peak.imag + _BOARD - eaves) / main, 2.5), surface)
     if style.framing:
         wall.board(start, end, low - 0.002, low + 0.1, depth + 0.01, "beam", depth - 0.02)
         wall.board(peak.real - 0.05, peak.real + 0.05, low + 0.1, peak.imag, depth, "beam", depth - 0.02)

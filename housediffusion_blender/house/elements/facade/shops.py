@@ -4,7 +4,7 @@ from itertools import groupby
 
 from ....catalog.styles import Style
 from ....plan.geometry.clearance import free_spans
-from ...geometry.elevation import Elevation
+from ...geometry.elevation import Elevation, mirrored
 from ...geometry.shape import Shape
 from ...model.storey import Storey
 from ..faces import Hole, WallFace, is_shop_front
@@ -58,4 +58,4 @@ def _add_awning(wall: Elevation, start: float, end: float, top: float) -> None:
         near, far = (-(end - start) * step / count for step in (number, number + 1))
         side.flanks([*section, section[0]], far, near, "linen" if number % 2 else "awning")
     side.face(section, 0.0, "awning")
-    side.moved(start - end).from_behind().face([-point.conjugate() for point in reversed(section)], 0.0, "awning")
+    side.moved(start - end).from_behind().face(mirrored(section), 0.0, "awning")

@@ -4,7 +4,7 @@ from ....catalog.styles import style_of
 from ....plan.geometry.loops import Loop
 from ....plan.model import Kind
 from ...geometry.arches import add_spandrels, pointed_arch
-from ...geometry.elevation import Elevation
+from ...geometry.elevation import Elevation, mirrored
 from ...geometry.shape import Shape
 from ...model.house import House
 from ...model.storey import BuiltOpening, Storey
@@ -61,6 +61,6 @@ def add_slits(frame: Shape, glass: Shape, size: Size) -> None:
         facade.flanks(outline[::-1], -skin, 0.0, "dressing")
         pane = Elevation(glass, facade.in_plan(0.0, -skin / 2), facade.direction, grained=False)
         pane.face(outline, 0.002, "glass")
-        pane.from_behind().face([-point.conjugate() for point in reversed(outline)], 0.002, "glass")
+        pane.from_behind().face(mirrored(outline), 0.002, "glass")
     reach = slits[-1][0] + slits[-1][1] / 2 + 2 * _DRESSING
     facade.box(max(-reach, start), min(reach, end), -0.1, _SILL, -skin - 0.02, 0.07, "dressing")

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 
 from ....catalog.settings import FLAT, GABLED, GAMBREL, HIPPED, MASSING, PLAIN, SHED, SLAB
+from ....catalog.styles import sets_the_sizes
 from ....plan.geometry.loops import Loop, Segment, all_sides, contains, midpoint, reversed_loops, unit
 from ....plan.geometry.offset import offset
 from ...geometry.fill import fill
@@ -88,7 +89,7 @@ class Roofs(Element):
 
     def _pitch(self, slopes: Slopes) -> float:
         """A style's steep roof would dwarf a deep building, which so gets a flatter one."""
-        if self.style.name == PLAIN or not self.settings.style_sizes:
+        if not sets_the_sizes(self.settings):
             return self.settings.roof_pitch
         highest = _HIGHEST_ROOF * self.settings.storey_height
         return min(self.settings.roof_pitch, math.degrees(math.atan2(highest, slopes.deepest)))
