@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...catalog.settings import FINISHED, PLAIN, SLAB
 from ...catalog.styles import Style, style_of
-from ...plan.geometry.loops import Loop, Segment, bounds, sides, unit
+from ...plan.geometry.loops import Loop, Segment, bounds, distance, sides, unit
 from ...plan.model import Room
 from ..geometry.elevation import Elevation
 from ..geometry.shape import Shape
@@ -104,6 +104,8 @@ class Beams(Element):
         if height - depth < self.settings.player_height + _LEAST_HEADROOM:
             return
         shape = Shape()
+        cuts = [cut for side in storey.rings[room.id] for cut in side.cuts]
+        high_cuts = [cut for cut in cuts if cut.high > ceiling - depth - _BRACE - width]  # which no brace can stand on
         for start, end in _spans(face_loop(storey.rings[room.id]), spacing, width):
             beam = Elevation(shape, start, unit(end - start))
             length = abs(end - start)
@@ -113,7 +115,8 @@ class Beams(Element):
             _add_beam(beam, length, ceiling - depth, ceiling, width)
             if is_hall and length > 4 * _BRACE:
                 for wall in (beam, beam.moved(0.0, along=length).from_behind()):
-                    _add_brace(wall, ceiling - depth, width / 2)
+                    if all(distance(wall.origin, cut.start, cut.end) > width for cut in high_cuts):
+                        _add_brace(wall, ceiling - depth, width / 2)
         if shape.sheets:
             yield parent.part("beams", shape, overhead=True)
 
