@@ -24,8 +24,7 @@ def place_doors(tiling: Tiling, conditioning: Conditioning) -> np.ndarray | None
     """A segment for each link; None if one finds no wall, or if a nook is left that leads nowhere."""
     walls = []
     for a, b, _ in conditioning.links:
-        drives_in = b == OUTSIDE and conditioning.types[a] == "garage"
-        wall = _car_wall(tiling, a) if drives_in else door_wall(tiling, a, b)
+        wall = _entrance_wall(tiling, a, conditioning.types[a]) if b == OUTSIDE else door_wall(tiling, a, b)
         if wall is None:
             return None
         walls.append(wall)
@@ -38,6 +37,15 @@ def place_doors(tiling: Tiling, conditioning: Conditioning) -> np.ndarray | None
 
 def _door_walls(tiling: Tiling, a: int, b: int) -> list[Wall]:
     return [wall for wall in tiling.between(a, b) if wall.length >= CONTACT * LATTICE and not wall.direction.all()]
+
+
+def _entrance_wall(tiling: Tiling, room: int, name: str) -> Wall | None:
+    """A hall is entered at its end, and most rooms at their side."""
+    if name == "garage":
+        return _car_wall(tiling, room)
+    if name in ("corridor", "entrance"):
+        return min(_door_walls(tiling, room, OUTSIDE), key=lambda wall: wall.length, default=None)
+    return door_wall(tiling, room, OUTSIDE)
 
 
 def _car_wall(tiling: Tiling, garage: int) -> Wall | None:

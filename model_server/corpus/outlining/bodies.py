@@ -10,6 +10,7 @@ from model_server.corpus.growing import place
 from model_server.corpus.outlining import schemes
 from model_server.corpus.outlining.lots import Box, Lot
 from model_server.corpus.outlining.site import Role, Site, Space
+from model_server.corpus.outlining.terraces import terraced_house
 from model_server.corpus.outlining.units import NARROWEST, NARROWEST_MAIN, STAIR_DEPTHS, STAIR_WIDTH
 from model_server.corpus.outlining.uses import draw_use
 from model_server.floorplan.layout import LATTICE, OUTSIDE
@@ -81,7 +82,7 @@ def ring_building(rng: Random) -> Site:
 def chambered_building(rng: Random) -> Site:
     """A dungeon or a warren of offices: rooms that open into each other."""
     site = Site(rng, draw_use(rng.choice(("level", "level", "mixed")), rng))
-    rooms = _between(rng, 4, 55) if site.chance(0.96) else rng.uniform(55, 85)
+    rooms = _between(rng, 5, 60) if site.chance(0.94) else rng.uniform(55, 85)
     wings = rng.choices(range(5), (3, 3, 3, 2, 1))[0]
     body = _body(site, rooms * site.use.bay * site.use.depth / (1 + wings / 5), _between(rng, 1, 2.2))
     in_grid = site.use.name == "level" and site.chance(0.5)
@@ -132,7 +133,7 @@ def winged_house(rng: Random) -> Site:
     site.painted = [(Box(*box), spaces[room]) for box, room in zip(boxes.tolist(), rooms, strict=True)]
     site.links = [(spaces[a], None if b == OUTSIDE else spaces[b], kind) for a, b, kind in programme.conditioning.links]
     site.parts.append(Lot.of(Box(*boxes[:, :2].min(0).tolist(), *boxes[:, 2:].max(0).tolist())))
-    if site.chance(0.65):
+    if site.chance(0.55):
         _spine_wing(site, rng.choice((2, 2, 2, 3, 3)))
     else:
         for _ in range(rng.randint(2, 4)):
@@ -145,8 +146,9 @@ FAMILIES: dict[Callable[[Random], Site], float] = {
     compound_building: 25,
     row_building: 15,
     ring_building: 2,
-    chambered_building: 20,
-    winged_house: 17,
+    chambered_building: 24,
+    winged_house: 16,
+    terraced_house: 6,
 }
 
 

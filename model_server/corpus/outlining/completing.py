@@ -48,11 +48,12 @@ def _completed(site: Site) -> Example | None:
         or (shapely.get_type_id(shapes) != shapely.GeometryType.POLYGON).any()
     ):
         return None
-    if len(site.parts) == 1 and site.chance(STEPPED_ODDS):
+    free_standing = site.entered is None
+    if free_standing and len(site.parts) == 1 and site.chance(STEPPED_ODDS):
         cut = stepped(shapes, site.rng)
         kept = (shapely.area(cut) >= SLIVER) | (shapely.area(cut) == shapely.area(shapes))
         spaces, shapes = [space for space, keep in zip(spaces, kept, strict=True) if keep], cut[kept]
-    while not site.links and len(spaces) > FEWEST_ROOMS and site.chance(NOTCHED_ODDS):
+    while free_standing and not site.links and len(spaces) > FEWEST_ROOMS and site.chance(NOTCHED_ODDS):
         spaces, shapes = _without_a_corner(site, spaces, shapes)
     tiling = Tiling(shapes)
     if shape_fault(tiling) or compactness(tiling) < LEAST_COMPACT or np.ptp(tiling.outline, axis=0).max() > LONGEST:
@@ -96,6 +97,8 @@ def _choices(site: Site, space: Space, area: float, doors: int, domestic: bool) 
     if space.settled:
         return list(space.wishes)
     wishes = list(space.wishes or wishes_by_size(area, domestic, site.rng))
+    if wishes[:1] == ["corridor"] and space.role is Role.HALL and area > LARGE_HALL:
+        wishes = []  # a large corridor is long, not square
     if doors > 3 and space.role is Role.MAIN and not space.wishes:
         wishes = []
     others = ["room", "corridor"] if doors > 1 else ["room", "storage"]

@@ -10,6 +10,7 @@ from model_server.floorplan.layout import OUTSIDE, Link
 # What a door costs the spanning tree.
 WISHED, HUBS, OFF_A_HUB, THROUGH_A_ROOM, UNWANTED = 0, 1, 3, 6, 12
 SIDE_DOOR_ODDS = 0.14  # that several rooms have an entrance of their own
+MAZE_ODDS = 0.35  # that a level's doors make long chains
 OPEN_ODDS = 0.25  # that two hubs have no door between them
 
 
@@ -28,12 +29,26 @@ def choose_links(site: Site, spaces: list[Space], tiling: Tiling) -> list[Link] 
     if not nx.is_connected(graph):
         return None
     tree = {(max(edge), min(edge)) for edge in nx.minimum_spanning_edges(graph, data=False)}
+    if site.use.name == "level" and site.chance(MAZE_ODDS):
+        tree = _winding_tree(site, graph)
     if any(graph.edges[pair]["weight"] >= UNWANTED for pair in tree) and site.use.wishes:
         return None
     for a, b in [*sorted(tree - settled), *_loops(site, spaces, graph, tree | settled)]:
         opens = spaces[a].is_hub and spaces[b].is_hub and site.chance(OPEN_ODDS)
         links.append(Link(a, b, "open" if opens else "door"))
     return links if site.links else links + _entrances(site, spaces, tiling)
+
+
+def _winding_tree(site: Site, graph: nx.Graph) -> set[tuple[int, int]]:
+    """Long chains of rooms, as in a maze: mostly the next door leads on from the room that was reached last."""
+    persistence = site.rng.uniform(0.5, 1)
+    reached = [site.rng.randrange(len(graph))]
+    tree = set()
+    while ends := [room for room in reached if not set(graph[room]).issubset(reached)]:
+        room = ends[-1] if site.chance(persistence) else site.rng.choice(ends)
+        reached.append(site.rng.choice([other for other in graph[room] if other not in reached]))
+        tree.add((max(room, reached[-1]), min(room, reached[-1])))
+    return tree
 
 
 def _link(a: int, b: int, kind: str) -> Link:
@@ -65,6 +80,8 @@ def _loops(site: Site, spaces: list[Space], graph: nx.Graph, made: set[tuple[int
 
 
 def _entrances(site: Site, spaces: list[Space], tiling: Tiling) -> list[Link]:
+    if site.entered is not None:
+        return [Link(spaces.index(space), OUTSIDE) for space in site.entered]
     appeal = {Role.HALL: 30, Role.PASSAGE: 20, Role.MAIN: 1.0, Role.YARD: 1.0, Role.SMALL: 0.1}
     rooms = [room for room in range(len(spaces)) if door_wall(tiling, room, OUTSIDE)]
     weights = [appeal[spaces[room].role] * (0.1 if "bedroom" in spaces[room].wishes else 1) for room in rooms]

@@ -44,6 +44,7 @@ class Site:
     bands: list[Lot] = field(default_factory=list)  # for rows of rooms, each with its front on a hub
     painted: list[tuple[Box, Space]] = field(default_factory=list)
     links: list[tuple[Space, Space | None, str]] = field(default_factory=list)  # of settled spaces; None is outside
+    entered: list[Space] | None = None  # from outside, where neighbours leave no choice of entrance or outline
 
     def chance(self, odds: float) -> bool:
         return self.rng.random() < odds
