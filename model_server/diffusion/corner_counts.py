@@ -7,13 +7,16 @@ import torch
 from torch import Tensor, nn
 
 from model_server.diffusion.layers import zeroed
-from model_server.diffusion.tokens import CORNERS, DOORS, KINDS, LABEL_SIZES
+from model_server.diffusion.tokens import CORNERS, DOORS, KINDS, LABEL_SIZES, SLOTS
 from model_server.floorplan.layout import OUTSIDE, Conditioning
 
 WIDTH = 64
 FEATURES = 16
 NEAR_DOORS = 0.02  # in the table, how much a room with one door more or less counts
 COUNTS = np.arange(4, LABEL_SIZES[CORNERS], 2)  # odd counts bring a slanted wall, and come only on request
+HUB_DOORS = 3
+HUB_SPARE_ODDS, SPARE_ODDS = 0.35, 0.05  # that a room gets a whole token of corners to spare
+FOLDED = 0.2  # metres
 
 
 class CornerCounts(nn.Module):
@@ -55,6 +58,25 @@ def _drawn(conditioning: Conditioning, totals: np.ndarray, rng: np.random.Genera
         counts[np.argsort(-appeal)[: 1 + len(counts) // 3]] += 1
     asked = controls.corners | {room: len(loop) for room, loop in controls.locks.items()}
     return [asked.get(room, count) for room, count in enumerate(counts.tolist())]
+
+
+def with_spare_corners(counts: Sequence[int], conditioning: Conditioning, rng: np.random.Generator) -> list[int]:
+    """More corners than rooms may need, so that the network has the last word on their shapes."""
+    controls = conditioning.controls
+    needed = np.array(counts)
+    is_hub = np.array(conditioning.door_counts()) >= HUB_DOORS
+    extra_token = rng.random(len(needed)) < np.where(is_hub, HUB_SPARE_ODDS, SPARE_ODDS)
+    ample = SLOTS * (-(-needed // SLOTS) + extra_token)
+    exact = needed % 2 == 1
+    exact[[*controls.corners, *controls.locks]] = True
+    return np.where(exact | (ample > COUNTS[-1]), needed, ample).tolist()
+
+
+def without_spare_corners(loop: np.ndarray) -> np.ndarray:
+    """A drawn room without the pairs of corners that were folded into its last."""
+    while len(loop) >= 6 and np.ptp(loop[-3:], axis=0).max() < FOLDED:
+        loop = loop[:-2]
+    return loop
 
 
 def count_table(rooms: Sequence[tuple[str, int, int]]) -> Tensor:

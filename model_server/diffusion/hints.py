@@ -14,7 +14,10 @@ FIXED, ROOM_COUNT = 10, 11
 SPACE = slice(12, 14)  # the footprint's area against the rooms'
 LOG_AREA, LOG_SCALE = 14, 15
 MIN_WIDTH = slice(16, 18)
-HINTS = 18
+EXACT_CORNERS = 18
+FRONT, FRONT_DOOR = slice(19, 21), 21
+PARTY_SIDES = 22  # the first of four: west, east, south and north
+HINTS = 26
 
 
 def scale_of(area: float) -> float:
@@ -46,4 +49,17 @@ def loop_hints(conditioning: Conditioning, loops: int, origin: np.ndarray) -> np
         hints[rooms + link, WIDTH] = 1, width - 1
     for room, width in controls.min_widths.items():
         hints[room, MIN_WIDTH] = 1, 2 * log(width / 2)
+    hints[list(controls.corners), EXACT_CORNERS] = 1
+    if controls.front is not None and controls.front_doors:
+        hints[:, FRONT] = controls.front
+        hints[[rooms + link for link in controls.front_doors], FRONT_DOOR] = 1
+    if controls.party_walls is not None and controls.footprint is not None:
+        hints[:, PARTY_SIDES + _sides_of(controls.party_walls, controls.footprint)] = 1
     return hints
+
+
+def _sides_of(walls: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """For each wall, [walls, 2, 2], on which side of an outline it lies, from 0 to 3."""
+    axis = np.abs(walls[:, 1] - walls[:, 0]).argmin(1)
+    from_middle = walls.mean(1) - (outline.min(0) + outline.max(0)) / 2
+    return 2 * axis + (from_middle[np.arange(len(walls)), axis] > 0)

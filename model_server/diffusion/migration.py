@@ -29,8 +29,8 @@ _STAND_INS = {"envelope": "footprint"}  # for a kind that the weights never met;
 
 
 def config_of_format_1(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Such a network draws no envelope, and treats plans of all sizes alike."""
-    return {**fields, "envelopes": False, "scales": False}
+    """Such a network draws no envelope, uses every corner, and treats plans of all sizes alike."""
+    return {**fields, "envelopes": False, "scales": False, "spare_corners": False}
 
 
 def name_of_format_1(name: str) -> str:

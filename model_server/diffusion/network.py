@@ -68,13 +68,14 @@ class Denoiser(nn.Module):
         one_hot = (relations[..., None] == torch.arange(PADDING + 1, device=relations.device)).float()
         pairs = self.relations(one_hot).permute(3, 0, 1, 2).contiguous()  # [pair_width, B, T, T]
         log_scale = tokens.hints[:, :1, LOG_SCALE, None]  # [B, 1, 1]
+        on_gpu = not log_scale.is_cpu  # where asking whether something can be skipped costs more than doing it
         return Context(
             tokens,
             embedded,
             masks=~allowed * pairs.new_tensor(MASKED),
             relations=pairs.masked_fill(~across, MASKED),
-            scale=log_scale.exp() if self.config.scales and log_scale.any() else None,
-            same_loop=within.float() if tokens.hints[..., AREA.start].any() else None,
+            scale=log_scale.exp() if self.config.scales and (on_gpu or log_scale.any()) else None,
+            same_loop=within.float() if on_gpu or tokens.hints[..., AREA.start].any() else None,
         )
 
     def forward(self, noisy: Tensor, angle: Tensor, context: Context) -> tuple[list[Tensor], Tensor]:
@@ -114,12 +115,12 @@ class Denoiser(nn.Module):
 
     def compile_parts(self) -> None:
         """Compile the parts that repeat; the whole would take many minutes. Needs a C++ compiler on the CPU."""
-        geometric_features = torch.compile(features.geometric_features)
+        geometric_features = torch.compile(features.geometric_features, dynamic=True)
         for part in self.continuous.modules():
             if isinstance(part, Stage):
                 part.geometric_features = geometric_features
             elif isinstance(part, Block):
-                part.compile()
+                part.compile(dynamic=True)
 
     def _level_embedding(self, angle: Tensor) -> Tensor:
         phases = angle.tan().abs().clamp(1e-3, 30).log() * self.frequencies  # [B, 1, FREQUENCIES]

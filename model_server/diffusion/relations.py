@@ -19,7 +19,7 @@ def loop_relations(conditioning: Conditioning, loops: int) -> np.ndarray:
         ends[number, link.a] = ends[number, link.b] = 1
     ends = ends[:, :rooms]
     doors = slice(rooms, rooms + links)
-    relations = np.full((loops, loops), OUTLINE)
+    relations = np.full((loops, loops), OUTLINE, np.uint8)
     relations[: doors.stop, : doors.stop] = OTHER
     relations[:rooms, :rooms] = _room_relations(ends.T @ ends)
     relations[:rooms, doors][ends.T > 0] = OWN_DOOR

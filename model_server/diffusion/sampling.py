@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 
 from model_server.diffusion.config import Config
+from model_server.diffusion.corner_counts import with_spare_corners, without_spare_corners
 from model_server.diffusion.hints import UNIT
 from model_server.diffusion.layers import Context
 from model_server.diffusion.network import Denoiser
@@ -18,6 +20,7 @@ from model_server.floorplan.layout import Conditioning, Layout
 
 FEWEST_STEPS, STEPS_PER_ROOT = 0.7, 2.9
 HIGHEST, LOWEST = 5.0, 0.12  # metres of noise; the highest is for each root of a room
+DISTILLED_FEWEST_STEPS, DISTILLED_STEPS_PER_ROOT, DISTILLED_LOWEST = 1.4, 0.8, 0.6
 ROOM_AREA = 20.0  # m²; larger rooms need as much noise as several
 SPACING = 0.1  # the steps are even in the level to this power
 PAPERS_STEPS, PAPERS_DISCRETE_TIME = 1000, 0.0315
@@ -39,9 +42,11 @@ class Sampling:
             levels = cosine_metres(torch.linspace(1, 0.001, steps or PAPERS_STEPS)).tolist()
             discrete_below = float(cosine_metres(torch.tensor(PAPERS_DISCRETE_TIME)))
             return cls(tuple(levels), discrete_below, renewal=1.0, temperature=1.0, lead=0.0)
-        steps = steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5)
         highest = HIGHEST * max(rooms, area / ROOM_AREA if config.scales else 0) ** 0.5
-        return cls(tuple(np.linspace(highest**SPACING, LOWEST**SPACING, steps) ** (1 / SPACING)))
+        if config.distilled:
+            levels = noise_levels(highest, DISTILLED_LOWEST, steps or distilled_steps(rooms))
+            return cls(tuple(levels), renewal=inf, temperature=1.0, lead=0.0)
+        return cls(tuple(noise_levels(highest, LOWEST, steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5))))
 
     def finer(self, factor: float) -> "Sampling":
         """The same range of noise, in so many times the steps."""
@@ -51,6 +56,16 @@ class Sampling:
     def below(self, metres: float) -> "Sampling":
         """The last steps alone, for a sample that has a drawing to start from."""
         return replace(self, levels=(metres, *(level for level in self.levels if level < NEXT_LEVEL * metres)))
+
+
+def noise_levels(highest: float, lowest: float, steps: int) -> list[float]:
+    """In metres, for each step."""
+    return (np.linspace(highest**SPACING, lowest**SPACING, steps) ** (1 / SPACING)).tolist()
+
+
+def distilled_steps(rooms: float) -> int:
+    """How many steps a distilled network takes for so many rooms."""
+    return round(DISTILLED_FEWEST_STEPS + DISTILLED_STEPS_PER_ROOT * rooms**0.5)
 
 
 class SampleInput(NamedTuple):
@@ -70,7 +85,10 @@ def sample(
     """For each input a list that ends with its sample; with `trace`, every step before it too."""
     device, steps = network.device, len(sampling.levels)
     generators = [np.random.default_rng(one.seed) for one in inputs]
-    drawn_counts = network.corner_counts.draw([one.conditioning for one in inputs], generators)
+    asked = [one.conditioning for one in inputs]
+    drawn_counts = network.corner_counts.draw(asked, generators)
+    if network.config.spare_corners:
+        drawn_counts = list(map(with_spare_corners, drawn_counts, asked, generators))
     shapes = [
         (conditioning, list(map(len, start.rooms)) if start else counts, start)
         for (conditioning, _, start), counts in zip(inputs, drawn_counts, strict=True)
@@ -93,7 +111,10 @@ def sample(
             previous = clean
         on_step((step + 1) / steps)
     drawings = torch.stack([*history, clean], 1).cpu().numpy()
-    return [[decode(drawing, *shape) for drawing in row] for row, shape in zip(drawings, shapes, strict=True)]
+    samples = [[decode(drawing, *shape) for drawing in row] for row, shape in zip(drawings, shapes, strict=True)]
+    for *_, layout in samples if network.config.spare_corners else ():
+        layout.rooms = list(map(without_spare_corners, layout.rooms))
+    return samples
 
 
 def _noises(

@@ -37,7 +37,11 @@ class Tokens(NamedTuple):
     corners: Tensor  # [B, C, 2] in UNITs; zero where unknown
 
     def to(self, device: torch.device) -> "Tokens":
-        return Tokens(*(part.to(device) for part in self))
+        return Tokens(*(part.to(device, non_blocking=part.is_pinned()) for part in self))
+
+    def repeated(self, times: int) -> "Tokens":
+        """The whole batch, so many times over."""
+        return Tokens(*(torch.cat([part] * times) for part in self))
 
     def select(self, plans: slice) -> "Tokens":
         """Some of the batch's plans."""
@@ -153,9 +157,10 @@ def decode(
 
 
 def _canonical(loop: np.ndarray | None, size: int) -> list[list[float]]:
-    """Counter-clockwise from the lowest corner."""
+    """Counter-clockwise from the lowest corner. Spare corners lie on the last."""
     if loop is None:
         return [[0.0, 0.0]] * size
     points = (loop[::-1] if size > 2 and signed_area(loop) < 0 else loop).tolist()
     lowest = points.index(min(points, key=lambda point: point[::-1]))
-    return points[lowest:] + points[:lowest]
+    points = points[lowest:] + points[:lowest]
+    return points + points[-1:] * (size - len(points))

@@ -9,6 +9,7 @@ import shapely
 from housediffusion_blender.catalog.room_types import ROOM_TYPES
 from model_server.corpus.examples import Example
 from model_server.floorplan.layout import OUTSIDE, Conditioning, Controls, Layout, Link, following, signed_area
+from model_server.training.surroundings import front_of, party_walls
 
 SYMMETRIES = [
     np.array(axes, np.float32) * [x, y]
@@ -18,8 +19,11 @@ SYMMETRIES = [
 ]
 # The odds of each control.
 ALL_AREAS, SOME_AREAS, SKETCH, PINS, LOCKS, WIDTHS, MIN_WIDTHS = 0.17, 0.14, 0.08, 0.06, 0.05, 0.1, 0.08
+CORNERS, FRONT, PARTY_WALLS = 0.08, 0.3, 0.45
 STRETCHED = 0.6  # the odds that a footprint is not the size that its rooms would choose
-STAIRWELL, TALL_ROOM = 0.5, 0.1  # the odds that these are locked within a footprint, as on an upper storey
+ROOMY = 0.25  # and that such a one is larger all round
+OVERLOOK = 0.5  # the odds that a tall room is open to a neighbour
+STAIRWELL, TALL_ROOM = 0.65, 0.12  # the odds that these are locked within a footprint, as on an upper storey
 USUAL_FACTOR = 2.3  # a room that is no hub and is this far from its type's area is always told its own
 RETYPED, RETYPED_ROOM = 0.55, 0.85  # the odds for a plan and for each of its types; for each room of such a type
 PLAIN_TYPES = ("room", "room", "room", "bathroom", "storage")
@@ -41,18 +45,26 @@ def posed(example: Example, mode: OutlineMode, rng: np.random.Generator) -> tupl
     conditioning, layout, outline = example
     symmetry = SYMMETRIES[rng.integers(len(SYMMETRIES))]
     if mode is OutlineMode.FOOTPRINT and rng.random() < STRETCHED:
-        symmetry = symmetry * rng.uniform(0.88, 1.14, 2)
+        symmetry = symmetry * rng.uniform(0.88, 1.14, 2) * (rng.uniform(1, 1.15) if rng.random() < ROOMY else 1)
     envelope = (outline if layout.envelope is None else layout.envelope) @ symmetry
     layout = Layout([loop @ symmetry for loop in layout.rooms], layout.doors @ symmetry, envelope)
     locked: list[int] = []
     if mode is OutlineMode.PATCH:
         conditioning, layout, locked = _patch(conditioning, layout, rng)
+    elif mode is OutlineMode.FOOTPRINT and rng.random() < TALL_ROOM:
+        locked = [int(np.argmax([abs(signed_area(loop)) * rng.uniform(0.3, 1) for loop in layout.rooms]))]
+        conditioning, layout = _as_void(locked[0], conditioning, layout, rng)
     controls = _controls(conditioning, layout, rng)
+    if rng.random() < FRONT:
+        controls.front, controls.front_doors = front_of(conditioning, layout, rng)
     if mode is OutlineMode.ENVELOPE:
         controls.envelope_corners = len(envelope)
     elif mode is OutlineMode.FOOTPRINT:
         controls.footprint = outline @ symmetry
-        locked = _rising_rooms(conditioning, layout, rng)
+        if rng.random() < PARTY_WALLS:
+            controls.party_walls = party_walls(conditioning, layout, controls.footprint, rng)
+        if rng.random() < STAIRWELL:
+            locked += [room for room, name in enumerate(conditioning.types) if name == "stairs"]
     elif mode is OutlineMode.PATCH:
         controls.envelope = envelope
     controls.locks |= {room: layout.rooms[room] for room in locked}
@@ -115,14 +127,25 @@ def _retyped(conditioning: Conditioning, controls: Controls, rng: np.random.Gene
     return types
 
 
-def _rising_rooms(conditioning: Conditioning, layout: Layout, rng: np.random.Generator) -> list[int]:
-    """Those that the storey below would have placed: stairs, and a tall room."""
-    rooms = []
-    if rng.random() < STAIRWELL:
-        rooms += [room for room, name in enumerate(conditioning.types) if name == "stairs"]
-    if rng.random() < TALL_ROOM:
-        rooms.append(int(np.argmax([abs(signed_area(loop)) * rng.uniform(0.3, 1) for loop in layout.rooms])))
-    return rooms
+def _as_void(
+    room: int, conditioning: Conditioning, layout: Layout, rng: np.random.Generator
+) -> tuple[Conditioning, Layout]:
+    """The upper part of a tall room has overlooks in the place of doors, or no opening at all."""
+    doors = conditioning.door_counts()
+    kept, links = [], []
+    for number, link in enumerate(conditioning.links):
+        if room not in link.ends:
+            links.append(link)
+        elif link.b != OUTSIDE and (min(doors[link.a], doors[link.b]) == 1 or rng.random() < OVERLOOK):
+            if doors[room] == 1 and rng.random() > OVERLOOK:
+                continue
+            links.append(link._replace(kind="open"))
+        else:
+            continue
+        kept.append(number)
+    if not links:
+        return conditioning, layout
+    return replace(conditioning, links=links), replace(layout, doors=layout.doors[kept])
 
 
 def _controls(conditioning: Conditioning, layout: Layout, rng: np.random.Generator) -> Controls:
@@ -145,6 +168,8 @@ def _controls(conditioning: Conditioning, layout: Layout, rng: np.random.Generat
         controls.min_widths[room] = _least_width(rooms[room]) * rng.uniform(0.75, 1)
     for door in some(WIDTHS, len(layout.doors), 0.6):
         controls.widths[door] = float(np.linalg.norm(layout.doors[door, 1] - layout.doors[door, 0]))
+    controls.corners = {room: len(rooms[room]) for room in some(CORNERS, len(rooms), 1.0)}
+    controls.corners |= {room: 4 for room, name in enumerate(conditioning.types) if name == "stairs" and len(rooms[room]) == 4}
     if rng.random() < SKETCH:
         # A sketch is loose, and at its own scale unless pins or locks tie it to the plan.
         centres = np.array([loop.mean(0) for loop in rooms]) + rng.normal(0, rng.uniform(0.2, 0.9), (len(rooms), 2))

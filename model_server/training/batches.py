@@ -1,4 +1,4 @@
-"""Training batches: plans of like length, all for one mode."""
+"""Training batches: plans of like length."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,22 +6,28 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 import torch
+from torch.utils.data import Dataset
 
 from model_server.corpus.examples import Example
-from model_server.diffusion.corner_counts import COUNTS, count_table, room_features
+from model_server.diffusion.config import Config
+from model_server.diffusion.corner_counts import COUNTS, count_table, room_features, with_spare_corners
 from model_server.diffusion.tokens import Tokens, collate, encode, token_count
 from model_server.floorplan.comfort import MIN_COMPACTNESS
+from model_server.floorplan.geometry import wall_lengths
+from model_server.floorplan.layout import Conditioning, Layout
 from model_server.training.augmentation import PATCH_ROOMS, OutlineMode, posed, with_bay
 from model_server.training.recipes import Recipe
 
 MODE_ODDS = {
-    OutlineMode.ENVELOPE: 0.53,
-    OutlineMode.FOOTPRINT: 0.25,
-    OutlineMode.RAMBLING: 0.1,
-    OutlineMode.PATCH: 0.12,
+    OutlineMode.ENVELOPE: 0.52,
+    OutlineMode.FOOTPRINT: 0.31,
+    OutlineMode.RAMBLING: 0.07,
+    OutlineMode.PATCH: 0.1,
 }
 MODE_ODDS_WITHOUT_ENVELOPES = {OutlineMode.RAMBLING: 0.8, OutlineMode.FOOTPRINT: 0.2}
 MOST_ENVELOPE_CORNERS = 14
+LEAST_STEP = 1.0  # metres; an envelope with a shorter wall looks like a mistake
+PLAN_MULTIPLE = 2  # a GPU is faster on even sizes
 RAGGED_FROM = 12  # corners
 PATCHED_FROM = 16  # rooms
 PATCH_TOKENS = 2 * PATCH_ROOMS + 6
@@ -34,49 +40,56 @@ class Batch(NamedTuple):
     counts: torch.Tensor  # [rooms] where each room's number of corners stands in COUNTS
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(self.tokens.to(device), self.rooms.to(device), self.counts.to(device))
+        return Batch(self.tokens.to(device), *(part.to(device, non_blocking=part.is_pinned()) for part in self[1:]))
 
 
-class _Pool:
-    """The plans that suit one mode, by length."""
+class Batches(Dataset[Batch]):
+    """The batch of each step, which depends only on the recipe's seed and the step's number."""
 
-    def __init__(self, numbers: list[int], lengths: list[int], by_tokens: bool) -> None:
-        order = np.argsort(lengths, kind="stable")
-        self.numbers, self.lengths = np.array(numbers)[order], np.array(lengths)[order]
-        self.cumulative = np.cumsum(self.lengths if by_tokens else np.ones_like(self.lengths))
+    def __init__(self, examples: Sequence[Example], recipe: Recipe, config: Config, least: int = 1) -> None:
+        """A batch has at least `least` plans."""
+        self.examples, self.recipe, self.config, self.least = examples, recipe, config, least
+        odds = MODE_ODDS if config.envelopes else MODE_ODDS_WITHOUT_ENVELOPES
+        self.modes = list(odds)
+        lessons = [
+            (length, number, self.modes.index(mode))
+            for number, example in enumerate(examples)
+            for mode, length in _lengths_by_mode(example, config.envelopes).items()
+        ]
+        self.lengths, self.numbers, self.mode_of = np.array(sorted(lessons)).T
+        # Each mode gets its share of all tokens, and within it every plan is as likely as every other.
+        sizes = np.ones(len(lessons)) if recipe.batch_plans else self.lengths
+        shares = np.array(list(odds.values()))[self.mode_of] / np.bincount(self.mode_of, sizes)[self.mode_of]
+        self.cumulative = np.cumsum(shares * sizes)
 
-    def draw(self, rng: np.random.Generator, recipe: Recipe, least: int) -> np.ndarray:
-        """Every plan is about as likely as every other to be in the batch."""
-        length = self.lengths[np.searchsorted(self.cumulative, rng.integers(self.cumulative[-1]), "right")]
+    def __getitem__(self, step: int) -> Batch:
+        rng = np.random.default_rng([self.recipe.seed, step])
+        plans = [self._posed(lesson, rng) for lesson in self._lessons(rng)]
+        needed = [list(map(len, layout.rooms)) for _, layout in plans]
+        encoded = [
+            encode(asked, with_spare_corners(own, asked, rng) if self.config.spare_corners else own, layout)
+            for (asked, layout), own in zip(plans, needed, strict=True)
+        ]
+        rooms = np.concatenate([room_features(asked) for asked, _ in plans])
+        counts = np.maximum(np.searchsorted(COUNTS, np.concatenate(needed), "right") - 1, 0)
+        return Batch(collate(encoded), torch.from_numpy(rooms), torch.from_numpy(counts))
+
+    def _lessons(self, rng: np.random.Generator) -> np.ndarray:
+        """Plans of like length, each with a mode."""
+        length = self.lengths[np.searchsorted(self.cumulative, rng.uniform(0, self.cumulative[-1]))]
         spread = length // (2 * LENGTH_SPREAD)
         low, high = np.searchsorted(self.lengths, [length - spread, length + spread + 1])
-        size = recipe.batch_plans or recipe.batch_tokens // length
-        return self.numbers[rng.integers(low, high, max(size, least))]
+        size = self.recipe.batch_plans or self.recipe.batch_tokens // self.recipe.noisings // length
+        if size > 2 * PLAN_MULTIPLE:
+            size -= size % PLAN_MULTIPLE
+        first = self.cumulative[low - 1] if low else 0
+        return np.searchsorted(self.cumulative, rng.uniform(first, self.cumulative[high - 1], max(size, self.least)))
 
-
-class Batches:
-    def __init__(self, examples: Sequence[Example], recipe: Recipe, envelopes: bool) -> None:
-        self.examples, self.recipe = examples, recipe
-        odds = MODE_ODDS if envelopes else MODE_ODDS_WITHOUT_ENVELOPES
-        lengths = [_lengths_by_mode(example, envelopes) for example in examples]
-        self.pools = {}
-        for mode in odds:
-            if numbers := [number for number, own in enumerate(lengths) if mode in own]:
-                self.pools[mode] = _Pool(numbers, [lengths[k][mode] for k in numbers], not recipe.batch_plans)
-        self.odds = np.array([odds[mode] for mode in self.pools])
-
-    def draw(self, rng: np.random.Generator, least: int = 1) -> Batch:
-        """A batch of at least so many plans."""
-        mode = list(self.pools)[rng.choice(len(self.odds), p=self.odds / self.odds.sum())]
-        examples = [self.examples[number] for number in self.pools[mode].draw(rng, self.recipe, least)]
-        if self.recipe.bays and mode is OutlineMode.RAMBLING:
-            examples = [with_bay(example, rng) if rng.random() < self.recipe.bays else example for example in examples]
-        plans = [posed(example, mode, rng) for example in examples]
-        tokens = collate([encode(asked, list(map(len, layout.rooms)), layout) for asked, layout in plans])
-        rooms = np.concatenate([room_features(asked) for asked, _ in plans])
-        corners = [len(loop) for _, layout in plans for loop in layout.rooms]
-        counts = np.maximum(np.searchsorted(COUNTS, corners, "right") - 1, 0)
-        return Batch(tokens, torch.from_numpy(rooms), torch.from_numpy(counts))
+    def _posed(self, lesson: int, rng: np.random.Generator) -> tuple[Conditioning, Layout]:
+        example, mode = self.examples[self.numbers[lesson]], self.modes[self.mode_of[lesson]]
+        if mode is OutlineMode.RAMBLING and rng.random() < self.recipe.bays:
+            example = with_bay(example, rng)
+        return posed(example, mode, rng)
 
     def corner_table(self) -> torch.Tensor:
         """How often the plans have a room of each type and number of doors with each number of corners."""
@@ -95,7 +108,7 @@ def _lengths_by_mode(example: Example, envelopes: bool) -> dict[OutlineMode, int
         return lengths | {OutlineMode.RAMBLING: length}
     shape = shapely.Polygon(outline)
     if shape.area >= MIN_COMPACTNESS * shape.convex_hull.area:  # one that sprawls is drawn only on request
-        if len(layout.envelope) <= MOST_ENVELOPE_CORNERS:
+        if len(layout.envelope) <= MOST_ENVELOPE_CORNERS and wall_lengths(layout.envelope).min() >= LEAST_STEP:
             lengths[OutlineMode.ENVELOPE] = length + token_count([len(layout.envelope)])
         if len(outline) >= min(RAGGED_FROM, 2 * len(layout.rooms) + 2):
             lengths[OutlineMode.RAMBLING] = length

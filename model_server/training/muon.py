@@ -3,6 +3,7 @@
 torch's own works in bfloat16, which a processor without it emulates twenty times slower than float32.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -23,22 +24,35 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
-                velocity = self.state[matrix].setdefault("momentum_buffer", torch.zeros_like(matrix))
-                velocity.lerp_(matrix.grad, 1 - MOMENTUM)
-                update = _orthogonalised(matrix.grad.lerp(velocity, MOMENTUM).to(self.dtype))
-                matrix.mul_(1 - group["lr"] * group["weight_decay"])
-                matrix.add_(update, alpha=-group["lr"] * ADAM_RMS * max(matrix.shape) ** 0.5)
+            by_shape = defaultdict(list)
+            for matrix in group["params"]:
+                if matrix.grad is not None:
+                    by_shape[matrix.shape].append(matrix)
+            for matrices in by_shape.values():
+                self._update(matrices, group["lr"], group["weight_decay"])
+
+    def _update(self, matrices: list[Any], rate: float, weight_decay: float) -> None:
+        """Matrices of one shape go together, which takes far fewer operations."""
+        for matrix in matrices:
+            if "momentum_buffer" not in self.state[matrix]:
+                self.state[matrix]["momentum_buffer"] = torch.zeros_like(matrix)
+        velocities = [self.state[matrix]["momentum_buffer"] for matrix in matrices]
+        gradients = [matrix.grad for matrix in matrices]
+        torch._foreach_lerp_(velocities, gradients, 1 - MOMENTUM)
+        ahead = torch.stack(gradients).lerp(torch.stack(velocities), MOMENTUM)
+        updates = _orthogonalised(ahead.to(self.dtype)).to(ahead.dtype).contiguous()
+        torch._foreach_mul_(matrices, 1 - rate * weight_decay)
+        torch._foreach_add_(matrices, updates.unbind(), alpha=-rate * ADAM_RMS * max(matrices[0].shape) ** 0.5)
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    """The matrix with all its singular values near 1."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    wide = matrix.T if tall else matrix
-    wide = wide / wide.norm().clamp(min=1e-7)
+def _orthogonalised(matrices: Tensor) -> Tensor:
+    """Each of a stack of matrices with all its singular values near 1."""
+    tall = matrices.shape[1] > matrices.shape[2]
+    wide = matrices.mT if tall else matrices
+    wide = wide / wide.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     linear, cubic, quintic = NEWTON_SCHULZ
     for _ in range(ITERATIONS):
-        gram = wide @ wide.T
-        polynomial = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
-        wide = torch.addmm(wide, polynomial, wide, beta=linear)
-    return wide.T if tall else wide
+        gram = wide @ wide.mT
+        polynomial = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        wide = torch.baddbmm(wide, polynomial, wide, beta=linear)
+    return wide.mT if tall else wide

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from model_server.diffusion.config import Config
 from model_server.diffusion.hints import LOG_SCALE
+from model_server.diffusion.layers import Context
 from model_server.diffusion.network import Denoiser
 from model_server.diffusion.schedule import add_noise, angle_of, cosine_metres, prediction_error, rescaled
 from model_server.diffusion.tokens import Tokens, take
@@ -18,16 +19,27 @@ CORNER_COUNT_WEIGHT = 0.02
 
 def draw_noise(tokens: Tokens, config: Config, generator: torch.Generator) -> tuple[Tensor, Tensor]:
     """Levels spread evenly over their distribution, lowest first, and noise for every corner."""
-    plans = len(tokens.corners)
-    quantiles = (torch.arange(plans) + torch.rand(plans, generator=generator)) / plans
+    plans, device = len(tokens.corners), generator.device
+    quantiles = (torch.arange(plans, device=device) + torch.rand(plans, generator=generator, device=device)) / plans
     if config.schedule == "cosine":
         metres = cosine_metres(quantiles)
     else:
-        metres = TYPICAL_NOISE * (NOISE_SPREAD * torch.special.ndtri(quantiles.clamp(0.003, 0.999))).exp()
+        normal = 2**0.5 * (2 * quantiles.clamp(0.003, 0.999) - 1).erfinv()
+        metres = TYPICAL_NOISE * (NOISE_SPREAD * normal).exp()
         # It takes more noise to hide a large plan, while its walls must meet as exactly as a small one's.
         metres *= (tokens.hints[:, 0, LOG_SCALE] * quantiles).exp()
-    noise = torch.randn(tokens.corners.shape, generator=generator)
-    return angle_of(metres).view(-1, 1, 1), take(noise, tokens.source)
+    return angle_of(metres).view(-1, 1, 1), corner_noise(tokens, generator)
+
+
+def corner_noise(tokens: Tokens, generator: torch.Generator) -> Tensor:
+    """[B, C, 2]. Slots that hold the same corner get the same noise."""
+    return take(torch.randn(tokens.corners.shape, generator=generator, device=generator.device), tokens.source)
+
+
+def scaled_error(estimate: Tensor, clean: Tensor, angle: Tensor, context: Context, config: Config) -> Tensor:
+    """How far off the prediction was that gave an estimate, in the network's own terms."""
+    scale = torch.ones_like(angle) if context.scale is None else context.scale
+    return prediction_error(estimate, clean, rescaled(clean, angle, scale)[1], config.predicts) / scale
 
 
 def losses(network: Denoiser, batch: Batch, angle: Tensor, noise: Tensor, share: slice) -> tuple[Tensor, Tensor]:
@@ -41,11 +53,8 @@ def losses(network: Denoiser, batch: Batch, angle: Tensor, noise: Tensor, share:
     context = network.context(tokens)
     noisy = add_noise(tokens.corners, noise, angle)
     estimates, hidden = network(noisy, angle, context)
-    scale = torch.ones_like(angle) if context.scale is None else context.scale
-    scaled_angle = rescaled(noisy, angle, scale)[1]
     errors = [
-        mean((prediction_error(one, tokens.corners, scaled_angle, network.config.predicts) / scale).square(), drawn)
-        for one in estimates
+        mean(scaled_error(one, tokens.corners, angle, context, network.config).square(), drawn) for one in estimates
     ]
     total = errors[-1] + EARLY_STAGE_WEIGHT * sum(errors[:-1])
     if code := network.code:

@@ -16,11 +16,13 @@ class Recipe:
     seed: int = 0
     batch_tokens: int = 2048
     batch_plans: int | None = None  # instead of a number of tokens
+    noisings: int = 1  # each plan stands in its batch so many times, since a GPU learns faster than plans are posed
     optimiser: Literal["muon", "adamw"] = "muon"
     rate: float = 2.5e-3
     weight_decay: float = 0.05
     tenth_every: int | None = None  # steps; instead of the warm-up and the linear decay
     bfloat16: bool = True
+    flaw_weight: float = 0.0  # in distillation
     bays: float = 0.0  # the odds that a plan gets two more corners on an outer wall
     hold_out: int | None = None  # plans with this many rooms are left out
 
@@ -44,6 +46,7 @@ _PAPER = Config(
     schedule="cosine",
     envelopes=False,
     scales=False,
+    spare_corners=False,
 )
 _PAPERS_RECIPE = Recipe(250_000, batch_plans=512, optimiser="adamw", rate=1e-3, tenth_every=100_000, bfloat16=False)
 
