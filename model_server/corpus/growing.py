@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 import shapely
 
+from housediffusion_blender.catalog.kinds import KINDS
 from model_server.corpus import programmes
 from model_server.corpus.accretion import accrete
 from model_server.corpus.blocks import blocks_of
@@ -30,6 +31,10 @@ class Family(NamedTuple):
     sliced: float = 0.0  # the odds of slicing, which gives a simple outline, rather than accretion
 
 
+def _invented(rng: Random) -> Programme:
+    return programmes.storey_of(rng.choice(sorted(KINDS)), rng)
+
+
 FAMILIES = {
     "open flat": Family(28, programmes.open_flat, 0.6),
     "hall flat": Family(23, programmes.hall_flat, 0.65),
@@ -40,6 +45,7 @@ FAMILIES = {
     "doodle": Family(11, programmes.doodle, 0.55),
     "manor": Family(0.5, programmes.manor),
     "keep": Family(0.5, programmes.keep),
+    "invented": Family(18, _invented, 0.85),
 }
 MOST_ROOMS = 60  # accretion keeps a bit for each
 MOST_SLICED_BLOCKS = 16
