@@ -23,9 +23,11 @@ _LENGTH_BYTES = 8  # a safetensors file begins with the length of its header
 
 
 def save_weights(network: Denoiser, path: Path, training: dict[str, Any]) -> None:
+    """What was learnt is stored in 16 bits."""
+    tensors = network.state_dict() | {name: learnt.detach().half() for name, learnt in network.named_parameters()}
     description = {"format": FORMAT, "config": asdict(network.config), "kinds": list(KINDS), "training": training}
     with replacing(path) as scratch:
-        scratch.write_bytes(save(network.state_dict(), {"housediffusion": json.dumps(description)}))
+        scratch.write_bytes(save(tensors, {"housediffusion": json.dumps(description)}))
 
 
 def load_weights(path: Path) -> tuple[Denoiser, dict[str, Any]]:
