@@ -169,7 +169,9 @@ def _controls(conditioning: Conditioning, layout: Layout, rng: np.random.Generat
     for door in some(WIDTHS, len(layout.doors), 0.6):
         controls.widths[door] = float(np.linalg.norm(layout.doors[door, 1] - layout.doors[door, 0]))
     controls.corners = {room: len(rooms[room]) for room in some(CORNERS, len(rooms), 1.0)}
-    controls.corners |= {room: 4 for room, name in enumerate(conditioning.types) if name == "stairs" and len(rooms[room]) == 4}
+    controls.corners |= {
+        room: 4 for room, name in enumerate(conditioning.types) if name == "stairs" and len(rooms[room]) == 4
+    }
     if rng.random() < SKETCH:
         # A sketch is loose, and at its own scale unless pins or locks tie it to the plan.
         centres = np.array([loop.mean(0) for loop in rooms]) + rng.normal(0, rng.uniform(0.2, 0.9), (len(rooms), 2))

@@ -35,7 +35,7 @@ class Provenance:
 
 def save(trainer: Trainer, folder: Path, provenance: Provenance) -> None:
     """Write the checkpoint, and the averaged weights."""
-    tensors = torch.nn.ModuleDict({"network": trainer.network, "ema": trainer.ema}).state_dict()
+    tensors = torch.nn.ModuleDict(trainer.networks).state_dict()
     for which, optimiser in enumerate(trainer.optimisers):
         for index, state in optimiser.state_dict()["state"].items():
             tensors |= {f"optimiser.{which}.{index}.{name}": value for name, value in state.items()}
@@ -108,8 +108,8 @@ def _restore(trainer: Trainer, tensors: dict[str, Tensor], version: int, kinds: 
         group, name = key.split(".", 1)
         groups[group][name] = tensor
     table = trainer.network.corner_counts.table.clone()  # the corpus may have grown
-    for network, group in ((trainer.network, "network"), (trainer.ema, "ema" if version > 1 else "average")):
-        load_state(network, groups[group], version, kinds)
+    for name, network in trainer.networks.items():
+        load_state(network, groups["average" if version == 1 and name == "ema" else name], version, kinds)
         network.corner_counts.table.copy_(table)
 
     states = [optimiser.state_dict() for optimiser in trainer.optimisers]

@@ -96,7 +96,9 @@ class Distiller(Trainer):
         emphasis = scaled_error(torch.ones_like(angle), torch.zeros_like(angle), angle, context, config).flatten()
         students_loss = (emphasis * ((drawing * push).sum((1, 2)) + strictness * flawed)).sum()
         students_loss += EARLY_STAGE_WEIGHT * sum(denoising_loss(sketches, still, angle, context))
-        return (students_loss + critics_loss) / coordinates, flawed.detach().view(steps, -1)[-1].sum() * steps / coordinates
+        return (students_loss + critics_loss) / coordinates, flawed.detach().view(steps, -1)[
+            -1
+        ].sum() * steps / coordinates
 
     @torch.no_grad()
     def _walk(self, tokens: Tokens, levels: Tensor, generator: torch.Generator) -> Tensor:
@@ -122,14 +124,16 @@ def _levels(tokens: Tokens, steps: int, generator: torch.Generator) -> Tensor:
     rooms = HOME_ROOMS * tokens.hints[:, 0, ROOM_COUNT].exp()
     log_scale = tokens.hints[:, 0, LOG_SCALE]
     area = HOME_AREA * (2 * log_scale).exp() * (log_scale > 0)
-    highest = HIGHEST * torch.maximum(rooms, area / ROOM_AREA).sqrt() * (-2 * LEVEL_PLAY * _uniform(rooms, generator)).exp()
+    highest = (
+        HIGHEST * torch.maximum(rooms, area / ROOM_AREA).sqrt() * (-2 * LEVEL_PLAY * _uniform(rooms, generator)).exp()
+    )
     lowest = DISTILLED_LOWEST * (LEVEL_PLAY * (2 * _uniform(rooms, generator) - 1)).exp()
     shares = torch.linspace(0, 1, steps, device=rooms.device)[:, None]
     return torch.lerp(highest**SPACING, lowest**SPACING, shares) ** (1 / SPACING)
 
 
 def _compared_levels(levels: Tensor, generator: torch.Generator) -> Tensor:
-    """For each step, a level at which its drawing must pass for one of the corpus: what the next noise would not hide."""
+    """For each step, a level at which its drawing must pass for one of the corpus."""
     low = torch.cat([BELOW_NEXT * levels[1:], torch.full_like(levels[:1], FINEST)])
     high = torch.where(_uniform(levels, generator) < WHOLE_RANGE_ODDS, levels[:1], levels)
     return low * (high / low) ** _uniform(levels, generator)

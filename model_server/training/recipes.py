@@ -58,6 +58,7 @@ CONFIGURATIONS = {
     "paper-angled": (_PAPER, replace(_PAPERS_RECIPE, bays=1.0)),
     "paper-small": (replace(_PAPER, width=64), replace(_PAPERS_RECIPE, steps=400, batch_plans=16, bfloat16=True)),
 }
+DISTILLING = Recipe(3000, rate=1.5e-4, batch_tokens=1024, noisings=4, weight_decay=0.0, flaw_weight=0.3)
 FINE_TUNING = Recipe(1500, rate=1e-3, batch_tokens=1024)
 
 

@@ -18,15 +18,18 @@ from model_server.diffusion.config import Config
 from model_server.diffusion.devices import Placement
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
-from model_server.resources import WEIGHTS
+from model_server.resources import TEACHER
 from model_server.training import checkpoints
 from model_server.training.checkpoints import Provenance
+from model_server.training.distilling import Distiller, student_of
 from model_server.training.process_group import ProcessGroup, joined
-from model_server.training.recipes import FINE_TUNING, Recipe, configuration
+from model_server.training.recipes import DISTILLING, FINE_TUNING, Recipe, configuration
 from model_server.training.trainer import Trainer
 
 CHECKPOINT_STEPS = 250
 CORPUS_PLANS = 100_000
+POSED_TOKENS, MOST_NOISINGS = 8192, 4  # in a larger batch each plan stands several times, with other noise
+LEARNT = ("envelopes", "scales", "spare_corners")  # what a warm start may add to a network of the same shape
 REHEARSAL = 0.25  # synthetic plans for each of the user's, so that fine-tuning forgets less
 
 
@@ -43,6 +46,7 @@ class Run:
     compiled: bool
     recipe: dict[str, Any]  # what replaces the configuration's own settings; None replaces nothing
     warm_start: bool = False  # the configuration starts from `weights`, not from random ones
+    distil: bool = False  # `weights` teach a copy of themselves to draw in a few steps
 
     @property
     def fine_tunes(self) -> bool:
@@ -51,7 +55,7 @@ class Run:
 
 def train(run: Run) -> None:
     """Train, or go on where the run in `out` stopped. If a GPU fails, the CPU goes on from the last checkpoint."""
-    start, earlier = load_weights(run.weights) if run.fine_tunes or run.warm_start else (None, {})
+    start, earlier = load_weights(run.weights) if run.fine_tunes or run.warm_start or run.distil else (None, {})
     config, recipe = _configuration(run, start.config if start else None)
     placement = Placement(run.device)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
@@ -63,14 +67,15 @@ def train(run: Run) -> None:
             raise BadInput("No plans are left to train on. Give more, or change --hold-out.")
         provenance = Provenance(
             start=fingerprint(run.weights) if start else None,
-            starts_from_shipped=start is not None and run.weights == WEIGHTS,
+            starts_from_shipped=start is not None and run.weights == TEACHER,
             own_plans=_hash_of(own) if own else None,
             corpus=f"{synthesiser_version()}: {len(synthetic)}",
             graphs=_graphs(examples, earlier),
         )
 
         def train_on(device: torch.device) -> None:
-            trainer = Trainer(examples, config, recipe, group._replace(device=device), run.compiled)
+            kind = Distiller if run.distil else Trainer
+            trainer = kind(examples, config, recipe, group._replace(device=device), run.compiled)
             if start:
                 trainer.start_from(start)
             checkpoints.resume(trainer, run.out, provenance)
@@ -84,13 +89,21 @@ def train(run: Run) -> None:
 
 def _configuration(run: Run, start: Config | None) -> tuple[Config, Recipe]:
     config, recipe = configuration(run.config or "standard", run.without)
-    if start and run.fine_tunes:
+    if start and start.distilled:
+        raise BadInput(f"{run.weights} holds distilled weights. Training starts from a teacher: leave out --weights.")
+    if start and run.distil:
+        if run.config or run.without or start.schedule == "cosine":
+            raise BadInput("--distil takes no --config or --without, and no weights of the paper's configurations.")
+        config, recipe = student_of(start), DISTILLING
+    elif start and run.fine_tunes:
         if run.without:
             raise BadInput("Fine-tuning keeps the network whole. Drop --without, or name a --config to start afresh.")
         config, recipe = start, FINE_TUNING
-    elif start and replace(start, envelopes=config.envelopes, scales=config.scales) != config:
+    elif start and replace(start, **{name: getattr(config, name) for name in LEARNT}) != config:
         raise BadInput(f"{run.weights} holds another network than this --config. Name its own, or drop --warm-start.")
-    return config, replace(recipe, **{name: value for name, value in run.recipe.items() if value is not None})
+    recipe = replace(recipe, **{name: value for name, value in run.recipe.items() if value is not None})
+    noisings = min(recipe.batch_tokens // POSED_TOKENS, MOST_NOISINGS)
+    return config, replace(recipe, noisings=max(noisings, recipe.noisings))
 
 
 def _synthetic_plans(run: Run, own: int, group: ProcessGroup, bar: Progress) -> list[Example]:
@@ -128,8 +141,8 @@ def _advance_to_the_end(trainer: Trainer, out: Path, provenance: Provenance, bar
         messages.print(f"{out} has had its {trainer.step} steps. Raise --steps to train further.")
     task = bar.add_task("Training", total=steps, completed=trainer.step)
     errors = []
-    while trainer.step < steps:
-        errors.append(trainer.advance())
+    for error in trainer.run():
+        errors.append(error)
         bar.advance(task)
         if saves and (trainer.step % CHECKPOINT_STEPS == 0 or trainer.step == steps):
             checkpoints.save(trainer, out, provenance)
