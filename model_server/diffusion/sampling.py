@@ -45,7 +45,7 @@ class Sampling:
         highest = HIGHEST * max(rooms, area / ROOM_AREA if config.scales else 0) ** 0.5
         if config.distilled:
             levels = noise_levels(highest, DISTILLED_LOWEST, steps or distilled_steps(rooms))
-            return cls(tuple(levels), renewal=inf, temperature=1.0, lead=0.0)
+            return cls(tuple(levels), DISTILLED_LOWEST / NEXT_LEVEL, renewal=inf, temperature=1.0, lead=0.0)
         return cls(tuple(noise_levels(highest, LOWEST, steps or round(FEWEST_STEPS + STEPS_PER_ROOT * rooms**0.5))))
 
     def finer(self, factor: float) -> "Sampling":
@@ -104,7 +104,7 @@ def sample(
     for step, angle in enumerate(angles):
         if trace:
             history.append(noisy)
-        clean = _predict(network, noisy, angle, context, exact=sampling.levels[step] < sampling.discrete_below)
+        clean = predict(network, noisy, angle, context, exact=sampling.levels[step] < sampling.discrete_below)
         if step + 1 < steps:
             aim = clean if previous is None else clean.lerp(previous, -sampling.lead)
             noisy = step_down(noisy, aim, noises[step + 1], angle, angles[step + 1], sampling.renewal)
@@ -129,7 +129,7 @@ def _noises(
     return [take(noise, tokens.source) for noise in noises]
 
 
-def _predict(network: Denoiser, noisy: Tensor, angle: Tensor, context: Context, exact: bool) -> Tensor:
+def predict(network: Denoiser, noisy: Tensor, angle: Tensor, context: Context, exact: bool) -> Tensor:
     """The clean corners. With `exact`, the discrete branch has the last word."""
     estimates, hidden = network(noisy, angle, context)
     clean, tokens = estimates[-1], context.tokens

@@ -7,7 +7,6 @@ The student always starts from its own earlier step, so it learns to mend its ow
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -17,7 +16,15 @@ from model_server.diffusion.config import Config
 from model_server.diffusion.hints import HOME_AREA, HOME_ROOMS, LOG_SCALE, ROOM_COUNT
 from model_server.diffusion.layers import Context
 from model_server.diffusion.network import Denoiser
-from model_server.diffusion.sampling import DISTILLED_LOWEST, HIGHEST, ROOM_AREA, SPACING, distilled_steps
+from model_server.diffusion.sampling import (
+    DISTILLED_LOWEST,
+    HIGHEST,
+    LOWEST,
+    ROOM_AREA,
+    SPACING,
+    distilled_steps,
+    predict,
+)
 from model_server.diffusion.schedule import add_noise, angle_of
 from model_server.diffusion.tokens import Tokens
 from model_server.training.batches import Batch
@@ -29,16 +36,13 @@ from model_server.training.trainer import Trainer
 
 CRITIC_RATE = 4.0  # times the student's, so that it keeps up
 TOKENS_PER_ROOM = 2.4
+EXTRA_STEPS = (-1, 1, 2, 0, 1, 0)  # by turns, so that the student does well with more steps and with fewer
+LEAST_CORRECTION = 1e-4
 LEVEL_PLAY = 0.3  # the highest and lowest levels vary by so much in their logarithms
 FINEST = 0.08  # metres of noise at which a last step is compared
 BELOW_NEXT = 0.6  # another step is compared down to this share of the next one's level
 WHOLE_RANGE_ODDS = 0.2  # that a step is compared at any higher level, not only below its own
 FLAWS_BELOW = 2.5  # metres; a drawing from more noise than this may be rough
-
-
-def student_of(teacher: Config) -> Config:
-    """The same network without the discrete branch, whose work the student learns too."""
-    return replace(teacher, distilled=True, discrete="none")
 
 
 class Distiller(Trainer):
@@ -61,44 +65,60 @@ class Distiller(Trainer):
         return super().networks | {"teacher": self.teacher, "critic": self.critic}
 
     def losses(self, batch: Batch, generator: torch.Generator) -> tuple[Tensor, Tensor]:
-        """The error that is shown is the flaws of the last step, for each corner."""
-        config = self.network.config
-        steps = distilled_steps(batch.tokens.labels.shape[1] / TOKENS_PER_ROOM) + self.step % 3 - (self.step % 6 == 0)
+        """The error that is shown is the flaws of the last step, for each coordinate."""
+        usual_steps = distilled_steps(batch.tokens.labels.shape[1] / TOKENS_PER_ROOM)
+        steps = max(usual_steps + EXTRA_STEPS[self.step % len(EXTRA_STEPS)], 2)
         plans = max(len(batch.tokens.labels) * self.recipe.noisings // steps, self.group.size)
-        tokens = batch.tokens.select(slice(self.group.rank, plans, self.group.size))
-        levels = _levels(tokens, steps, generator)  # [steps, B]
-        noisy = self._walk(tokens, levels, generator)  # [steps B, C, 2]
-        tokens = tokens.repeated(steps)
+        once = batch.tokens.select(slice(self.group.rank, plans, self.group.size))
+        levels = _levels(once, steps, generator)  # [steps, B]
+        noisy = self._walk(once, levels, generator)  # [steps B, C, 2]
+        tokens = once.repeated(steps)
         angle = angle_of(levels).view(-1, 1, 1)
-        compared_at = angle_of(_compared_levels(levels, generator)).view(-1, 1, 1)
-        drawn = (tokens.real & ~tokens.fixed)[..., None].float()
-        coordinates = (2 * drawn.sum() * self.group.size).clamp(min=1)
-
-        def denoising_loss(estimates: list[Tensor], clean: Tensor, at: Tensor, context: Context) -> list[Tensor]:
-            return [(scaled_error(one, clean, at, context, config).square() * drawn).sum() for one in estimates]
 
         context = self.network.context(tokens)
-        *sketches, drawing = self.network(noisy, angle, context)[0]
-        still = drawing.detach()
-        noised = add_noise(still, corner_noise(tokens, generator), compared_at)
-        with torch.no_grad():
-            taught = self.teacher(noised, compared_at, self.teacher.context(tokens))[0][-1]
-        criticised = self.critic(noised, compared_at, self.critic.context(tokens))[0]
-        *early, last = denoising_loss(criticised, still, compared_at, context)
-        critics_loss = last + EARLY_STAGE_WEIGHT * sum(early)
-
-        correction = ((still - taught).abs() * drawn).sum((1, 2), True) / (2 * drawn.sum((1, 2), True)).clamp(min=1)
-        push = (criticised[-1].detach() - taught) * drawn / correction.clamp(min=1e-4)
+        (*sketches, drawing), hidden = self.network(noisy, angle, context)
+        push, critics_loss = self._criticism(drawing.detach(), tokens, _compared_levels(levels, generator), generator)
         with torch.autocast(drawing.device.type, enabled=False):
             flawed = self._flaws(drawing, tokens)  # [steps B]
         strictness = self.recipe.flaw_weight / (1 + (levels.flatten() / FLAWS_BELOW) ** 2)
         # Each level counts alike in what the network predicts, as it does in training.
-        emphasis = scaled_error(torch.ones_like(angle), torch.zeros_like(angle), angle, context, config).flatten()
-        students_loss = (emphasis * ((drawing * push).sum((1, 2)) + strictness * flawed)).sum()
-        students_loss += EARLY_STAGE_WEIGHT * sum(denoising_loss(sketches, still, angle, context))
-        return (students_loss + critics_loss) / coordinates, flawed.detach().view(steps, -1)[
-            -1
-        ].sum() * steps / coordinates
+        emphasis = scaled_error(torch.ones_like(angle), torch.zeros_like(angle), angle, context, self.network.config)
+        loss = (emphasis.flatten() * ((drawing * push).sum((1, 2)) + strictness * flawed)).sum()
+        loss += EARLY_STAGE_WEIGHT * sum(self._squared_error(one, drawing.detach(), angle, context) for one in sketches)
+        last = slice(-len(once.labels), None)
+        loss += steps * self._discrete_loss(drawing[last].detach(), hidden[last].detach(), angle[last], once)
+        coordinates = (2 * _drawn(tokens).sum() * self.group.size).clamp(min=1)
+        return (loss + critics_loss) / coordinates, steps * flawed[last].detach().sum() / coordinates
+
+    def _criticism(
+        self, drawing: Tensor, tokens: Tokens, levels: Tensor, generator: torch.Generator
+    ) -> tuple[Tensor, Tensor]:
+        """The gradient that moves the student's drawings towards the corpus, and the critic's own loss."""
+        angle = angle_of(levels).view(-1, 1, 1)
+        noised = add_noise(drawing, corner_noise(tokens, generator), angle)
+        with torch.no_grad():
+            taught = self.teacher(noised, angle, self.teacher.context(tokens))[0][-1]
+        context = self.critic.context(tokens)
+        estimates = self.critic(noised, angle, context)[0]
+        *early, last = (self._squared_error(one, drawing, angle, context) for one in estimates)
+        drawn = _drawn(tokens)
+        correction = ((drawing - taught).abs() * drawn).sum((1, 2), True) / (2 * drawn.sum((1, 2), True)).clamp(min=1)
+        push = (estimates[-1].detach() - taught) * drawn / correction.clamp(min=LEAST_CORRECTION)
+        return push, last + EARLY_STAGE_WEIGHT * sum(early)
+
+    def _discrete_loss(self, drawing: Tensor, hidden: Tensor, angle: Tensor, tokens: Tokens) -> Tensor | float:
+        """The student's discrete branch learns where the teacher's last step would put the corners."""
+        if not (code := self.network.code):
+            return 0.0
+        with torch.no_grad():
+            quiet = angle_of(torch.full_like(angle, LOWEST))
+            exact = predict(self.teacher, quiet.cos() * drawing, quiet, self.teacher.context(tokens), exact=True)
+        output = self.network.discretise(drawing, hidden, angle, self.network.context(tokens))
+        return code.weight * (code.loss(output, drawing, exact) * _drawn(tokens)).sum()
+
+    def _squared_error(self, estimate: Tensor, clean: Tensor, angle: Tensor, context: Context) -> Tensor:
+        error = scaled_error(estimate, clean, angle, context, self.network.config)
+        return (error.square() * _drawn(context.tokens)).sum()
 
     @torch.no_grad()
     def _walk(self, tokens: Tokens, levels: Tensor, generator: torch.Generator) -> Tensor:
@@ -113,6 +133,11 @@ class Distiller(Trainer):
                 drawing = self.network(inputs[-1], angle, context)[0][-1]
         torch.clear_autocast_cache()  # it now holds weights without their gradients
         return torch.cat(inputs)
+
+
+def _drawn(tokens: Tokens) -> Tensor:
+    """[B, C, 1]: one for each corner that the network draws."""
+    return (tokens.real & ~tokens.fixed)[..., None].float()
 
 
 def _uniform(like: Tensor, generator: torch.Generator) -> Tensor:

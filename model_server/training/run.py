@@ -21,7 +21,7 @@ from model_server.errors import BadInput
 from model_server.resources import TEACHER
 from model_server.training import checkpoints
 from model_server.training.checkpoints import Provenance
-from model_server.training.distilling import Distiller, student_of
+from model_server.training.distilling import Distiller
 from model_server.training.process_group import ProcessGroup, joined
 from model_server.training.recipes import DISTILLING, FINE_TUNING, Recipe, configuration
 from model_server.training.trainer import Trainer
@@ -94,11 +94,13 @@ def _configuration(run: Run, start: Config | None) -> tuple[Config, Recipe]:
     if start and run.distil:
         if run.config or run.without or start.schedule == "cosine":
             raise BadInput("--distil takes no --config or --without, and no weights of the paper's configurations.")
-        config, recipe = student_of(start), DISTILLING
+        config, recipe = replace(start, distilled=True), DISTILLING
     elif start and run.fine_tunes:
         if run.without:
             raise BadInput("Fine-tuning keeps the network whole. Drop --without, or name a --config to start afresh.")
         config, recipe = start, FINE_TUNING
+    elif start and not run.config and not run.without:
+        config = replace(start, **{name: getattr(config, name) for name in LEARNT})
     elif start and replace(start, **{name: getattr(config, name) for name in LEARNT}) != config:
         raise BadInput(f"{run.weights} holds another network than this --config. Name its own, or drop --warm-start.")
     recipe = replace(recipe, **{name: value for name, value in run.recipe.items() if value is not None})
