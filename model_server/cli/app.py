@@ -17,7 +17,7 @@ from housediffusion_blender.catalog.styles import STYLES
 from model_server.console import messages
 from model_server.errors import Failure, explained
 from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
-from model_server.resources import WEIGHTS
+from model_server.resources import TEACHER, WEIGHTS
 
 app = typer.Typer(
     help="Floor plans and 3D houses from bubble diagrams.",
@@ -212,8 +212,9 @@ def train(
     float32: Annotated[bool, Option("--float32", help="Do not use bfloat16.")] = False,
     compiled: Annotated[bool, Option("--compile", help="Faster, but needs a C++ compiler.")] = False,
     warm_start: Annotated[bool, Option("--warm-start", help="Start from --weights, not from random ones.")] = False,
+    distil: Annotated[bool, Option("--distil", help="Teach a copy of --weights to draw in a few steps.")] = False,
     seed: Seed = 0,
-    weights: Weights = WEIGHTS,
+    weights: Annotated[Path, Option(help="The weights to start from.", show_default="the shipped teacher")] = TEACHER,
     device: Device = "auto",
 ) -> None:
     """Train or fine-tune a model. Run the same command again to resume."""
@@ -222,7 +223,9 @@ def train(
     recipe = {"steps": steps, "seed": seed, "batch_tokens": batch_tokens, "hold_out": hold_out}
     if float32:
         recipe["bfloat16"] = False
-    run.train(run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe, warm_start))
+    run.train(
+        run.Run(out, corpus, plans, data, config, without or [], weights, device, compiled, recipe, warm_start, distil)
+    )
 
 
 @app.command()
