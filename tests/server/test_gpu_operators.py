@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-import numpy as np
 import pytest
 import torch
 import yaml
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
+from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from model_server.corpus.plan_folders import examples_in
@@ -114,12 +113,11 @@ def test_the_watch_finds_what_a_gpu_would_refuse():
 
 
 def test_every_operator_of_sampling_and_training_has_an_mps_kernel(trainer, examples, monkeypatch):
-    monkeypatch.setattr(training, "draw_noise", _disable_current_modes()(draw_noise))  # it stays on the CPU
     for question in ("_has_foreach_support", "_device_has_foreach_support"):  # to which MPS says no
         monkeypatch.setattr(torch.nn.utils.clip_grad, question, lambda *_: False)
     with sdpa_kernel(SDPBackend.MATH), Watch() as watch:  # the attention that MPS trains with
         try_attention(CPU)
-        trainer.advance()
+        next(trainer.run())
         draw(trainer.ema, examples)
     assert {"_fused_adamw_", "native_layer_norm_backward", "stack"} <= watch.called
     assert not watch.without_mps_kernel()
@@ -127,7 +125,7 @@ def test_every_operator_of_sampling_and_training_has_an_mps_kernel(trainer, exam
 
 def test_no_tensor_is_left_on_the_cpu_or_in_float64(trainer, examples, monkeypatch):
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())  # which the stand-in for a GPU lacks
-    batch = trainer.batches.draw(np.random.default_rng(0), 1)
+    batch = trainer.batches[0]
     angle, noise = draw_noise(batch.tokens, trainer.network.config, torch.Generator())
     network = trainer.network.to(GPU)
     with Watch() as watch:

@@ -17,10 +17,11 @@ from model_server.diffusion.sampling import SampleInput, Sampling, sample
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.geometry import is_square, polygons
-from model_server.resources import WEIGHTS
+from model_server.resources import TEACHER
 from model_server.training import checkpoints
 from model_server.training.augmentation import OutlineMode, posed, with_bay
 from model_server.training.checkpoints import Provenance
+from model_server.training.distilling import Distiller
 from model_server.training.process_group import ProcessGroup
 from model_server.training.recipes import CONFIGURATIONS, configuration
 from model_server.training.run import Run, train
@@ -35,13 +36,13 @@ def examples():
     return [example for example in map(synthesise, range(60)) if len(example[0].types) < 12]
 
 
-def tiny_trainer(examples, steps, seed=0, without=()):
+def tiny_trainer(examples, steps, seed=0, without=(), kind=Trainer):
     config, recipe = configuration("tiny", without)
-    return Trainer(examples, config, replace(recipe, steps=steps, seed=seed), CPU)
+    return kind(examples, config, replace(recipe, steps=steps, seed=seed, flaw_weight=0.3), CPU)
 
 
 def run(folder, config=None, data=None, plans=None, **recipe):
-    train(Run(folder / "model", folder / "corpus", plans, data, config, [], WEIGHTS, "cpu", False, recipe))
+    train(Run(folder / "model", folder / "corpus", plans, data, config, [], TEACHER, "cpu", False, recipe))
     return load_weights(folder / "model/weights.safetensors")
 
 
@@ -51,26 +52,24 @@ def vector(network):
 
 def test_training_lowers_the_error(examples):
     trainer = tiny_trainer(examples, 120)
-    errors = [trainer.advance() for _ in range(120)]
+    errors = list(map(float, trainer.run()))
     assert np.mean(errors[-20:]) < 0.7 * np.mean(errors[:10])
 
 
-def test_training_resumes_exactly(examples, tmp_path):
-    straight = tiny_trainer(examples, 8)
-    for step in range(8):
-        straight.advance()
+@pytest.mark.parametrize("kind", [Trainer, Distiller])
+def test_training_resumes_exactly(examples, tmp_path, kind):
+    straight = tiny_trainer(examples, 8, kind=kind)
+    for step, _ in enumerate(straight.run()):
         if step == 3:
             checkpoints.save(straight, tmp_path, Provenance())
-    resumed = tiny_trainer(examples, 8)
+    resumed = tiny_trainer(examples, 8, kind=kind)
     checkpoints.resume(resumed, tmp_path, Provenance())
-    while resumed.step < 8:
-        resumed.advance()
+    assert len(list(resumed.run())) == 4
     checkpoints.save(resumed, tmp_path, Provenance())
-    network, training = load_weights(tmp_path / "weights.safetensors")
-    assert training["step"] == 8
-    torch.testing.assert_close(network.state_dict(), straight.ema.state_dict(), atol=0, rtol=0)
+    assert load_weights(tmp_path / "weights.safetensors")[1]["step"] == 8
+    torch.testing.assert_close(resumed.ema.state_dict(), straight.ema.state_dict(), atol=0, rtol=0)
     with pytest.raises(BadInput, match="other settings"):
-        checkpoints.resume(tiny_trainer(examples, 8, seed=1), tmp_path, Provenance())
+        checkpoints.resume(tiny_trainer(examples, 8, seed=1, kind=kind), tmp_path, Provenance())
 
 
 def test_a_checkpoint_of_format_1_is_trained_further(tmp_path):
@@ -115,10 +114,10 @@ def test_a_posed_plan_meets_its_own_controls(examples, mode):
 
 
 def test_two_processes_make_the_update_of_one_with_their_joint_batch(tmp_path):
-    alone = vector(run(tmp_path, "tiny", plans=30, steps=4, bfloat16=False)[0])
+    alone = vector(run(tmp_path, "tiny", plans=30, steps=4, bfloat16=False, batch_tokens=500)[0])
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2", "--rdzv-backend", "c10d"]
     launcher += ["--rdzv-endpoint", "127.0.0.1:0", "--local-addr", "127.0.0.1", "-m", "model_server", "train"]
-    options = "--config tiny --plans 30 --steps 4 --float32 --device cpu --corpus corpus --out team"
+    options = "--config tiny --plans 30 --steps 4 --batch-tokens 500 --float32 --device cpu --corpus corpus --out team"
     subprocess.run([*launcher, *options.split()], cwd=tmp_path, check=True, timeout=300)
     together = vector(load_weights(tmp_path / "team/weights.safetensors")[0])
     untrained = vector(run(tmp_path / "untrained", "tiny", plans=1, steps=0)[0])
@@ -134,8 +133,8 @@ def test_the_papers_configuration_has_its_size():
 
 def test_the_papers_configuration_trains_and_samples_whole_numbers(examples):
     config, recipe = CONFIGURATIONS["paper-angled"]
-    trainer = Trainer(examples, replace(config, width=16), replace(recipe, batch_plans=4, rate=0.01), CPU)
-    errors = [trainer.advance() for _ in range(60)]
+    trainer = Trainer(examples, replace(config, width=16), replace(recipe, steps=60, batch_plans=4, rate=0.01), CPU)
+    errors = list(map(float, trainer.run()))
     assert np.mean(errors[-10:]) < 0.7 * np.mean(errors[:3])
     ((drawing,),) = sample(trainer.network, [SampleInput(examples[0][0], (0,))], Sampling.of(config, 8, 10))
     pixels = np.vstack(drawing.rooms) * 256 / 18
@@ -159,7 +158,7 @@ def test_a_bay_adds_two_corners_outside(examples):
 def test_each_ablation_trains_and_samples(examples, part):
     trainer = tiny_trainer(examples, 2, without=[part])
     assert trainer.network.config != CONFIGURATIONS["tiny"][0]
-    assert np.isfinite(trainer.advance())
+    assert np.isfinite(next(trainer.run()))
     ((drawing,),) = sample(
         trainer.network, [SampleInput(examples[0][0], (0,))], Sampling.of(trainer.network.config, 8, 3)
     )
@@ -171,5 +170,17 @@ def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out
     for number, plan in enumerate([*plans_for(flat, count=2), *plans_for(one_room, count=1)]):
         (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
     network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=1)
-    assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
-    assert 0 < (vector(network.continuous) - vector(load_weights(WEIGHTS)[0].continuous)).abs().max() < 1e-3
+    assert (training["from"], training["plans"]) == (fingerprint(TEACHER), 2)
+    assert 0 < (vector(network.continuous) - vector(load_weights(TEACHER)[0].continuous)).abs().max() < 1e-3
+
+
+def test_distilling_makes_weights_that_take_few_steps_and_are_not_trained_further(tmp_path):
+    def distil(out, weights):
+        train(Run(out, tmp_path / "corpus", 20, None, None, [], weights, "cpu", False, {"steps": 3}, distil=True))
+
+    distil(tmp_path / "student", RELEASED / "weights.safetensors")
+    teacher, student = (load_weights(folder / "weights.safetensors")[0] for folder in (RELEASED, tmp_path / "student"))
+    assert 0 < (vector(student.continuous) - vector(teacher.continuous)).abs().max() < 0.01
+    assert 2 * len(Sampling.of(student.config, 9).levels) < len(Sampling.of(teacher.config, 9).levels)
+    with pytest.raises(BadInput, match="distilled weights"):
+        distil(tmp_path / "again", tmp_path / "student/weights.safetensors")

@@ -146,7 +146,8 @@ def _training(repeats: int, device: torch.device, threads: int) -> Figures:
     plans = PLANS_PER_REPEAT * repeats
     examples = [synthesise(seed) for seed in range(plans)]  # this also compiles the layout methods
     trainer = Trainer(examples, *CONFIGURATIONS["standard"], ProcessGroup(device))
+    steps = trainer.run()
     return {
         "corpus_plan": summary(seconds(synthesise, range(plans, 2 * plans))),
-        "step": summary(seconds(lambda _: trainer.advance(), range(repeats))),
+        "step": summary(seconds(lambda _: float(next(steps)), range(repeats))),
     }
