@@ -15,6 +15,7 @@ from model_server.floorplan.comfort import (
 from model_server.floorplan.layout import Conditioning, Layout
 from model_server.floorplan.likeness import ALIKE, Picture, likeness
 from model_server.floorplan.misses import Miss, missed_controls, missed_widths
+from model_server.floorplan.nooks import nook_ends
 from model_server.repair.repairing import Repaired
 from model_server.repair.windows import glazed_rooms
 
@@ -22,6 +23,7 @@ MOST_STRAYS = 0.15  # the share of doors that may stray from the sketch without 
 # A plan's merit is what it kept of its sample, less one for each remark, and these:
 COMPACTNESS_WORTH = 0.2
 MISS_COST = 10.0  # for a control that it misses wholly
+NOOK_COST = 0.15  # for each that leads nowhere
 CORNER_COST = 0.03  # for each corner of its outline, per room
 
 
@@ -62,7 +64,8 @@ class Candidate:
         corners_per_room = len(self.tiling.outline) / len(self.tiling.loops)
         outline = COMPACTNESS_WORTH * compactness(self.tiling) - CORNER_COST * corners_per_room
         missed = MISS_COST * sum(miss.share for miss in self.misses)
-        return self.kept + outline - self.strays - len(self.remarks) - missed
+        nooks = NOOK_COST * len(nook_ends(self.tiling, self.doors, self.conditioning))
+        return self.kept + outline - nooks - self.strays - len(self.remarks) - missed
 
 
 Building = dict[int, Candidate]  # by storey

@@ -15,6 +15,7 @@ from model_server.repair.solver import PRECISION, AreaDemand, WallSolver
 
 # In metres:
 MEETING = 0.8  # facing walls nearer than this were meant to be one
+LEDGE = 0.95
 DOOR_REACH = 1.8  # how far walls may move to make room for a door
 GARAGE_REACH = 2.0  # how much a garage may grow to take a car
 GARAGE_DEPTH = CAR_LENGTH + 0.2  # the walls take some of it
@@ -79,6 +80,8 @@ def snap(sample: Layout, conditioning: Conditioning) -> Layout | None:
     if bounds is not None:
         fixed |= walls.loop == rooms
     solver = WallSolver(walls.position.tolist(), np.where(fixed, np.inf, walls.length + LEAST_WEIGHT).tolist())
+    if bounds is None:
+        _level_ledges(walls, solver, rooms)
     _keep_shapes(walls, solver, conditioning)
     _make_room_for_stairs(walls, solver, conditioning)
     for room, entrances in garages(conditioning).items():
@@ -98,6 +101,13 @@ def _horizontal_first(loop: np.ndarray) -> np.ndarray:
     runs = np.abs(following(loop) - loop)
     flatness = runs[:, 0] - runs[:, 1]
     return loop if flatness[::2].sum() >= flatness[1::2].sum() else following(loop)
+
+
+def _level_ledges(walls: WallTable, solver: WallSolver, envelope: int) -> None:
+    """A step in the envelope that is too shallow for a wing looks like a mistake."""
+    for wall in np.flatnonzero((walls.loop == envelope) & (walls.length < LEDGE)):
+        if walls.outward[walls.low[wall]] == walls.outward[walls.high[wall]]:
+            solver.join(walls.low[wall], walls.high[wall])
 
 
 def _keep_long(walls: WallTable, solver: WallSolver, wall: int, length: float) -> None:
