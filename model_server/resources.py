@@ -10,4 +10,3 @@ ADDON = _PACKAGE.parent / "housediffusion_blender"
 LICENCE = _TOP / "LICENSE"
 MANIFEST = _TOP / "blender_manifest.toml"
 WEIGHTS = _TOP / "weights" / "housediffusion.safetensors"
-TEACHER = _TOP / "weights" / "teacher.safetensors"  # what training starts from

@@ -17,7 +17,7 @@ from housediffusion_blender.catalog.styles import STYLES
 from model_server.console import messages
 from model_server.errors import Failure, explained
 from model_server.limits import MAX_BULK, MAX_COUNT, MAX_SEED
-from model_server.resources import TEACHER, WEIGHTS
+from model_server.resources import WEIGHTS
 
 app = typer.Typer(
     help="Floor plans and 3D houses from bubble diagrams.",
@@ -214,7 +214,7 @@ def train(
     warm_start: Annotated[bool, Option("--warm-start", help="Start from --weights, not from random ones.")] = False,
     distil: Annotated[bool, Option("--distil", help="Teach a copy of --weights to draw in a few steps.")] = False,
     seed: Seed = 0,
-    weights: Annotated[Path, Option(help="The weights to start from.", show_default="the shipped teacher")] = TEACHER,
+    weights: Weights = WEIGHTS,
     device: Device = "auto",
 ) -> None:
     """Train or fine-tune a model. Run the same command again to resume."""

@@ -16,7 +16,7 @@ class Config:
     discrete_blocks: int = 1
     envelopes: bool = True  # it learns to draw the outer walls with the rooms
     scales: bool = True  # its inputs and outputs are scaled to the size of the plan
-    spare_corners: bool = True  # a room may be given more corners than it needs, and folds the rest into one
+    spare_corners: bool = False  # a room may be given more corners than it needs, and folds the rest into one
     distilled: bool = False  # each step draws a whole plan rather than a mean of many, so a few steps are enough
     # The paper's choices:
     per_corner: bool = False  # a token for each corner, seen as points along its wall; rooms attend only to doors

@@ -29,8 +29,8 @@ _STAND_INS = {"envelope": "footprint"}  # for a kind that the weights never met;
 
 
 def config_of_format_1(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """Such a network draws no envelope, uses every corner, and treats plans of all sizes alike."""
-    return {**fields, "envelopes": False, "scales": False, "spare_corners": False}
+    """Such a network draws no envelope, and treats plans of all sizes alike."""
+    return {**fields, "envelopes": False, "scales": False}
 
 
 def name_of_format_1(name: str) -> str:
@@ -49,17 +49,17 @@ def fitted(name: str, tensor: Tensor, version: int, kinds: Sequence[str]) -> Ten
         return tensor
     if version == 1:
         tensor = _grown(name, tensor)
+    if name == "hints.weight":  # hints that the weights never met add nothing
+        tensor = functional.pad(tensor, (0, HINTS - tensor.shape[1]))
     if name in _BY_KIND:
         tensor = tensor[[kinds.index(kind if kind in kinds else _STAND_INS.get(kind, "room")) for kind in KINDS]]
     return tensor
 
 
 def _grown(name: str, tensor: Tensor) -> Tensor:
-    """Format 2 has more labels, relations and hints."""
+    """Format 2 has more labels and relations."""
     if match := re.fullmatch(r"labels\.([123])\.weight", name):
         return tensor[torch.arange(LABEL_SIZES[int(match[1])]).clamp(max=len(tensor) - 1)]
-    if name == "hints.weight":
-        return functional.pad(tensor, (0, HINTS - tensor.shape[1]))
     if name == "relations.weight":
         farther = [_FORMAT_1_FARTHEST] * (FARTHEST - _FORMAT_1_FARTHEST)
         return tensor[:, [*range(_FORMAT_1_FARTHEST), *farther, *range(_FORMAT_1_FARTHEST, tensor.shape[1])]]

@@ -89,7 +89,9 @@ def _lack_of_air(shapes: np.ndarray, grown: np.ndarray, whole: Polygon, conditio
     grounded |= {link.a for link in conditioning.links if link.b == OUTSIDE}
     outdoors = offset(whole.exterior, HALF_PASSAGE + NEAR / 2)
     if (party_walls := conditioning.controls.party_walls) is not None:
-        outdoors = outdoors.difference(shapely.multilinestrings(party_walls).buffer(2 * NEAR, cap_style="flat"))
+        outdoors = outdoors.difference(
+            shapely.buffer(shapely.multilinestrings(party_walls), 2 * NEAR, cap_style="flat")
+        )
     sky = shapely.union_all([outdoors, *np.delete(grown, conditioning.indoors())])
     found = np.zeros(len(shapes))
     for rooms, air, weight in ((wanting_daylight(conditioning), sky, DARK_TROUBLE), (list(grounded), outdoors, 1.0)):

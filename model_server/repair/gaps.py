@@ -23,23 +23,26 @@ def close_gaps(
     filled = footprint or Polygon(largest_part(without_slits(whole)).exterior)
     if filled.area - whole.area < SPECK:
         return shapes
-    shapes = shapes.copy()
     # Offsetting leaves rounding errors, which would keep walls from meeting.
     filled = shapely.transform(filled, lambda points: points.round(DECIMALS))
-    for gap in _parts(shapely.make_valid(filled).difference(whole)):
-        if not _give(gap, shapes, locked, tidy_only=True):
-            for slab in _slabs(gap, shapes):
-                _give(slab, shapes, locked, tidy_only=False)
-    return shapes
+    return _shared_out(shapely.make_valid(filled).difference(whole), shapes, locked, tidy_only=False)
 
 
 def fill_out(shapes: np.ndarray, envelope: Polygon, locked: frozenset[int]) -> np.ndarray:
     """The rooms, grown out to an envelope where that changes them little. Any other gap stays as a notch."""
+    gaps = envelope.difference(shapely.union_all(shapes))
+    return _shared_out(gaps, shapes, locked, tidy_only=True, most_growth=MOST_GROWTH)
+
+
+def _shared_out(
+    gaps: Any, shapes: np.ndarray, locked: frozenset[int], tidy_only: bool, most_growth: float = np.inf
+) -> np.ndarray:
+    """A gap that no room can take whole and tidily is given away in slabs."""
     shapes = shapes.copy()
-    for gap in _parts(envelope.difference(shapely.union_all(shapes))):
-        if not _give(gap, shapes, locked, tidy_only=True, most_growth=MOST_GROWTH):
+    for gap in _parts(gaps):
+        if not _give(gap, shapes, locked, True, most_growth):
             for slab in _slabs(gap, shapes):
-                _give(slab, shapes, locked, tidy_only=True, most_growth=MOST_GROWTH)
+                _give(slab, shapes, locked, tidy_only, most_growth)
     return shapes
 
 

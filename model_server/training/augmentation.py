@@ -134,11 +134,10 @@ def _as_void(
     doors = conditioning.door_counts()
     kept, links = [], []
     for number, link in enumerate(conditioning.links):
+        other = link.b if link.a == room else link.a
         if room not in link.ends:
             links.append(link)
-        elif link.b != OUTSIDE and (min(doors[link.a], doors[link.b]) == 1 or rng.random() < OVERLOOK):
-            if doors[room] == 1 and rng.random() > OVERLOOK:
-                continue
+        elif other != OUTSIDE and (doors[other] == 1 or rng.random() < OVERLOOK):
             links.append(link._replace(kind="open"))
         else:
             continue

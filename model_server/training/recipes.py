@@ -46,12 +46,11 @@ _PAPER = Config(
     schedule="cosine",
     envelopes=False,
     scales=False,
-    spare_corners=False,
 )
 _PAPERS_RECIPE = Recipe(250_000, batch_plans=512, optimiser="adamw", rate=1e-3, tenth_every=100_000, bfloat16=False)
 
 CONFIGURATIONS = {
-    "standard": (Config(), Recipe()),
+    "standard": (Config(spare_corners=True), Recipe()),
     "small": (Config(width=80, stages=(2, 2, 1)), Recipe(700, batch_tokens=1024, rate=4e-3)),
     "tiny": (Config(width=24, stages=(1, 1), heads=(1, 1, 1), pair_width=4), Recipe(100, batch_tokens=200, rate=0.02)),
     "paper": (_PAPER, _PAPERS_RECIPE),

@@ -18,7 +18,7 @@ from model_server.diffusion.config import Config
 from model_server.diffusion.devices import Placement
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
-from model_server.resources import TEACHER
+from model_server.resources import WEIGHTS
 from model_server.training import checkpoints
 from model_server.training.checkpoints import Provenance
 from model_server.training.distilling import Distiller
@@ -67,7 +67,7 @@ def train(run: Run) -> None:
             raise BadInput("No plans are left to train on. Give more, or change --hold-out.")
         provenance = Provenance(
             start=fingerprint(run.weights) if start else None,
-            starts_from_shipped=start is not None and run.weights == TEACHER,
+            starts_from_shipped=start is not None and run.weights == WEIGHTS,
             own_plans=_hash_of(own) if own else None,
             corpus=f"{synthesiser_version()}: {len(synthetic)}",
             graphs=_graphs(examples, earlier),
@@ -90,7 +90,7 @@ def train(run: Run) -> None:
 def _configuration(run: Run, start: Config | None) -> tuple[Config, Recipe]:
     config, recipe = configuration(run.config or "standard", run.without)
     if start and start.distilled:
-        raise BadInput(f"{run.weights} holds distilled weights. Training starts from a teacher: leave out --weights.")
+        raise BadInput(f"{run.weights} holds distilled weights. Name those that they were distilled from.")
     if start and run.distil:
         if run.config or run.without or start.schedule == "cosine":
             raise BadInput("--distil takes no --config or --without, and no weights of the paper's configurations.")

@@ -17,7 +17,7 @@ from model_server.diffusion.sampling import SampleInput, Sampling, sample
 from model_server.diffusion.weights import fingerprint, load_weights
 from model_server.errors import BadInput
 from model_server.floorplan.geometry import is_square, polygons
-from model_server.resources import TEACHER
+from model_server.resources import WEIGHTS
 from model_server.training import checkpoints
 from model_server.training.augmentation import OutlineMode, posed, with_bay
 from model_server.training.checkpoints import Provenance
@@ -42,7 +42,7 @@ def tiny_trainer(examples, steps, seed=0, without=(), kind=Trainer):
 
 
 def run(folder, config=None, data=None, plans=None, **recipe):
-    train(Run(folder / "model", folder / "corpus", plans, data, config, [], TEACHER, "cpu", False, recipe))
+    train(Run(folder / "model", folder / "corpus", plans, data, config, [], WEIGHTS, "cpu", False, recipe))
     return load_weights(folder / "model/weights.safetensors")
 
 
@@ -170,8 +170,8 @@ def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out
     for number, plan in enumerate([*plans_for(flat, count=2), *plans_for(one_room, count=1)]):
         (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
     network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=1)
-    assert (training["from"], training["plans"]) == (fingerprint(TEACHER), 2)
-    assert 0 < (vector(network.continuous) - vector(load_weights(TEACHER)[0].continuous)).abs().max() < 1e-3
+    assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
+    assert 0 < (vector(network.continuous) - vector(load_weights(WEIGHTS)[0].continuous)).abs().max() < 1e-3
 
 
 def test_distilling_makes_weights_that_take_few_steps_and_are_not_trained_further(tmp_path):
