@@ -1,5 +1,7 @@
 """The last steps of every synthetic plan."""
 
+from dataclasses import replace
+
 from model_server.corpus.doorways import place_doors
 from model_server.corpus.examples import Example, envelope_of
 from model_server.floorplan.geometry import Tiling
@@ -15,4 +17,5 @@ def finished(tiling: Tiling, conditioning: Conditioning) -> Example | None:
     doors = place_doors(tiling, conditioning)
     if doors is None:
         return None
-    return Example(conditioning, Layout(tiling.loops, doors, envelope_of(tiling, conditioning)), tiling.outline)
+    bases = replace(conditioning, named_types={})  # all that the model knows
+    return Example(bases, Layout(tiling.loops, doors, envelope_of(tiling, conditioning)), tiling.outline)

@@ -15,6 +15,7 @@ from model_server.repair.solver import PRECISION, AreaDemand, WallSolver
 
 # In metres:
 MEETING = 0.8  # facing walls nearer than this were meant to be one
+GRAZING = 0.2  # walls that lie side by side for less only pass each other
 LEDGE = 0.95
 DOOR_REACH = 1.8  # how far walls may move to make room for a door
 GARAGE_REACH = 2.0  # how much a garage may grow to take a car
@@ -222,6 +223,7 @@ def _close_up(walls: WallTable, solver: WallSolver) -> None:
     opposed = walls.facing & (walls.shared > TOLERANCE)
     # Where two rooms overlap at a corner, the shallower overlap is the one to undo.
     meeting = opposed & ~walls.same_loop & (distance < MEETING) & (walls.ahead >= -walls.shared)
+    meeting &= walls.shared > np.minimum(distance, GRAZING)
     jog = np.triu(walls.parallel, 1) & (distance < MIN_WALL - TOLERANCE) & (walls.shared > -MIN_WALL)
     pairs = np.argwhere(meeting | jog)
     for a, b in pairs[np.argsort(distance[meeting | jog], kind="stable")].tolist():

@@ -100,5 +100,5 @@ class Trainer:
         self.step += 1
         with torch.no_grad():
             share = max(1 - EMA_DECAY, min(EMA_WARM_UP / self.step, 1))
-            torch._foreach_lerp_(list(self.ema.parameters()), parameters[0], share)
+            torch._foreach_lerp_([*self.ema.parameters()], [*parameters[0]], share)
         return error

@@ -126,3 +126,12 @@ def test_a_mirrored_and_stretched_plan_is_alike_and_another_is_not():
         )
     )
     assert likeness(plan, mirrored) > 0.99 > ALIKE > likeness(plan, other)
+
+
+@pytest.mark.parametrize(("step", "outer_corners"), [(0.6, 4), (1.5, 6)])
+def test_a_ledge_in_the_envelope_is_levelled_and_a_wing_is_kept(step, outer_corners):
+    left = np.array([[0.0, 0], [5, 0], [5, 6], [0, 6]])
+    right = np.array([[5, 0], [10, 0], [10, 6 + step], [5, 6 + step]])
+    envelope = np.array([left[0], *right[1:], *left[2:]])
+    sample = Layout([left, right], np.array([[[5.0, 2], [5, 3]]]), envelope)
+    assert len(repair(sample, Conditioning(["room", "room"], [Link(1, 0)])).tiling.outline) == outer_corners
