@@ -6,11 +6,13 @@ from itertools import islice
 from math import ceil
 from random import Random
 
+from housediffusion_blender.catalog.kinds.inventing import invent
 from model_server.corpus import programmes
 from model_server.corpus.diagrams import random_diagrams, two_storeys, with_controls_of
 from model_server.corpus.programmes import Programme
 from model_server.evaluation.percentiles import MEDIAN, cases_needed
 from model_server.floorplan.diagram import Diagram
+from model_server.floorplan.layout import Massing
 from model_server.floorplan.plan import Plan
 from model_server.pipeline.generate import Generator
 from model_server.pipeline.requests import Request
@@ -43,6 +45,10 @@ def diagrams_by_feature(flats: list[Plan]) -> dict[str, list[Diagram]]:
         "angled_walls": [plan.bare_diagram().model_copy(update={"angled_walls": True}) for plan in flats[:some]],
         "houses_and_levels": _first(some, programmes.house, programmes.level),
         "storeys": [two_storeys(rng) for _ in range(some)],
+        "box_massing": [plan.bare_diagram().model_copy(update={"massing": Massing.BOX}) for plan in flats[:some]],
+        "taverns": _invented(some, "tavern"),
+        "2_like_storeys": _invented(few, "apartment_block", storeys=2),
+        "12_like_storeys": _invented(few, "apartment_block", storeys=12),
         "large": _first(few, programmes.manor, programmes.keep, least_rooms=LARGE_ROOMS),
         "6_rooms": _first(some, partial(programmes.level, rooms=6)),
         "60_rooms": _first(few, partial(programmes.level, rooms=60)),
@@ -73,6 +79,10 @@ def wall_edit(plan: Plan) -> dict[str, object]:
 def _share(repeats: int, share: float) -> int:
     """Never too few for a median, unless the repeats themselves are."""
     return max(ceil(repeats * share), min(repeats, cases_needed(MEDIAN)))
+
+
+def _invented(count: int, kind: str, storeys: int | None = None) -> list[Diagram]:
+    return [Diagram.model_validate(invent(kind, SEED + number, storeys=storeys)) for number in range(count)]
 
 
 def _first(count: int, *families: Callable[[Random], Programme], least_rooms: int = 1) -> list[Diagram]:

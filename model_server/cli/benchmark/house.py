@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from housediffusion_blender.catalog.settings import PLAIN
+from housediffusion_blender.catalog.styles import STYLES
 from housediffusion_blender.export.writing import export_house
 from housediffusion_blender.plan.geometry.loops import bounds
 from housediffusion_blender.plan.model import OUTSIDE
@@ -28,17 +30,25 @@ def measure(plan: Json, repeats: int) -> Json:
         register()
     try:
         copies = max(round(LARGE_ROOMS / len(plan["rooms"])), 1)
+        large = _tiled(plan, copies)
         return {
-            "blockout": _measure_look(plan, "blockout", repeats),
-            "finished": _measure_look(plan, "finished", repeats),
-            "large_blockout": _measure_look(_tiled(plan, copies), "blockout", repeats, with_export=False),
+            "blockout": _measure_look(plan, repeats, look="blockout"),
+            "finished": _measure_look(plan, repeats, look="finished"),
+            **{
+                style: _measure_look(plan, repeats, with_export=False, style=style)
+                for style in STYLES
+                if style != PLAIN
+            },
+            "furnished": _measure_look(plan, repeats, look="finished", furnish=True),
+            "large_blockout": _measure_look(large, repeats, with_export=False, look="blockout"),
+            "large_furnished": _measure_look(large, repeats, with_export=False, look="finished", furnish=True),
         }
     finally:
         if not registered:
             unregister()
 
 
-def _measure_look(plan: Json, look: str, repeats: int, with_export: bool = True) -> Json:
+def _measure_look(plan: Json, repeats: int, with_export: bool = True, **settings: Any) -> Json:
     context: Any = bpy.context
     root: Object = add_root(context.scene.collection, "Benchmark")
 
@@ -47,7 +57,7 @@ def _measure_look(plan: Json, look: str, repeats: int, with_export: bool = True)
         context.view_layer.update()
 
     try:
-        configure(root, look=look)
+        configure(root, **settings)
         show_plan(root, plan)
         meshes = [obj.data for obj in descendants(root) if obj.type == "MESH"]
         figures = {
