@@ -1,5 +1,6 @@
 """The railings of the styles, and the walls around their courtyards."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ HEIGHT = 1.05
 _YARD_WALL = (0.24, 1.3)  # its thickness and height
 _PARAPET = 0.16  # its thickness
 _OPEN_INDOORS = {"glass": "bars", "wall": "wrought"}  # a stair may pass a window, which a solid railing would cover
+_ASKEW = cmath.rect(1.0, math.radians(1))  # or a baluster where a railing enters a wall might share the wall's plane
 _PIER = 0.36
 _WIDEST_INDOOR_POST = 0.075  # those of a flight and its landing stand 0.1 apart
 
@@ -35,9 +37,9 @@ _PATTERNS = {
     "bars": Pattern((0.04, 0.03), 0.046, 2.0, ((0.028, 0.06, 0.09),), 0.016, 0.12),
     "glass": Pattern((0.046, 0.03), 0.034, 1.4, is_glazed=True),
     "balusters": Pattern((0.062, 0.05), 0.09, 2.4, ((0.05, 0.13, 0.18),), 0.032, 0.135, has_finials=True),
-    "wrought": Pattern((0.05, 0.045), 0.06, 2.0, ((0.028, 0.08, 0.1), (0.028, 0.86, 0.88)), 0.016, 0.12, True),
-    "timber": Pattern((0.066, 0.08), 0.11, 1.8, ((0.06, 0.1, 0.18),), 0.048, 0.2, has_finials=True),
-    "pipes": Pattern((0.044, 0.044), 0.036, 1.2, ((0.028, 0.55, 0.58), (0.012, 0.03, 0.13))),
+    "wrought": Pattern((0.05, 0.045), 0.057, 2.0, ((0.028, 0.08, 0.1), (0.028, 0.86, 0.88)), 0.016, 0.12, True),
+    "timber": Pattern((0.066, 0.08), 0.107, 1.8, ((0.06, 0.1, 0.18),), 0.048, 0.2, has_finials=True),
+    "pipes": Pattern((0.044, 0.044), 0.033, 1.2, ((0.028, 0.55, 0.58), (0.012, 0.03, 0.13))),
 }
 
 
@@ -74,7 +76,7 @@ def styled_railing(lines: list[Segment], kind: str, low: float, indoors: bool) -
                 )
         gaps = bays * math.ceil(length / bays / pattern.spacing) if pattern.spacing else 0
         for number in (number for number in range(1, gaps) if number % (gaps // bays)):
-            baluster = polygon(start + (end - start) * number / gaps, direction, pattern.baluster)
+            baluster = polygon(start + (end - start) * number / gaps, direction * _ASKEW, pattern.baluster)
             for first, last in sides(baluster[::-1]):
                 shape.board(upright(first, last, pattern.rails[0][2], HEIGHT - height), "railing")
     section = _post_section(pattern, low, indoors)
@@ -89,7 +91,7 @@ def styled_railing(lines: list[Segment], kind: str, low: float, indoors: bool) -
 def _post_section(pattern: Pattern, low: float, indoors: bool) -> Section:
     width = min(pattern.post, _WIDEST_INDOOR_POST) if indoors else pattern.post
     if low < 0:  # on a flight, whose posts may run into a landing's and must not share their planes
-        width -= 0.006
+        width += 0.006
     shaft = [(0.0, low - 0.002), (width, low - 0.002)]
     if not pattern.has_finials:
         return [*shaft, (width, HEIGHT - 0.01), (0.0, HEIGHT - 0.01)]

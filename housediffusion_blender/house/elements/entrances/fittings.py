@@ -22,7 +22,7 @@ def add_lamp(shape: Shape, court: Forecourt, style: Style) -> None:
         return
     centre = wall.in_plan(along, 0.16)
     wall.board(along - 0.012, along + 0.012, z + 0.27, z + 0.295, 0.18, "gutter")
-    lathe(shape, centre, 1.0, [(0.0, z - 0.03), (0.11, z)], "gutter")
+    lathe(shape, centre, 1.0, [(0.0, z - 0.03), (0.11, z), (0.0, z)], "gutter")
     lathe(shape, centre, 1.0, [(0.0, z), (0.09, z), (0.13, z + 0.18)], "lamp")
     lathe(shape, centre, 1.0, [(0.0, z + 0.18), (0.18, z + 0.18), (0.0, z + 0.29)], "gutter")
 
