@@ -61,6 +61,8 @@ def contradictions(diagram: Diagram) -> Iterator[Problem]:
         locks = {room.id: Polygon(room.polygon) for room in part.rooms if room.polygon}
         yield from _against_locks(part, locks)
         yield from _doors_of_locks(part, locks)
+        if level == 0 and len(locks) == len(part.rooms):
+            yield from _detached_units(part, locks)
         if diagram.footprint and level >= 0:
             yield from _against_footprint(part, locks, Polygon(diagram.footprint))
     yield from _closed_front(diagram)
@@ -161,6 +163,17 @@ def _doors_of_locks(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Proble
         if _longest_wall_within(corners(locks[rooms[0]]), region) < need - 3 * SLACK:
             message = f"{cause} of the {need:.2f} m that the door from '{a}' to '{b}' needs. Unlock, or remove it."
             yield Problem(message=message, rooms=rooms, doors=[(a, b)])
+
+
+def _detached_units(part: Diagram, locks: dict[str, Polygon]) -> Iterator[Problem]:
+    """A unit needs no door to the others, but it must touch them."""
+    bodies = shapely.get_parts(shapely.union_all([offset(shape, SLACK) for shape in locks.values()]))
+    main = max(bodies, key=lambda body: body.area)
+    apart = [name for name, shape in locks.items() if not main.intersects(shape)]
+    inner_doors = (door.between for door in part.doors if OUTSIDE_ID not in door.between)
+    if apart and not any((a in apart) != (b in apart) for a, b in inner_doors):  # such a door has its own message
+        message = f"No wall joins {listed(apart)} to the other locked rooms. Move them together, or make two houses."
+        yield Problem(message=message, rooms=apart)
 
 
 def _longest_wall_within(loop: np.ndarray, region: Polygon) -> float:

@@ -188,7 +188,7 @@ def test_faces_at_two_heights_become_two_storeys_that_their_stairs_join(ops):
 
 def test_a_face_that_touches_no_other_is_named_and_the_rooms_stay_to_be_fixed(ops):
     select(traced([*TRACED_FLAT, ("Garage", rectangle(20, 0, 24, 6))]))
-    with pytest.raises(RuntimeError, match="'Garage' cannot be reached"):
+    with pytest.raises(RuntimeError, match="No wall joins 'Garage' to the other"):
         ops.rooms_from_faces()
     assert len(active_root(bpy.context).housediffusion_diagram.rooms) == 6
 

@@ -11,6 +11,7 @@ from housediffusion_blender.editor.document import as_document, fingerprint
 from housediffusion_blender.scene.roots import active_root, plan_of
 from housediffusion_blender.ui import operators
 from housediffusion_blender.ui.fields import new_type
+from housediffusion_blender.ui.operators import street_export, streets
 from housediffusion_blender.ui.operators.base import HouseOperator, ReadingOperator
 from tests.addon.driving import overlay_words, shapes, unmoved
 from tests.addon.modelling import select, traced
@@ -22,6 +23,7 @@ WRITING = [
     cls
     for cls in operators.CLASSES
     if issubclass(cls, HouseOperator) and not issubclass(cls, ReadingOperator) and "new_house" not in cls.bl_idname
+    if cls.__module__ not in {streets.__name__, street_export.__name__}  # these work on the scene
 ]
 
 

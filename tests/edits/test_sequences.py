@@ -50,7 +50,7 @@ picks = st.integers(0, 99)
 @lru_cache(maxsize=64)
 def _built(plan, house_settings):
     """The measures of each mesh that the builder makes."""
-    model = Model(json.loads(plan), Settings(**dict(house_settings)))
+    model = Model(json.loads(plan), Settings(**json.loads(house_settings)))
     fans = {
         name: [face[[0, k - 1, k]] for face in faces for k in range(2, len(face))]
         for name, faces in model.faces.items()
@@ -59,7 +59,8 @@ def _built(plan, house_settings):
 
 
 def built(house):
-    return _built(house["plan"], tuple(house["settings"].items()))
+    plain = {name: value for name, value in house["settings"].items() if name != "prop_choices"}
+    return _built(house["plan"], json.dumps(plain))
 
 
 def same_shape(first, second, tolerance):

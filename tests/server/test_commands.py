@@ -78,7 +78,7 @@ def test_input_past_the_limits_is_refused_under_a_memory_cap(tmp_path):
     room = {"id": "a", "type": "room"}
     files = {
         "nested too deeply": "[" * 500_000,
-        "at most 600": json.dumps({"rooms": [room] * 20_000}),
+        "at most 3300": json.dumps({"rooms": [room] * 20_000}),
         "at most 64": json.dumps({"rooms": [room | {"polygon": [[0, 0]] * 100_000}]}),
         "over the limit of 1 MiB": "",
     }

@@ -158,6 +158,19 @@ def test_a_contradiction_is_refused_by_name(a, b, footprint, words, rooms):
     assert sorted(caught.value.problems[0].rooms) == [*rooms]
 
 
+def test_locked_units_must_touch():
+    def units(second):
+        rooms = [
+            {"id": "a", "type": "room", "polygon": box(0, 0, 6, 5)},
+            {"id": "b", "type": "room", "polygon": second},
+        ]
+        return Diagram(rooms=rooms, doors=[["outside", "a"], ["outside", "b"]])
+
+    assert checked(units(box(6, 0, 10, 5)))
+    with pytest.raises(Refusal, match="No wall joins 'b'"):
+        checked(units(box(8, 0, 12, 5)))
+
+
 def test_a_control_that_is_not_met_gives_no_plan_and_is_named(generator):
     rooms = [
         {"id": name, "type": "storage", "at": [x, 0], "pinned": True, "area": 4} for name, x in (("a", 0), ("b", 60))

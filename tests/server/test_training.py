@@ -171,7 +171,9 @@ def test_fine_tuning_starts_from_the_shipped_weights_and_a_count_can_be_held_out
         (tmp_path / f"{number}.json").write_text(json.dumps(plan.as_json()))
     network, training = run(tmp_path, data=tmp_path, plans=0, steps=2, batch_tokens=60, hold_out=1)
     assert (training["from"], training["plans"]) == (fingerprint(WEIGHTS), 2)
-    assert 0 < (vector(network.continuous) - vector(load_weights(WEIGHTS)[0].continuous)).abs().max() < 1e-3
+    tuned, shipped = vector(network.continuous), vector(load_weights(WEIGHTS)[0].continuous)
+    assert not torch.equal(tuned, shipped.half().float())
+    assert torch.allclose(tuned, shipped, atol=1e-3, rtol=torch.finfo(torch.float16).eps), "the file holds 16 bits"
 
 
 def test_distilling_makes_weights_that_take_few_steps_and_are_not_trained_further(tmp_path):
