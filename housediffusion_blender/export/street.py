@@ -64,5 +64,6 @@ def export_street(
         for number, groups in enumerate([[group] for group in packed.groups] if apart else [packed.groups], 1):
             with new_stage(units) as stage:
                 packed.unpack(stage, groups)
-                write_stage(context, stage, draft.with_stem(f"{draft.stem}-{number}") if number > 1 else draft, engine)
+                part = draft.with_stem(f"{draft.stem}.part{number}")  # not NAME-2, as people name their own files
+                write_stage(context, stage, part if number > 1 else draft, engine)
             yield

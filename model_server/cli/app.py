@@ -35,7 +35,7 @@ Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="The same seed gives the 
 Engine = StrEnum("Engine", ["none", "godot", "unity", "unreal"])
 Look = StrEnum("Look", ["massing", "blockout", "finished"])
 Size = StrEnum("Size", ["small", "medium", "large"])
-Part = StrEnum("Part", ["http", "commands", "blender", "training"])
+Part = StrEnum("Part", ["http", "commands", "blender", "streets", "training"])
 Preset = StrEnum("Preset", ["real", "godot", "unity", "unreal"])
 
 

@@ -142,8 +142,8 @@ def test_a_street_has_its_houses_in_place_with_shared_meshes_and_holes_in_the_gr
 
 def test_a_street_for_unreal_is_a_file_for_each_house(context, tmp_path):
     list(export_street(context, houses(context, "unreal"), tmp_path / "street.fbx"))
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["street-2.fbx", "street.fbx"]
-    assert "UCX_0_structure_00" in fbx_meshes(tmp_path / "street-2.fbx")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["street.fbx", "street.part2.fbx"]
+    assert "UCX_0_structure_00" in fbx_meshes(tmp_path / "street.part2.fbx")
 
 
 @pytest.mark.parametrize("name", ["street.glb", "project.godot"])

@@ -20,9 +20,11 @@ from model_server.pipeline.generate import Generator
 from model_server.pipeline.requests import Request
 from model_server.service.local_server import COMMAND, LocalServer
 
-EXTRAS = {"blender": ("bpy", "blender"), "training": ("numba", "train")}  # a part's module, and the extra that has it
+# A part's module, and the extra that has it.
+EXTRAS = {"blender": ("bpy", "blender"), "streets": ("bpy", "blender"), "training": ("numba", "train")}
 COLD_COUNT = 4
 PLANS_PER_REPEAT = 10  # in the bulk run, and for the corpus
+STREET_SIZES = (1, 10)  # buildings for each repeat
 BUILD_FORMATS = ("glb", "fbx", "obj", "blend")
 MOST_BLENDER_SECONDS = 120  # for each repeat
 
@@ -45,6 +47,7 @@ def run_benchmark(parts: list[str], repeats: int, weights: Path, device: str) ->
         "http": lambda: _http(flats, options, paper),
         "commands": lambda: _commands(flats, house, options),
         "blender": lambda: _blender(house, repeats, options),
+        "streets": lambda: _streets(repeats, options),
         "training": lambda: _training(repeats, generator.model.device, threads),
     }
     report: Figures = {"device": generator.model.device.type, "threads": threads, "paper_seconds": round(paper, 1)}
@@ -133,6 +136,14 @@ def _blender(house: Figures, repeats: int, options: list[str]) -> Figures:
         command = [*program, str(plan), str(report), str(repeats), *options]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=MOST_BLENDER_SECONDS * repeats)
         return dict(json.loads(report.read_bytes()))
+
+
+def _streets(repeats: int, options: list[str]) -> Figures:
+    counts = [str(size * repeats) for size in STREET_SIZES]
+    command = [sys.executable, "-m", "model_server.cli.benchmark.street", *counts, *options]
+    run = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, timeout=MOST_BLENDER_SECONDS * repeats)
+    reports = [json.loads(line) for line in run.stdout.splitlines() if line.startswith("{")]  # Blender prints too
+    return {count: figures for report in reports for count, figures in report.items()}
 
 
 def _training(repeats: int, device: torch.device, threads: int) -> Figures:
