@@ -9,7 +9,8 @@ const GRAVITY := 9.8
 # A path that ends on the far side of a wall is further than this from a marker.
 const REACH_ALONG_FLOOR := 1.0
 const REACH_IN_HEIGHT := 1.0
-const WAYPOINT_REACH := 0.2
+# The player is as wide as the mesh's agent, so one that cuts corners catches on the ends of railings.
+const WAYPOINT_REACH := 0.1
 const SPARE_SECONDS := 2.0
 
 var map: RID

@@ -15,6 +15,9 @@ from housediffusion_blender.catalog.settings import ROOFS, Settings
 from housediffusion_blender.catalog.styles import STYLES, choose_style, ground_level, style_file, style_of
 from housediffusion_blender.catalog.substances import SUBSTANCES
 from housediffusion_blender.export.writing import export_house
+from housediffusion_blender.house.elements.facade.corners import QUOIN_LEGS
+from housediffusion_blender.house.elements.roofs.cornices import add_cornice
+from housediffusion_blender.house.geometry.shape import Shape
 from housediffusion_blender.scene import maps
 from housediffusion_blender.scene.design import settings_of
 from housediffusion_blender.scene.records import record_of
@@ -114,6 +117,14 @@ def test_an_unknown_name_gets_the_list():
 def test_a_styled_house_has_no_gaps_and_no_doubled_flipped_or_degenerate_faces(name, seed):
     plan = (great_hall(), turned(villa(), 0.4), random_plan(SIX.index(name), size=3))[seed]
     assert_sound(Model(plan, Settings(style=name, style_seed=seed)))
+
+
+@pytest.mark.parametrize("length", [1.5, 6.53, 20])
+def test_corbels_keep_clear_of_the_quoins(length):
+    shape = Shape()
+    add_cornice(shape, [(0j, complex(length))], 3.0, style_of(Settings(style="stone")))
+    along = [x for _, faces in shape.sheets for face in faces for x, _, z in face if z < 2.8]
+    assert max(QUOIN_LEGS) < min(along) < max(along) < length - max(QUOIN_LEGS)
 
 
 @pytest.mark.parametrize("name", SIX)

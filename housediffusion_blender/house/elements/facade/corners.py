@@ -11,7 +11,7 @@ _CLEAR_OF_OPENINGS = 0.06
 _INSET = 0.003
 _SHORTEST_LEG = 0.05
 _UPRIGHTS = {"boards": (0.12, 0.033, "trim"), "piers": (0.26, 0.075, "dressing")}  # each leg's length, its depth
-_QUOIN_LEGS = (0.42, 0.24)
+QUOIN_LEGS = (0.42, 0.24)
 _QUOIN_HEIGHT, _QUOIN_DEPTH, _QUOIN_JOINT = 0.35, 0.0265, 0.014
 _BAY = 4.0  # from pier to pier
 _PIER = 0.24
@@ -29,7 +29,7 @@ def add_corners(shape: Shape, ring: list[WallFace], kind: str, low: float, high:
             sweep(shape, _legs(before, after, leg, leg), flat_section(depth, low, high), surface, grained=True)
             continue
         count = 2 * max(round((high - low) / _QUOIN_HEIGHT / 2), 1)
-        ways = _legs(before, after, *_QUOIN_LEGS), _legs(before, after, *_QUOIN_LEGS[::-1])
+        ways = _legs(before, after, *QUOIN_LEGS), _legs(before, after, *QUOIN_LEGS[::-1])
         for number in range(count):
             bottom, top = (low + (high - low) * step / count for step in (number, number + 1))
             sweep(shape, ways[number % 2], flat_section(_QUOIN_DEPTH, bottom + _QUOIN_JOINT, top), "dressing")

@@ -6,6 +6,7 @@ from ....plan.geometry.offset import mitre
 from ...geometry.elevation import Elevation
 from ...geometry.shape import Shape
 from ...geometry.sweeps import Section, flat_section, lathe, sweep
+from ..facade.corners import QUOIN_LEGS
 from ..facade.repeats import add_blocks
 
 PARAPET = 0.4  # its height
@@ -34,12 +35,19 @@ def add_cornice(shape: Shape, runs: list[Segment], deck: float, style: Style) ->
     if style.cornice == "band":
         sweep(shape, runs, flat_section(0.04, deck - 0.24, deck - 0.004), "trim", grained=True)
     elif style.cornice == "corbels":
-        add_blocks(shape, runs, _CORBEL_SPACING, _CORBEL, deck - 0.1, "dressing")
+        add_blocks(shape, _between_quoins(runs), _CORBEL_SPACING, _CORBEL, deck - 0.1, "dressing")
         sweep(shape, runs, flat_section(_OVERSAIL + 0.02, deck - 0.1, deck - 0.004), "dressing")
     elif style.cornice != "none":
         sweep(shape, runs, [(depth, deck + height) for depth, height in _MOULDING], "trim")
         if style.cornice == "dentils":
             add_blocks(shape, runs, _DENTIL_SPACING, _DENTIL, deck - 0.115, "trim")
+
+
+def _between_quoins(runs: list[Segment]) -> list[Segment]:
+    """A corbel on a quoin could lie in the plane of its end."""
+    leg = max(QUOIN_LEGS)
+    long_runs = [(start, end, leg * unit(end - start)) for start, end in runs if abs(end - start) > 2 * leg]
+    return [(start + inset, end - inset) for start, end, inset in long_runs]
 
 
 def add_parapet_trim(shape: Shape, runs: list[Segment], deck: float, style: Style, reach: float) -> None:
