@@ -151,6 +151,27 @@ def test_leaves_swing_inside_a_room_and_clear_of_each_other(seed):
     assert all(first.intersection(second).area < 1e-4 for first, second in combinations(sweeps, 2))
 
 
+def garage_with_a_door_in_its_corner():
+    return {
+        "rooms": [
+            {"id": "store", "type": "storage", "polygon": rectangle(0, 0, 3, 2)},
+            {"id": "garage", "type": "garage", "polygon": rectangle(-3, 0, 0, 6)},
+        ],
+        "doors": [
+            {"between": ["outside", "store"], "kind": "door", "segment": [[3, 0.5], [3, 1.4]]},
+            {"between": ["store", "garage"], "kind": "door", "segment": [[0, 0.9], [0, 1.8]]},
+            {"between": ["outside", "garage"], "kind": "door", "segment": [[-2.75, 0], [-0.25, 0]]},
+        ],
+        "windows": [],
+    }
+
+
+def test_a_wide_door_opens_outwards_rather_than_across_another():
+    model = Model(garage_with_a_door_in_its_corner(), replace(PRESETS["godot"].settings, look="finished"))
+    leaves = [part.properties for name, part in model.parts.items() if "outside_garage_leaf" in name]
+    assert [leaf["opens_into"] for leaf in leaves] == ["outside", "outside"]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_leaves_that_fold_back_leave_a_way_to_every_room(seed):
     plan = random_plan(seed)

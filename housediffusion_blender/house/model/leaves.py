@@ -25,6 +25,7 @@ _WIDE_SWINGS = range(RIGHT_ANGLE + 5, 180, 5)
 _SETBACK = 0.06  # of a hinge behind its jamb, which lets the open leaf clear the doorway
 _AGAINST_A_WALL = 0.2  # from a leaf's free edge
 _IN_THE_WAY = 10  # a leaf that stands where people walk counts as so many obstacles
+_ACROSS_A_WAY = 3  # and so many times that if it stands before another door, or on stairs
 
 
 @dataclass(frozen=True)
@@ -90,5 +91,6 @@ def obstruction(leaf: Leaf, door: BuiltOpening, others: list[Leaf], walls: list[
         ways += [stretch.base for stretch in stair.stretches]
         touched += [stair.foot.base, stair.head.base]
     stands_free = all(distance(edge, *run) > _AGAINST_A_WALL for run in solid_runs(walls))
-    in_the_way = stands_free + (leaf.swing < RIGHT_ANGLE) + sum(overlap([start, edge], way) for way in ways)
+    ways_crossed = sum(overlap([start, edge], way) for way in ways)
+    in_the_way = stands_free + (leaf.swing < RIGHT_ANGLE) + _ACROSS_A_WAY * ways_crossed
     return _IN_THE_WAY * in_the_way + sum(overlap([start, edge], thing) for thing in touched)
