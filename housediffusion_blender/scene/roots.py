@@ -1,6 +1,9 @@
 """A house's root: the empty that holds its plan and settings, and from which it is built."""
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -100,6 +103,19 @@ def make_ready(root: Object) -> None:
     settle(root)
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A large house is so many small objects that Python would search them for cycles several times as it is built."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def _build(root: Object, plan: Plan, plan_changed: bool) -> None:
     design = design_of(root, plan)
     blueprints = blueprints_of(root, design)
